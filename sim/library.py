@@ -2,8 +2,9 @@
 
 import importlib
 import os
+import random
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -24,7 +25,7 @@ from terrain.validation import unknown, validated
 Source: TypeAlias = str | os.PathLike[str]
 
 FILE_VERSION = 1
-COMMANDERS = ("random", "tactician")
+_FOR_ANY_GAME: dict[str, Callable[[random.Random], Commander]] = {"random": RandomCommander}
 
 
 def find_scenario(name: Source) -> tuple[str, Path]:
@@ -104,9 +105,10 @@ def commander(name: str, scenario: Scenario, side: str, seed: int = 0) -> Comman
     if ":" in name:
         own: Commander = _imported(name)(rng)
         return own
-    if name.lower() not in COMMANDERS:
-        raise UnknownNameError(unknown("commander", name, [*COMMANDERS, "module:Class"]))
-    return RandomCommander(rng) if name.lower() == "random" else scenario.game.tactician(rng)
+    known = {**_FOR_ANY_GAME, **scenario.game.commanders}
+    if name.lower() not in known:
+        raise UnknownNameError(unknown("commander", name, [*known, "module:Class"]))
+    return known[name.lower()](rng)
 
 
 def _imported(name: str) -> Any:

@@ -88,7 +88,8 @@ class Game:
     """Raised whenever a change to the rules could make an old record replay differently."""
     load: Callable[[Mapping[str, Any], str, Path], Scenario]
     """Makes a scenario from a file's data, its name, and the file that errors should cite."""
-    tactician: Callable[[random.Random], Commander]
+    commanders: Mapping[str, Callable[[random.Random], Commander]]
+    """Its "tactician", and any others that know the game."""
     load_scene: Callable[[Mapping[str, Any], str, Path], "Scene"]
     """As `load`, for a scene file."""
     scene_at: Callable[[Any, "Moment"], "Scene"]

@@ -1,6 +1,7 @@
 """What this game registers."""
 
 from sim.engine.protocols import Game
+from sim.games.epic1.baselines import CloseIn, StandAndFire
 from sim.games.epic1.loading import load_scenario
 from sim.games.epic1.scenes import load_scene, scene_at
 from sim.games.epic1.tactician import Tactician
@@ -9,7 +10,7 @@ GAME: Game = Game(
     name="epic1",
     revision=1,
     load=lambda data, name, source: load_scenario(GAME, data, name, source),
-    tactician=Tactician,
+    commanders={"tactician": Tactician, "stand-and-fire": StandAndFire, "close-in": CloseIn},
     load_scene=lambda data, name, source: load_scene(GAME, data, name, source),
     scene_at=scene_at,
 )

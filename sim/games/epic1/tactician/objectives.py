@@ -31,7 +31,7 @@ _NO_ROAD = 1000.0
 class Objective:
     """The nearest enemy; or else the building to hold or to call at, or the edge to leave by."""
 
-    def __init__(self, outlook: Outlook, movers: Sequence[Unit]) -> None:
+    def __init__(self, outlook: Outlook, movers: Sequence[Unit], hunting: bool = False) -> None:
         state, side = outlook.state, outlook.side
         table, home = state.table, state.edges[side]
         self.exit: Edge | None = errands.exit_for(outlook, movers[0])
@@ -46,6 +46,8 @@ class Objective:
         ):
             self.exit = home
 
+        if hunting:
+            self.exit = self.hideout = None
         reach = max(unit.card.reach for unit in movers)
         if self.exit:
             goals = [self.exit.point(table, (n + 0.5) / _GATES, reach) for n in range(_GATES)]
@@ -53,7 +55,7 @@ class Objective:
         elif self.hideout:
             ring = shapely.get_coordinates(self.hideout.buffer(reach + _ELBOW_ROOM, 2))
             goals, self.pull = [complex(x, y) for x, y in ring.tolist()], _PULL_OF_THE_SPY
-        elif (prize := state.scenario.data.objective) and movers[0].card.infantry:
+        elif (prize := state.scenario.data.objective) and movers[0].card.infantry and not hunting:
             goals = [door.at for door in doors_of(state, prize, movers[0].card)]
             self.pull = (
                 _PULL * (1 + outlook.idle_turns) if _covers(outlook, movers) else _PULL_OF_THE_EXIT
