@@ -81,7 +81,10 @@ def in_shares(count: int, cost: float, work: Callable[[int, int], Answer]) -> li
 
 def over_batch(count: int, cost: float, kernel: Callable[..., None], *arguments: Any) -> None:
     """Call `kernel(scratch, first, stop, *arguments)` over a batch."""
-    in_shares(count, cost, lambda first, stop: with_scratch(kernel, first, stop, *arguments))
+    if count * cost < _WORTH_A_THREAD:
+        with_scratch(kernel, 0, count, *arguments)
+    else:
+        in_shares(count, cost, lambda first, stop: with_scratch(kernel, first, stop, *arguments))
 
 
 def over_blocks(count: int, cost: float, kernel: Callable[..., None], *arguments: Any) -> None:

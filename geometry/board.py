@@ -1,7 +1,7 @@
 """Models that move among fixed obstacles."""
 
-import copy
 import math
+import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,12 +12,16 @@ from geometry.batches import with_scratch
 from geometry.checks import indices, one_each
 from geometry.errors import ShapeError
 from geometry.kernels import driving
-from geometry.kernels.layout import EXACT, FIGURE, Layout
+from geometry.kernels.layout import EXACT, FIGURE, Grid, Layout, Packed
 from geometry.obstacles import Obstacles
 from geometry.poses import Pose
 from geometry.shapes import Shapes
 
 EVERY_KIND = -1
+
+# Numpy takes microseconds to copy or fill a record, which a battle does thousands of times.
+_POSE, _KIND = struct.Struct("4d"), struct.Struct("q")
+_ROW, _KIND_AT = FIGURE.itemsize, FIGURE.itemsize - _KIND.size
 
 
 class Contact(NamedTuple):
@@ -59,24 +63,40 @@ class Board:
             firsts = packed.pieces["first"][packed.shapes["first"]]
             reaches = np.maximum.reduceat(abs(packed.points[EXACT]), firsts) + outlines.radii
             figures["reach"] = reaches[figures["shape"]]
-        self.layout = Layout(obstacles.packed, obstacles.grid, packed, figures)
+        self._fixed = obstacles.packed, obstacles.grid, packed
+        self._hold(bytearray(figures.tobytes()))
+
+    def _hold(self, figures: bytearray) -> None:
+        self._figures = figures
+        self.layout = Layout(*self._fixed, np.ndarray(len(figures) // _ROW, FIGURE, figures))
+
+    def __getstate__(self) -> tuple[tuple[Packed, Grid, Packed], bytearray]:
+        return self._fixed, self._figures
+
+    def __setstate__(self, state: tuple[tuple[Packed, Grid, Packed], bytearray]) -> None:
+        self._fixed = state[0]
+        self._hold(state[1])
 
     def copy(self) -> "Board":
         """A board whose models move independently of this one's."""
-        twin = copy.copy(self)
-        # Copying the bytes is many times faster than copying field by field.
-        figures = self.layout.figures.view(np.uint8).copy().view(FIGURE)
-        twin.layout = Layout(*self.layout[:3], figures)
+        twin = object.__new__(Board)
+        twin.__setstate__((self._fixed, self._figures[:]))
         return twin
 
     def place(self, model: int, pose: Pose, kind: int = 1) -> None:
         """Stand a model at a pose. `kind` is a bit by which queries can pick out models."""
         self._check(model, pose)
-        figure = self.layout.figures[model]
-        figure["at"], figure["heading"], figure["kind"] = pose.at, pose.heading, kind
+        heading = pose.heading
+        _POSE.pack_into(self._figures, model * _ROW, pose.x, pose.y, heading.real, heading.imag)
+        _KIND.pack_into(self._figures, model * _ROW + _KIND_AT, kind)
 
     def remove(self, model: int) -> None:
-        self.layout.figures[model]["kind"] = 0
+        self.layout.figures["kind"][model] = 0
+
+    def kind(self, model: int) -> int:
+        """The kind that a model was placed with, or 0 if it is off the board."""
+        kind: int = _KIND.unpack_from(self._figures, model * _ROW + _KIND_AT)[0]
+        return kind
 
     def first_contact(
         self,

@@ -17,8 +17,8 @@ from geometry.shapes import Shapes, ShapesLike, as_shapes
 from geometry.singles import as_points, one_length, one_point, table_corner
 from geometry.tolerance import TOLERANCE
 
-# A route turns by at most this much at a way point, which so stands off by under 2% of the radius.
-_SHARPEST_TURN = math.radians(22.5)
+# The sharpest turn at a way point, which so stands off by under 2% of the radius, or by about 8%.
+_FINE, _COARSE = math.radians(22.5), math.radians(45)
 
 
 class Route(NamedTuple):
@@ -34,6 +34,7 @@ class Routes:
     `bounds`, a width and a depth, keeps the whole base on the table. Corners are rounded in short
     straight legs, so a route is no shorter than the true one, and no longer than the true one for
     a base 2% wider. An end where the base does not fit is joined to the nearest place that it does.
+    `coarse` routes take half the time, and allow for a base 9% wider.
 
     >>> routes = Routes(shapely.box(4, -3, 6, 9), radius=1)
     >>> route = routes.shortest((0, 0), (10, 0))
@@ -50,6 +51,7 @@ class Routes:
         *,
         above: float = -math.inf,
         bounds: tuple[float, float] | None = None,
+        coarse: bool = False,
     ) -> None:
         walls, above = as_shapes(obstacles), _height(above)
         # Even a point keeps far enough off the walls that their seams are shut.
@@ -57,8 +59,9 @@ class Routes:
         # Routes run half a tolerance inside the radius, so that an exact fit passes. They are
         # checked against fences that lie as far in again, once grown as every obstacle is.
         clearance = radius - TOLERANCE / 2
-        fences = Shapes(_grown(walls.packed, above, radius - 2 * TOLERANCE))
-        closed = shapely.union_all(_grown(walls.packed, above, clearance))
+        turn = _COARSE if coarse else _FINE
+        fences = Shapes(_grown(walls.packed, above, radius - 2 * TOLERANCE, turn))
+        closed = shapely.union_all(_grown(walls.packed, above, clearance, turn))
         if bounds is None:
             low, high = complex(-math.inf, -math.inf), complex(math.inf, math.inf)
             rim, corners = _rim_of(shapely.orient_polygons(closed))
@@ -92,6 +95,11 @@ class Approach:
     def __init__(self, ground: routing.Ground, stops: Records) -> None:
         self._ground, self._stops = ground, stops
 
+    @property
+    def packed(self) -> tuple[routing.Ground, Records]:
+        """What kernels need to follow these routes."""
+        return self._ground, self._stops
+
     def distances(self, points: ArrayLike) -> tuple[Floats, Floats]:
         """The route length from each (x, y), and the first way point to steer for.
 
@@ -122,7 +130,7 @@ class Approach:
         return Route(float(length), tuple((float(p.real), float(p.imag)) for p in [*path, at]))
 
 
-def _grown(packed: Packed, above: float, margin: float) -> np.ndarray:
+def _grown(packed: Packed, above: float, margin: float, sharpest: float) -> np.ndarray:
     """For each piece taller than `above`, a polygon whose sides stand a margin off it."""
     counts = packed.pieces["stop"] - packed.pieces["first"]
     tall = packed.pieces["height"] > above
@@ -134,7 +142,7 @@ def _grown(packed: Packed, above: float, margin: float) -> np.ndarray:
     turns = np.empty(len(corners))
     turns[after] = abs(np.angle(np.exp(1j * (leaving[after] - leaving))))
     turns[counts[piece] == 1] = 2 * math.pi
-    steps = np.maximum(np.ceil(turns / _SHARPEST_TURN - 1e-9), 1).astype(int)
+    steps = np.maximum(np.ceil(turns / sharpest - 1e-9), 1).astype(int)
     corner = np.repeat(np.arange(len(corners)), steps)
     step, to_go = (turns / steps)[corner], np.cumsum(steps)[corner] - np.arange(len(corner))
     reach = (packed.pieces["radius"][tall][piece[corner]] + margin) / np.cos(step / 2)

@@ -20,8 +20,7 @@ class Edge(StrEnum):
 
     @property
     def opposite(self) -> "Edge":
-        edges = list(Edge)
-        return edges[edges.index(self) ^ 1]
+        return Edge({"south": "north", "north": "south", "west": "east", "east": "west"}[self])
 
     @property
     def inward(self) -> float:

@@ -10,19 +10,35 @@ What is struck is a terrain shape's index, or ~index for a model.
 import math
 from typing import TypeAlias
 
-from geometry.kernels.compiler import kernel
+from geometry.kernels.compiler import inlined, kernel
 from geometry.kernels.convex import pieces_within, rim
 from geometry.kernels.corridor import add_once
 from geometry.kernels.gaps import gap_between
 from geometry.kernels.grid import entries_of, rows_of
-from geometry.kernels.layout import EXACT, Floats, Layout, Scratch
+from geometry.kernels.indexing import run_of
+from geometry.kernels.layout import EXACT, Floats, Layout, Points, Record, Scratch
 from geometry.kernels.stack import lay_piece, lay_shape
 from geometry.kernels.sweeps import pivot_contact, run_contact
-from geometry.kernels.vectors import near_segment, rotation, scaled
+from geometry.kernels.vectors import cross, dot, length, near_segment, rotation, scaled, unit
 from geometry.tolerance import TOLERANCE
 
 Solid: TypeAlias = tuple[float, int]
 """What stops a model: terrain above a height, and models whose kind is in a mask."""
+
+
+@inlined
+def _keeps_off(points: Points, piece: Record, a: complex, b: complex, reach: float) -> bool:
+    """Whether a segment, or one of a piece's sides, has the other more than `reach` beyond it."""
+    margin = reach + piece.radius + 2 * TOLERANCE
+    along, before = unit(b - a), points[piece.stop - 1]
+    left, right = math.inf, -math.inf
+    for i in run_of(piece):
+        side, across = points[i] - before, cross(along, points[i] - a)
+        outside = -max(cross(side, a - before), cross(side, b - before))
+        if outside > 0.0 and outside * outside > margin * margin * dot(side, side):
+            return True
+        left, right, before = min(left, across), max(right, across), points[i]
+    return left > margin or right < -margin
 
 
 @kernel
@@ -38,7 +54,11 @@ def _lay_nearby(
         for entry in range(first, stop):
             k = int(grid.entries[entry])
             piece = terrain.pieces[k]
-            if piece.height > solid[0] and near_segment(a, b, piece.centre, piece.reach + reach):
+            if (
+                piece.height > solid[0]
+                and near_segment(a, b, piece.centre, piece.reach + reach)
+                and not _keeps_off(terrain.points[EXACT], piece, a, b, reach)
+            ):
                 count = add_once(scratch.found, count, k)
     top = 0
     for i in range(count):
@@ -54,6 +74,60 @@ def _lay_nearby(
             for k in range(base, top):
                 scratch.pieces[k].owner = ~n
     return top
+
+
+@inlined
+def _run_to_circle(off: complex, along: complex, radius: float) -> float:
+    """How far a point runs before it meets a circle that is `off` from it; -1 if it is inside."""
+    ahead, squared = dot(off, along), radius * radius - cross(along, off) ** 2
+    if dot(off, off) < radius * radius:
+        return -1.0
+    return ahead - math.sqrt(squared) if squared > 0.0 and ahead > 0.0 else math.inf
+
+
+@inlined
+def _run_to_piece(
+    points: Points, piece: Record, at: complex, along: complex, radius: float
+) -> float:
+    """As `_run_to_circle`, for all within a radius of a piece that the point is outside."""
+    least, before = math.inf, points[piece.stop - 1]
+    for i in run_of(piece):
+        side, off = points[i] - before, at - before
+        least = min(least, _run_to_circle(points[i] - at, along, radius + piece.radius))
+        size, outside, closing = length(side), -cross(side, off), cross(side, along)
+        if outside > 0.0:
+            spare = outside - (radius + piece.radius) * size
+            run = -1.0 if spare < 0.0 else spare / closing if closing > 0.0 else math.inf
+            if run < least and 0.0 <= dot(side, off + scaled(along, max(run, 0.0))) <= size * size:
+                least = run
+        before = points[i]
+    return least
+
+
+@kernel
+def disc_run(
+    layout: Layout, me: int, solid: Solid, at: complex, along: complex, most: float, radius: float
+) -> float:
+    """How much of a run is free for a disc, with other models as the circles that hold them.
+
+    It is far quicker than `step`, and never too long for a model within the disc. It is negative
+    when the disc touches something from the start.
+    """
+    grid, terrain, end = layout.grid, layout.terrain, at + scaled(along, most)
+    first_row, stop_row = rows_of(grid, at, end, radius)
+    for row in range(first_row, stop_row):
+        first, stop = entries_of(grid, row, at, end, radius)
+        for entry in range(first, stop):
+            piece = terrain.pieces[grid.entries[entry]]
+            if piece.height > solid[0] and (
+                _run_to_circle(piece.centre - at, along, piece.reach + radius) <= most
+            ):
+                most = min(most, _run_to_piece(terrain.points[EXACT], piece, at, along, radius))
+    for n in range(len(layout.figures)):
+        other = layout.figures[n]
+        if other.kind & solid[1] and n != me:
+            most = min(most, _run_to_circle(other.at - at, along, other.reach + radius))
+    return most
 
 
 @kernel

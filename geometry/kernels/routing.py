@@ -197,6 +197,17 @@ def first_stop(
 
 
 @kernel
+def steer_for(
+    scratch: Scratch, ground: Ground, stops: Records, point: complex
+) -> tuple[float, complex]:
+    """The length of the route from a point, and its first way point: itself if there is none."""
+    distance, way_point, following = first_stop(scratch, ground, stops, point)
+    while following >= 0 and within(point, way_point, TOLERANCE):
+        way_point, following = stops[following].at, stops[following].next
+    return distance, way_point if distance < math.inf else point
+
+
+@kernel
 def fill_distances(
     scratch: Scratch,
     first: int,
@@ -208,7 +219,4 @@ def fill_distances(
     steer: Points,
 ) -> None:
     for n in range(first, stop):
-        lengths[n], way_point, following = first_stop(scratch, ground, stops, points[n])
-        while following >= 0 and within(points[n], way_point, TOLERANCE):
-            way_point, following = stops[following].at, stops[following].next
-        steer[n] = way_point if lengths[n] < math.inf else points[n]
+        lengths[n], steer[n] = steer_for(scratch, ground, stops, points[n])

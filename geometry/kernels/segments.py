@@ -47,7 +47,7 @@ def _crosses_rounded(points: Points, piece: Record, a: complex, b: complex) -> b
 
 
 @inlined
-def _crosses(points: Points, piece: Record, a: complex, b: complex) -> bool:
+def crosses(points: Points, piece: Record, a: complex, b: complex) -> bool:
     """Whether a segment meets a piece, given its GROWN points."""
     if piece.radius > 0.0 or piece.stop - piece.first < 3:
         return _crosses_rounded(points, piece, a, b)
@@ -67,7 +67,7 @@ def blocker(packed: Packed, grid: Grid, a: complex, b: complex, above: float) ->
             while near:
                 k, near = next_sifted(grid, first, near)
                 piece = packed.pieces[unsigned(k)]
-                if piece.height > above and _crosses(points, piece, a, b):
+                if piece.height > above and crosses(points, piece, a, b):
                     return k
     return -1
 
@@ -96,6 +96,6 @@ def fill_blocked(
             draw(grid, packed.pieces, points, lines, count, drawn)
             for n in range(unsigned(count)):
                 own, piece = unsigned(query_of(lines[n])), packed.pieces[unsigned(drawn[n])]
-                meets = _crosses(points, piece, ends[own, 0], ends[own, 1])
+                meets = crosses(points, piece, ends[own, 0], ends[own, 1])
                 answers[own] |= meets & (piece.height > above)
             count = keep_open(lines, count, answers, True)

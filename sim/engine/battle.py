@@ -64,7 +64,7 @@ class Battle:
         if isinstance(answer, str) and answer == CONCEDE:
             self.concede(decision.side)
         else:
-            self._take(decision, decision.check(answer))
+            self._take(decision, decision.checked(answer))
 
     def concede(self, side: str) -> None:
         """Give up, which either side may do at any time."""

@@ -10,7 +10,7 @@ import random
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeAlias, TypeVar
 
 from geometry import Pose
@@ -33,7 +33,7 @@ class Kind(StrEnum):
     PATH = "path"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Decision:
     kind: Kind
     side: str
@@ -51,9 +51,18 @@ class Decision:
     rash: int = 0
     """How many of the last proposals give up models, and are left out of `sample`."""
 
+    _passed: tuple[Any, ...] = field(default=(), init=False, repr=False)
+
+    def checked(self, answer: Any) -> Any:
+        """As `check`, but an answer that has just passed, and cannot change, is not tried again."""
+        if not (self._passed and (answer is self._passed[0] or answer is self._passed[1])):
+            standard = self.check(answer)
+            self._passed = (answer if _is_fixed(answer) else standard, standard)
+        return self._passed[1]
+
     def allows(self, answer: Any) -> bool:
         try:
-            self.check(answer)
+            self.checked(answer)
         except IllegalAnswerError:
             return False
         return True
@@ -69,11 +78,13 @@ class Decision:
 
     def samples(self, rng: random.Random) -> Iterator[Any]:
         """Answers from the menu in a random order, each built only when it is reached."""
-        makers = list(self.proposals())
-        del makers[len(makers) - self.rash :]
-        return self._legal(
-            makers.pop(int(rng.random() * left)) for left in range(len(makers), 0, -1)
-        )
+        return self._legal(self.shuffled(rng))
+
+    def shuffled(self, rng: random.Random) -> Iterator[Callable[[], Any]]:
+        """The proposals that `samples` draws on, in a random order and unchecked."""
+        makers = self.proposals()
+        places = list(range(len(makers) - self.rash))
+        return (makers[places.pop(int(rng.random() * n))] for n in range(len(places), 0, -1))
 
     def sample(self, rng: random.Random) -> Any:
         """A random answer from the menu, without building all of it."""
@@ -85,9 +96,39 @@ class Decision:
     def _legal(self, makers: Iterable[Callable[[], Any]]) -> Generator[Any, None, None]:
         for make in makers:
             try:
-                yield self.check(make())
+                yield self.checked(make())
             except IllegalAnswerError:
                 continue
+
+
+def _is_fixed(answer: Any) -> bool:
+    """Whether an answer is tuples all the way down, so that nobody can alter it."""
+    try:
+        hash(answer)
+    except TypeError:
+        return False
+    return isinstance(answer, tuple | str | None)
+
+
+class Numbered(Sequence[Callable[[], Any]]):
+    """Proposals `make(0)`, `make(1)` and so on, between some others. None is made in advance."""
+
+    def __init__(
+        self,
+        before: Sequence[Callable[[], Any]],
+        make: Callable[[int], Any],
+        count: int,
+        after: Sequence[Callable[[], Any]],
+    ) -> None:
+        self._before, self._make, self._count, self._after = before, make, count, after
+
+    def __len__(self) -> int:
+        return len(self._before) + self._count + len(self._after)
+
+    def __getitem__(self, index: Any) -> Any:
+        if (n := range(len(self))[index] - len(self._before)) < 0:
+            return self._before[n]
+        return partial(self._make, n) if n < self._count else self._after[n - self._count]
 
 
 def ready(answers: Iterable[Any]) -> list[Callable[[], Any]]:
@@ -175,7 +216,7 @@ def as_list(answer: Any, what: str) -> Sequence[Any]:
 
 def as_numbers(answer: Any, count: int, what: str) -> list[float]:
     try:
-        numbers = [float(number) for number in answer if not isinstance(number, str | bool)]
+        numbers = [float(number) for number in answer if not isinstance(number, (str, bool))]
         if len(answer) == len(numbers) == count and math.fsum(map(abs, numbers)) < _FARTHEST:
             return numbers
     except (TypeError, ValueError, OverflowError):

@@ -83,7 +83,9 @@ def rounded(numbers: Any) -> Any:
     """Numbers, however nested, to the six places that a record keeps."""
     if isinstance(numbers, float):
         return round(numbers, 6) + 0.0
-    return [rounded(each) for each in numbers] if isinstance(numbers, tuple | list) else numbers
+    if isinstance(numbers, (tuple, list)):
+        return [round(n, 6) + 0.0 if type(n) is float else rounded(n) for n in numbers]
+    return numbers
 
 
 def xy(point: complex) -> Point:

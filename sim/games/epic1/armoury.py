@@ -89,19 +89,21 @@ class Armoury:
             "field": self.templates["field"].outline,
         }
         self.guns: dict[str, list[Gun]] = {name: [] for name in cards}
-        rows: list[tuple[complex, float, float, float, int, int]] = []
+        rows: list[tuple[complex, float, float, float, int, int, complex, float, bool]] = []
         for card in cards.values():
             for number, mount in enumerate(card.mounts):
                 muzzle = shapely.Polygon(mount.muzzle(Pose(0, 0)))
                 outline = card.index if card.infantry else self._add(muzzle)
                 arc = Pose(0, 0, mount.bearing).heading, mount.width
+                sweep = Pose(0, 0, mount.width / 2).heading, abs(mount.centre)
                 for at_infantry, fires in ((False, mount.at_vehicles), (True, mount.at_infantry)):
                     for fire in fires:
                         template = self.templates[fire.template] if fire.template else None
                         self.guns[card.id].append(
                             Gun(len(rows), mount, fire, template, at_infantry)
                         )
-                        rows.append((*arc, fire.ranges[0], fire.ranges[-1], outline, number))
+                        ranges = fire.ranges[0], fire.ranges[-1]
+                        rows.append((*arc, *ranges, outline, number, *sweep, at_infantry))
         window = self._add(window_outline())
         self.legs, giants = self.point, np.zeros(len(cards), GIANT)
         if titans := [(card, card.titan) for card in cards.values() if card.titan]:

@@ -68,4 +68,4 @@ class CloseIn(StandAndFire):
         places, headings = tried.ends["at"], tried.ends["heading"]
         lengths, steer = enemy.distances(places)
         astray = abs(np.angle((steer - places) * headings.conj())) / np.pi
-        return tried.best(-lengths - _ABOUT_TURN * astray, leads=2)[0]
+        return tried.best(-lengths - _ABOUT_TURN * astray, leads=2)

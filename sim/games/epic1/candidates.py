@@ -47,6 +47,7 @@ class Candidates(ABC):
         self.figures = np.array([unit.figure for unit in movers], np.int64)
         self.legs = np.empty((len(movers), wishes, legs))
         self.ends = np.zeros((len(movers), wishes), END)
+        self._chosen = np.empty((len(movers), 2), np.int64)
 
     @abstractmethod
     def move(self, mover: int, wish: int) -> Move: ...
@@ -56,45 +57,48 @@ class Candidates(ABC):
         with_scratch(bar_failed_retreats, before, self.figures, enemies, nearest_only, self.ends)
 
     def _rows(self, units: Sequence[Unit]) -> list[tuple[int, float, int]]:
-        state, loads = self.state, list(self.state.forces.detachments)
-        return [
-            (
-                unit.figure,
-                state.poses[unit.id].facing,
-                next((loads.index(stand.detachment) for stand in state.passengers(unit)), -1),
-            )
-            for unit in units
-        ]
+        state = self.state
+        return [(u.figure, state.poses[u.id].facing, self._load(u)) for u in units]
 
-    def best(self, scores: Floats, leads: int = 1) -> tuple[Plan, float]:
-        """The plan that keeps the chain shortest and then scores most, and its score."""
+    def _load(self, unit: Unit) -> int:
+        """A number that the transports of one detachment's stands share, or -1."""
+        forces, stands = self.state.forces, self.state.passengers(unit)
+        return list(forces.detachments).index(stands[0].detachment) if stands else -1
+
+    def choose(self, leads: int = 1) -> float:
+        """Pick the moves that keep the chain shortest and then score most, and give their score."""
         state, count = self.state, len(self.movers)
-        self.ends["score"] = scores
         units = state.forces.units
         # A transport holds the chain for the stands aboard it.
         survivors = state.survivors(self.movers[0].detachment)
         mates = [units[state.aboard.get(u.id, u.id)] for u in survivors if u not in self.movers]
-        movers = np.array(self._rows(self.movers), MOVER)
-        chosen = np.empty((count, 2), np.int64)
+        placed = np.array(self._rows([*mates, *self.movers]), MOVER)
         score = with_scratch(
             form_up,
             state.board.copy().layout,
             state.board.layout.figures,
-            movers,
+            np.array(self._rows(self.movers), MOVER),
             self.legs,
             self.ends,
-            np.argsort(-scores, axis=1, kind="stable"),
+            (-self.ends["score"]).argsort(axis=1, kind="stable"),
             leads,
-            np.concatenate([np.array(self._rows(mates), MOVER), movers]).astype(MOVER),
-            np.empty_like(chosen),
-            chosen,
+            placed,
+            np.empty((count, 2), np.int64),
+            self._chosen,
         )
-        moves = [self.move(m, w) for m, w in chosen.tolist() if w >= 0]
-        plan = tuple(each for each in moves if each.path != (state.poses[each.model],))
-        return plan, float(score)
+        return float(score)
+
+    def chosen(self) -> Plan:
+        moves = [self.move(m, w) for m, w in self._chosen.tolist() if w >= 0]
+        return tuple(each for each in moves if each.path != (self.state.poses[each.model],))
+
+    def best(self, scores: Floats, leads: int = 1) -> Plan:
+        self.ends["score"] = scores
+        self.choose(leads)
+        return self.chosen()
 
     def like(self, wish: int) -> Plan:
         """The plan in which every mover keeps as near as it can to one of the wishes."""
         at, heading = self.ends["at"], self.ends["heading"]
         wished = slice(wish, wish + 1)
-        return self.best(-abs(at - at[:, wished]) - abs(heading - heading[:, wished]))[0]
+        return self.best(-abs(at - at[:, wished]) - abs(heading - heading[:, wished]))

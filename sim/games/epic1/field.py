@@ -1,6 +1,5 @@
 """What is on the table."""
 
-import copy
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Self, TypeVar
@@ -64,7 +63,8 @@ class Field:
         self.titans = {model: Condition(own.shields) for model, own in chassis if own}
 
     def copy(self) -> Self:
-        twin = copy.copy(self)
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__.copy()
         twin.board, twin.poses, twin.orders = self.board.copy(), dict(self.poses), dict(self.orders)
         return twin
 

@@ -9,17 +9,15 @@ from geometry.batches import with_scratch
 from geometry.kernels.layout import Floats
 from sim.engine.paths import drive
 from sim.games.epic1.candidates import Candidates, Move, Plan, nearest_enemies
+from sim.games.epic1.cards import Card
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.kernels import manoeuvres as kernels
 from sim.games.epic1.kernels.kinds import BODY
-from sim.games.epic1.kernels.manoeuvres import LEGS, WISH
+from sim.games.epic1.kernels.manoeuvres import AGAINST_IT, CLEAR_OF_IT, LEGS, WISH
 from sim.games.epic1.limits import REVERSE_COST, allowance
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Order
 from terrain import Edge
-
-# How far short of an obstacle a run stops: with room to pivot, or in contact with it.
-CLEAR_OF_IT, AGAINST_IT = 0.7, 0.02
 
 
 @cache
@@ -55,11 +53,11 @@ def _usual_wishes(order: Order) -> Floats:
     return np.array(wishes, np.float64)
 
 
-def usual_wishes(movers: Sequence[Unit], order: Order) -> Floats:
-    """A spread of moves that an order allows, for each mover."""
-    wishes = np.tile(_usual_wishes(order), (len(movers), 1, 1))
-    for row, unit in zip(wishes, movers, strict=True):
-        row[:, 1:4:2] *= allowance(unit.card, order)
+def usual_wishes(cards: Sequence[Card], order: Order) -> Floats:
+    """A spread of moves that an order allows, for a mover with each card."""
+    wishes = np.tile(_usual_wishes(order), (len(cards), 1, 1))
+    for row, card in zip(wishes, cards, strict=True):
+        row[:, 1:4:2] *= allowance(card, order)
     return wishes
 
 
@@ -111,7 +109,7 @@ class Moves(Candidates):
             self.ends,
         )
         if order is not Order.CHARGE:
-            self.ends["barred"] |= self.ends["touching"] >= 0
+            self.ends["barred"][self.ends["touching"] >= 0] = 1
         if order is Order.FALL_BACK:
             self.bar_failed_retreats()
 
@@ -125,7 +123,7 @@ def spread(
 ) -> Moves:
     """The usual moves, some towards given points, and on a charge some rams."""
     parts = [
-        usual_wishes(movers, order),
+        usual_wishes([unit.card for unit in movers], order),
         wishes_towards(state, movers, order, towards, CLEAR_OF_IT),
     ]
     if order is Order.CHARGE:

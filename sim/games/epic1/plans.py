@@ -45,7 +45,7 @@ def closing_up(state: State, movers: Sequence[Unit], order: Order) -> Plan:
     places = [state.poses[model].at for model in bodies]
     middle = sum(places) / len(places)
     tried = spread(state, movers, order, [middle, *places])
-    return tried.best(-abs(tried.ends["at"] - middle), leads=3)[0]
+    return tried.best(-abs(tried.ends["at"] - middle), leads=3)
 
 
 def departs(state: State, unit: Unit, order: Order, move: Move) -> bool:
@@ -108,7 +108,7 @@ def moving(state: State, movers: Sequence[Unit], order: Order) -> Decision:
         makers += [closest] if order is Order.FALL_BACK else [closest, tuple]
         if isinstance(tried, walks.Walks):
             indoors, distance = tried.indoors, tried.ends["run"]
-            makers.append(lambda: tried.best(indoors - distance / 100)[0])
+            makers.append(lambda: tried.best(indoors - distance / 100))
             makers.append(partial(walks.embarking, state, movers, order))
         return [*makers, *ways_off]
 

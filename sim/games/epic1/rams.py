@@ -9,8 +9,9 @@ from sim.games.epic1.cards import Card
 from sim.games.epic1.damage import remove, save
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.kernels.kinds import VEHICLE
+from sim.games.epic1.kernels.manoeuvres import AGAINST_IT
 from sim.games.epic1.limits import struck_enemy
-from sim.games.epic1.manoeuvres import AGAINST_IT, Moves, wishes_towards
+from sim.games.epic1.manoeuvres import Moves, wishes_towards
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Fate, Order
 

@@ -46,8 +46,9 @@ def posture_of(order: Order | None) -> Posture:
 
 
 def cover_of(field: Field, target: Unit, in_cover: bool) -> Cover:
-    hard = field.board.layout.figures["kind"][target.figure] & kinds.HARD_COVER
-    return Cover.HARD if hard else Cover(in_cover)
+    if field.board.kind(target.figure) & kinds.HARD_COVER:
+        return Cover.HARD
+    return Cover.SOFT if in_cover else Cover.NONE
 
 
 def verdicts(field: Field, shots: Indices) -> tuple[Indices, Floats]:
@@ -96,7 +97,10 @@ def why_silent(field: Field, firer: Unit) -> str:
         return "a model that falls back may not attack"
     if firer.card.titan and (order := field.order_of(firer)) in (Order.DAMAGE_CONTROL, Order.NONE):
         return f"a Titan with {order.words} may not fire"
-    return next((why for status, why in _SILENCED.items() if field.has(firer, status)), "")
+    for status, why in _SILENCED.items():
+        if firer.id in field.statuses.get(status, ()):
+            return why
+    return ""
 
 
 _SILENCED = {

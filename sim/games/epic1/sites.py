@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import shapely
@@ -11,7 +11,7 @@ import shapely
 import geometry
 from geometry import TOLERANCE, Pose
 from geometry.poses import bearing
-from sim.engine.decisions import Decision, Kind, as_list, as_pose, ready
+from sim.engine.decisions import Decision, Kind, Numbered, as_list, as_pose, ready
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.spread import spread
 from sim.games.epic1 import contacts, formation, placing
@@ -198,12 +198,13 @@ def deploying(state: State, units: Sequence[Unit], site: Site) -> Decision:
         )
         return rooms[: len(units)]
 
-    def proposals() -> list[Callable[[], Any]]:
+    @cache
+    def proposals() -> Sequence[Callable[[], Any]]:
         buildings = site.buildings(state, units[0])
         indoors = [partial(garrison, buildings, name) for name in buildings]
         if site.rules.in_buildings:
             return [*indoors]
-        return [*indoors, *(partial(block, n) for n in range(_PLACES_ON_THE_MENU)), squeezed]
+        return Numbered(indoors, block, _PLACES_ON_THE_MENU, [squeezed])
 
     facts = {"zone": site.zone, "models": [unit.id for unit in units]}
     return Decision(Kind.POSE, units[0].side, "set-up", detachment, check, proposals, facts)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geometry import TOLERANCE
+from geometry.batches import with_scratch
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.rulings import Verdict
 from sim.games.epic1 import odds, templates
@@ -14,13 +15,12 @@ from sim.games.epic1.armoury import Gun
 from sim.games.epic1.field import Field
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.infantry.engagements import engaged_with
-from sim.games.epic1.kernels.shots import IN_COVER
+from sim.games.epic1.kernels.volleys import list_marks
 from sim.games.epic1.rulings import (
     cover_of,
     posture_of,
     rule,
     stance_of,
-    verdicts,
     why_no_shot,
     why_silent,
 )
@@ -92,20 +92,22 @@ def _in_sight(
     state: Field, firer: Unit, guns: Sequence[Gun], enemies: Sequence[Unit], snap: bool
 ) -> dict[int, list[_Mark]]:
     """What each gun has a shot at, by the gun's index."""
-    pairs = [(g, enemy) for g in guns for enemy in enemies if g.at_infantry == enemy.card.infantry]
     seen: dict[int, list[_Mark]] = {gun.index: [] for gun in guns}
-    if not pairs:
+    if not (guns and enemies):
         return seen
-    rows = [(gun.index, firer.figure, enemy.figure) for gun, enemy in pairs]
-    found, ranges = verdicts(state, np.array(rows, np.int64))
-    table, stance = state.forces.armoury.arms.odds, stance_of(state.order_of(firer), snap)
-    for n in np.flatnonzero(found >= IN_COVER).tolist():
-        (gun, enemy), distance = pairs[n], float(ranges[n])
-        band = int(distance > gun.fire.ranges[0] + TOLERANCE)
-        cover = cover_of(state, enemy, bool(found[n] == IN_COVER))
-        posture = posture_of(state.order_of(enemy))
-        chance = float(table[gun.index, stance, enemy.card.index, band, cover, posture])
-        seen[gun.index].append(_Mark(enemy, distance, chance))
+    arms, rows = state.forces.armoury.arms, np.empty((len(guns) * len(enemies), 4))
+    pairs = np.array(list(seen), np.int64), np.array([each.figure for each in enemies], np.int64)
+    count = with_scratch(list_marks, state.board.layout, arms, firer.figure, *pairs, rows)
+    stance, shorts = (
+        stance_of(state.order_of(firer), snap),
+        {g.index: g.fire.ranges[0] for g in guns},
+    )
+    for index, n, distance, covered in rows[:count].tolist():
+        gun, enemy = int(index), enemies[int(n)]
+        band = int(distance > shorts[gun] + TOLERANCE)
+        cover, posture = cover_of(state, enemy, bool(covered)), posture_of(state.order_of(enemy))
+        chance = arms.odds.item(gun, stance, enemy.card.index, band, cover, posture)
+        seen[gun].append(_Mark(enemy, distance, chance))
     return seen
 
 
@@ -154,9 +156,16 @@ def legal_shots(
     if not guns:
         return {}
     enemies, engaged = _fair_game(state, firer)
+    # Other enemies bear on snap fire only where the closest stand or an escort must come first.
+    if (
+        only
+        and only in enemies
+        and not (only.card.infantry or state.scenario.rules_for(firer.side).priority)
+    ):
+        enemies = [only]
     seen = _in_sight(state, firer, guns, enemies, snap=only is not None)
     shots: dict[Shot, float] = {}
-    for gun in guns:
+    for gun in (gun for gun in guns if seen[gun.index] or gun.template):
         mount, mode = gun.mount.id, gun.fire.mode
         chances = {mark.unit: mark.chance for mark in seen[gun.index]}
         marks = _permitted(state, firer, gun, enemies, seen[gun.index])

@@ -2,7 +2,7 @@
 
 import math
 
-from geometry.kernels.compiler import kernel
+from geometry.kernels.compiler import inlined, kernel
 from geometry.kernels.corridor import add_once, gather
 from geometry.kernels.driving import figure_gap, step, terrain_gap
 from geometry.kernels.gaps import shape_gap
@@ -13,7 +13,7 @@ from sim.games.epic1.kernels.kinds import BODY, Standing, home_of
 from sim.games.epic1.kernels.shots import TOUCHING, touches
 
 
-@kernel
+@inlined
 def _gap_if_close(
     scratch: Scratch, layout: Layout, me: int, at: complex, heading: complex, n: int
 ) -> float:

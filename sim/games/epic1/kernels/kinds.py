@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from geometry.kernels.compiler import kernel
+from geometry.kernels.compiler import inlined
 from geometry.kernels.layout import Layout
 
 VEHICLE = 1
@@ -35,13 +35,13 @@ Standing: TypeAlias = tuple[int, complex, complex, int]
 """A figure, with the position, heading and kind that it is taken to have."""
 
 
-@kernel
+@inlined
 def standing(layout: Layout, n: int) -> Standing:
     figure = layout.figures[n]
     return n, figure.at, figure.heading, figure.kind
 
 
-@kernel
+@inlined
 def home_of(kind: int) -> int:
     """A building's index, or -1."""
     return kind % SILENT // HOME - 1

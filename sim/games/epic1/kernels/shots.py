@@ -18,7 +18,6 @@ from sim.games.epic1.kernels.kinds import (
     HARD_COVER,
     INSIDE,
     SCREEN,
-    SILENT,
     TITAN,
     UNSEEN,
     VEHICLE,
@@ -36,8 +35,19 @@ TOUCHING = 0.05
 
 OUT_OF_ARC, OUT_OF_RANGE, BLOCKED, IN_COVER, EXPOSED = range(5)
 
-# The guns of one `mount` lie side by side. All that share an `outline` share their arc too.
-GUN = record_type(bearing="c16", width="f8", short="f8", reach="f8", outline="i8", mount="i8")
+# The guns of one `mount` lie side by side. All that share an `outline` share their arc too. `edge`
+# is the turn from the arc's middle to its side, and `offset` the way from the model's centre.
+GUN = record_type(
+    bearing="c16",
+    width="f8",
+    short="f8",
+    reach="f8",
+    outline="i8",
+    mount="i8",
+    edge="c16",
+    offset="f8",
+    at_infantry="i8",
+)
 
 # For a Titan's card: the outlines of its model and head, and what its camouflage adds to a range.
 GIANT = record_type(face="i8", head="i8", cloak="f8")
@@ -281,8 +291,20 @@ def sight_of(
     taller = max(layout.figures[firer[0]].height, layout.figures[target[0]].height)
     eye, reach = eyes_of(layout, arms, gun, firer), reach_of(layout, arms, target)
     count, shut = survey(scratch, layout, eye, firer, target[1], reach, taller)
-    if shut:
-        return BLOCKED
+    return BLOCKED if shut else sight_among(scratch, layout, arms, count, gun, firer, target)
+
+
+@kernel
+def sight_among(
+    scratch: Scratch,
+    layout: Layout,
+    arms: Arms,
+    count: int,
+    gun: Record,
+    firer: Standing,
+    target: Standing,
+) -> int:
+    """As `sight_of`, once `survey` has gathered so many pieces."""
     walls = lay_blockers(scratch, layout, arms, count, firer, target)
     if not line_to(scratch, walls, layout, arms, gun, firer, target, arc_of(gun, firer))[0]:
         return BLOCKED
@@ -320,41 +342,3 @@ def fill_verdicts(
     for n in range(first, stop):
         firer, target = standing(layout, shots[n, 1]), standing(layout, shots[n, 2])
         verdicts[n], ranges[n] = judge(scratch, layout, arms, shots[n, 0], firer, target)
-
-
-@kernel
-def volley_chance(
-    scratch: Scratch,
-    layout: Layout,
-    arms: Arms,
-    firer: Standing,
-    stance: int,
-    target: Standing,
-    posture: int,
-) -> float:
-    """The chance of a kill when every mount that bears fires at one target in its best mode."""
-    me, them = layout.figures[firer[0]], layout.figures[target[0]]
-    survives, best, mount = 1.0, 0.0, -1
-    # A stand's weapons all share its base, so they are measured only once.
-    measured, distance, sight = -1, math.inf, -1
-    for g in range(arms.firsts[me.shape], arms.firsts[me.shape + 1]):
-        gun = arms.guns[g]
-        if gun.mount != mount:
-            survives, best, mount = survives * (1.0 - best), 0.0, gun.mount
-        if firer[3] & SILENT << mount:
-            continue
-        if arms.odds[g, stance, them.shape, 0, 0, posture] <= best or not within(
-            firer[1], target[1], gun.reach + me.reach + them.reach + TOLERANCE
-        ):
-            continue
-        if gun.outline != measured:
-            measured, sight = gun.outline, -1
-            distance = range_to(scratch, layout, arms, gun, firer, target)
-        if distance <= gun.reach + TOLERANCE:
-            if sight < 0:
-                sight = sight_of(scratch, layout, arms, gun, firer, target)
-            if sight != BLOCKED:
-                band = int(distance > gun.short + TOLERANCE)
-                cover = 2 if target[3] & HARD_COVER else int(sight == IN_COVER)
-                best = max(best, arms.odds[g, stance, them.shape, band, cover, posture])
-    return 1.0 - survives * (1.0 - best)

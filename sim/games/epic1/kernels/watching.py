@@ -17,8 +17,8 @@ from sim.games.epic1.kernels.shots import (
     lay_terrain,
     survey,
     touches,
-    volley_chance,
 )
+from sim.games.epic1.kernels.volleys import EXACTLY, volley_chances
 
 # Centimetres between looks while the mover is in sight, and the shortest glimpse that is found.
 STRIDE, GLIMPSE = 1.0, 0.05
@@ -132,7 +132,9 @@ def list_chances(
                     headings[step],
                     layout.figures[mover].kind,
                 )
-                chance = volley_chance(scratch, layout, arms, firer, stance, here, posture)
+                chance = volley_chances(
+                    scratch, layout, arms, firer, stance, here, posture, EXACTLY
+                )[0]
                 if chance != before and not listed:
                     count = _note(chances, count, watcher, last_mark, before)
                 listed = chance == 0.0 or chance != before or done == 0.0

@@ -1,22 +1,180 @@
-"""What a model stands to deal and to suffer at each of many places."""
+"""What a model stands to deal and to suffer at a place, were the enemy to stay where it is."""
 
 import math
+from typing import NamedTuple
 
-from geometry.kernels.compiler import kernel
-from geometry.kernels.layout import Floats, Indices, Layout, Points, Records, Scratch, record_type
-from geometry.kernels.segments import blocker
-from geometry.kernels.vectors import length
-from sim.games.epic1.kernels.kinds import STAND, standing
-from sim.games.epic1.kernels.shots import Arms, volley_chance
+from geometry.kernels.compiler import inlined, kernel
+from geometry.kernels.corridor import gather
+from geometry.kernels.layout import Floats, Indices, Layout, Record, Records, Scratch, record_type
+from geometry.kernels.vectors import length, near_segment, within
+from sim.games.epic1.kernels.kinds import INSIDE, STAND, UNSEEN, VEHICLE, Standing, standing
+from sim.games.epic1.kernels.shots import Arms
+from sim.games.epic1.kernels.volleys import EXACTLY, FIRST_FIRE, SNAP_FIRE, volley_chances
 
-# An enemy as a commander sizes it up. `share` is the chance that it picks on one given model,
-# `early` that it fires before that model does, and `watches` that it may snap fire.
+# An enemy as a commander sizes it up. It fires in its `turn` of the combat phase, with chance
+# `sure`, and may snap fire with chance `watches`. `size_up` fills in the rest: the chance that it
+# picks on one given mover, and where its best other target is, with the worth at `stake` there.
 FOE = record_type(
-    figure="i8", stance="i8", posture="i8", worth="f8", share="f8", early="f8", watches="f8"
+    figure="i8",
+    stance="i8",
+    posture="i8",
+    turn="i8",
+    worth="f8",
+    sure="f8",
+    watches="f8",
+    share="f8",
+    stake="f8",
+    mark="c16",
 )
 
-HOLDS_FIRE = -1
-_SNAP_FIRE = 1
+# The share of a volley's chance that a vehicle in the way takes off it.
+_COVER = 0.3
+# Of a model's reach: a rough look leaves out its corners, and an exact one takes in its guns.
+_SLIM, _STOUT = 0.8, 1.2
+
+
+class Orders(NamedTuple):
+    """What an order means for those who have it: how and when they fire, and how they are hit."""
+
+    stance: int
+    posture: int
+    turn: int
+
+
+class Exchange(NamedTuple):
+    """The worth that a model should destroy and its chance of dying, this turn and on first fire
+    in the next; and the worth that it saves by standing in the way."""
+
+    dealt: float
+    risk: float
+    dealt_later: float
+    risk_later: float
+    screened: float
+
+
+@inlined
+def _look(
+    scratch: Scratch, layout: Layout, one: Standing, other: Standing, roughly: bool
+) -> tuple[bool, int]:
+    """Whether two models may see each other, and the `walls` to give `volley_chances`."""
+    if (one[3] | other[3]) & (INSIDE | UNSEEN):
+        return True, EXACTLY
+    a, b = layout.figures[one[0]], layout.figures[other[0]]
+    bulk = _SLIM if roughly else _STOUT
+    walls, shut = gather(
+        layout.terrain,
+        layout.grid,
+        scratch.found,
+        one[1],
+        bulk * a.reach,
+        other[1],
+        bulk * b.reach,
+        max(a.height, b.height),
+    )
+    return not shut, walls if roughly else EXACTLY
+
+
+@kernel
+def size_up(
+    scratch: Scratch,
+    layout: Layout,
+    arms: Arms,
+    foes: Records,
+    movers: Indices,
+    friends: Indices,
+    worths: Floats,
+) -> None:
+    """See what else each enemy has to shoot at. The movers will not be there to give cover."""
+    for figure in movers:
+        layout.figures[figure].kind &= ~VEHICLE
+    for foe in foes:
+        them, targets, foe.stake = standing(layout, foe.figure), 0, 0.0
+        card = layout.figures[foe.figure].shape
+        reach = 0.0
+        for gun in arms.guns[arms.firsts[card] : arms.firsts[card + 1]]:
+            reach = max(reach, gun.reach + gun.offset)
+        for n in range(len(friends)):
+            friend = standing(layout, friends[n])
+            if within(them[1], friend[1], reach + 2 * layout.figures[friends[n]].reach):
+                seen, walls = _look(scratch, layout, them, friend, True)
+                if seen:
+                    chance = volley_chances(
+                        scratch, layout, arms, them, FIRST_FIRE, friend, 0, walls
+                    )[0]
+                    targets += chance > 0.0
+                    if chance * worths[n] > foe.stake:
+                        foe.stake, foe.mark = chance * worths[n], friend[1]
+        foe.share = 1 / (targets + (1 + len(movers)) / 2)
+
+
+@kernel
+def gets_away(
+    scratch: Scratch, layout: Layout, arms: Arms, figure: int, posture: int, foes: Records
+) -> float:
+    """The chance that a model outlives snap fire as it starts to move."""
+    start, lives = standing(layout, figure), 1.0
+    for foe in foes:
+        them = standing(layout, foe.figure)
+        if foe.watches > 0.0 and _look(scratch, layout, them, start, True)[0]:
+            chance = volley_chances(scratch, layout, arms, them, SNAP_FIRE, start, posture, EXACTLY)
+            lives *= 1.0 - foe.watches * foe.share * chance[0]
+    return lives
+
+
+@inlined
+def _screens(layout: Layout, me: Standing, foe: Record) -> bool:
+    """Whether a vehicle is between an enemy and its best target, and so gives cover."""
+    at, reach = layout.figures[foe.figure].at, layout.figures[me[0]].reach
+    return bool(foe.stake > 0.0 and me[3] & VEHICLE) and (
+        near_segment(at, foe.mark, me[1], reach) and within(at, me[1], length(foe.mark - at))
+    )
+
+
+@kernel
+def exchange(
+    scratch: Scratch,
+    layout: Layout,
+    arms: Arms,
+    figure: int,
+    end: Record,
+    orders: Orders,
+    foes: Records,
+    starts: float,
+    roughly: bool,
+) -> Exchange:
+    """The fire given and taken at the end of a move. `starts` is from `gets_away`."""
+    me = (figure, end.at, end.heading, end.kind)
+    best = best_later = at_closest = at_closest_later = screened = 0.0
+    lives = fires = lives_later = 1.0
+    closest = math.inf
+    for foe in foes[: 0 if end.leaves else len(foes)]:
+        them = standing(layout, foe.figure)
+        seen, walls = _look(scratch, layout, me, them, roughly)
+        if not seen:
+            continue
+        now, later = volley_chances(
+            scratch, layout, arms, me, orders.stance, them, foe.posture, walls
+        )
+        if not them[3] & STAND:
+            best, best_later = max(best, foe.worth * now), max(best_later, foe.worth * later)
+        elif later > 0.0 and length(them[1] - end.at) < closest:  # only the closest stand counts
+            closest = length(them[1] - end.at)
+            at_closest, at_closest_later = foe.worth * now, foe.worth * later
+        now, later = volley_chances(
+            scratch, layout, arms, them, foe.stance, me, orders.posture, walls
+        )
+        lives *= 1.0 - foe.share * now
+        lives_later *= 1.0 - foe.share * later
+        if foe.turn < orders.turn:
+            fires *= 1.0 - foe.sure * foe.share * now
+        if _screens(layout, me, foe):
+            screened += _COVER * foe.stake * foe.share
+    if end.run > 0.0:
+        lives, fires = min(lives, starts), min(fires, starts)
+    dealt, dealt_later = max(best, at_closest), max(best_later, at_closest_later)
+    # Who fires first next turn is taken as a toss-up.
+    dealt_later *= (1.0 + lives_later) / 2
+    return Exchange(dealt * fires, 1.0 - lives, dealt_later, 1.0 - lives_later, screened)
 
 
 @kernel
@@ -25,62 +183,14 @@ def weigh(
     layout: Layout,
     arms: Arms,
     movers: Indices,
-    stance: int,
-    posture: int,
+    orders: Orders,
     foes: Records,
     ends: Records,
     dealt: Floats,
     risks: Floats,
 ) -> None:
-    """For each end: the worth that the mover can expect to destroy, and its chance of dying."""
+    """For each end, exactly: the worth that the mover should destroy, and its chance of dying."""
     for m in range(len(movers)):
-        start, gets_away = standing(layout, movers[m]), 1.0
-        for foe in foes:
-            if foe.watches > 0.0:
-                them = standing(layout, foe.figure)
-                chance = volley_chance(scratch, layout, arms, them, _SNAP_FIRE, start, posture)
-                gets_away *= 1.0 - foe.watches * foe.share * chance
         for w in range(ends.shape[1]):
-            end, best, lives, fires = ends[m, w], 0.0, 1.0, 1.0
-            me, closest, at_closest = (movers[m], end.at, end.heading, end.kind), math.inf, 0.0
-            for foe in foes[: 0 if end.barred or end.leaves else len(foes)]:
-                them = standing(layout, foe.figure)
-                if stance != HOLDS_FIRE:
-                    chance = volley_chance(scratch, layout, arms, me, stance, them, foe.posture)
-                    if not them[3] & STAND:
-                        best = max(best, foe.worth * chance)
-                    elif chance > 0.0 and length(them[1] - end.at) < closest:
-                        closest, at_closest = length(them[1] - end.at), foe.worth * chance
-                if foe.stance != HOLDS_FIRE:
-                    chance = volley_chance(scratch, layout, arms, them, foe.stance, me, posture)
-                    lives *= 1.0 - foe.share * chance
-                    fires *= 1.0 - foe.early * foe.share * chance
-            if end.run > 0.0:
-                lives, fires = min(lives, gets_away), min(fires, gets_away)
-            dealt[m, w], risks[m, w] = max(best, at_closest) * fires, 1.0 - lives
-
-
-@kernel
-def count_targets(
-    scratch: Scratch, layout: Layout, arms: Arms, foes: Records, friends: Indices, counts: Indices
-) -> None:
-    """How many of some models each enemy has a shot at."""
-    for f in range(len(foes)):
-        them, counts[f] = standing(layout, foes[f].figure), 0
-        for friend in friends:
-            if volley_chance(scratch, layout, arms, them, 0, standing(layout, friend), 0) > 0.0:
-                counts[f] += 1
-
-
-@kernel
-def nearest_in_view(
-    layout: Layout, foes: Records, above: float, places: Points, found: Points
-) -> None:
-    """For each place, the nearest enemy in plain view from it. `found` is kept where none is."""
-    for p in range(len(places)):
-        least = math.inf
-        for foe in foes:
-            at = layout.figures[foe.figure].at
-            distance = length(at - places[p])
-            if distance < least and blocker(layout.terrain, layout.grid, places[p], at, above) < 0:
-                least, found[p] = distance, at
+            fire = exchange(scratch, layout, arms, movers[m], ends[m, w], orders, foes, 1.0, False)
+            dealt[m, w], risks[m, w] = fire.dealt, fire.risk

@@ -1,18 +1,23 @@
-"""The best plan for a detachment of vehicles under an order."""
+"""What each move that a detachment of vehicles could make is worth."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from geometry import Pose
+from geometry.batches import with_scratch
 from geometry.kernels.layout import Floats, Records
 from geometry.poses import bearing
 from sim.games.epic1 import contacts, manoeuvres
-from sim.games.epic1.candidates import Plan, nearest_enemies
+from sim.games.epic1.candidates import nearest_enemies
+from sim.games.epic1.cards import Card
 from sim.games.epic1.forces import Unit
-from sim.games.epic1.kernels.weighing import nearest_in_view
+from sim.games.epic1.kernels.appraising import face_the_enemy
+from sim.games.epic1.kernels.formations import CHAIN
+from sim.games.epic1.kernels.manoeuvres import AGAINST_IT, CLEAR_OF_IT, ROOM_TO_PIVOT
 from sim.games.epic1.limits import TURNS, WIDEST_TURN, allowance
-from sim.games.epic1.manoeuvres import AGAINST_IT, CLEAR_OF_IT, Moves
+from sim.games.epic1.manoeuvres import Moves
 from sim.games.epic1.tactician import fighting
 from sim.games.epic1.tactician.objectives import Objective
 from sim.games.epic1.tactician.outlook import Outlook
@@ -23,30 +28,39 @@ from terrain.zones import edge_crossed
 _RAM_TARGETS = 3
 # Flushing out a hidden counter is worth this many centimetres of road.
 _FLUSHING = 10.0
+# The shares of its allowance at which a straight run is tried.
+_STOPS = (1.0, 0.6, 0.25)
+_BEARINGS = (0, 30, -30, 60, -60, 90, -90)
 
 
-def best_plan(
+def scored_moves(
     outlook: Outlook, objective: Objective, movers: Sequence[Unit], order: Order
-) -> tuple[Plan, float]:
+) -> Moves:
     state = outlook.state
     wishes = _wishes(outlook, objective, movers, order)
-    leavers = movers if objective.exit else ()
-    _face_the_enemy(outlook, objective, order, Moves(state, movers, order, wishes, leavers), wishes)
-    moves = Moves(state, movers, order, wishes, leavers)
-    ends = moves.ends
-    bar_wrong_exits(outlook, objective, ends)
-    scores = score(outlook, objective, movers, order, ends)
-    for m, w in np.argwhere(ends["touching"] >= 0).tolist():
-        target = state.forces.unit_at(int(ends["touching"][m, w]))
-        ends["barred"][m, w] |= outlook.spared(movers[m], target)
-        scores[m, w] += fighting.impact(outlook, movers[m], target)
+    moves = Moves(state, movers, order, wishes, movers if objective.exit else ())
+    ends, front = moves.ends, outlook.front(movers)
+    if objective.exit:
+        bar_wrong_exits(outlook, objective, ends)
+    else:
+        corner = complex(state.table.width, state.table.depth)
+        limits = TURNS[order], WIDEST_TURN, corner
+        with_scratch(
+            face_the_enemy, front.layout, front.foes, front.figures, *limits, moves.legs, ends
+        )
+    if order is Order.CHARGE and ends["touching"].max() >= 0:
+        for m, w in np.argwhere(ends["touching"] >= 0).tolist():
+            target = state.forces.unit_at(int(ends["touching"][m, w]))
+            ends["barred"][m, w] |= outlook.spared(movers[m], target)
+            ends["score"][m, w] += fighting.impact(outlook, movers[m], target)
     for counter in _hidden_indoors(outlook, movers[0]):
         near = abs(ends["at"] - counter.pose.at) < _FLUSHING
         for m, w in np.argwhere(near).tolist():
             end = Pose(ends["at"][m, w].real, ends["at"][m, w].imag, bearing(ends["heading"][m, w]))
             if counter.building in contacts.walls_touched(state, movers[m], end):
-                scores[m, w] += _FLUSHING * objective.pull * outlook.worth(movers[m])
-    return moves.best(scores, leads=2)
+                ends["score"][m, w] += _FLUSHING * objective.pull * outlook.worth(movers[m])
+    score(outlook, objective, movers, order, ends)
+    return moves
 
 
 def bar_wrong_exits(outlook: Outlook, objective: Objective, ends: Records) -> None:
@@ -64,39 +78,42 @@ def _hidden_indoors(outlook: Outlook, unit: Unit) -> list[Marker]:
     return [counter for counter in counters if counter.building][:2]
 
 
+@lru_cache(maxsize=256)
+def _spread(cards: tuple[Card, ...], order: Order, _STOPS, _BEARINGS) -> Floats:
+    """The menu's moves; or on an advance more stops along each run, longest first to save work."""
+    wishes = manoeuvres.usual_wishes(cards, order)
+    wishes[wishes[..., 5] == CLEAR_OF_IT, 5] = ROOM_TO_PIVOT
+    if order is not Order.ADVANCE:
+        return wishes
+    rows = [(turn, share, 0, 0, 0, ROOM_TO_PIVOT) for turn in _BEARINGS for share in _STOPS]
+    runs = np.array([rows] * len(cards), np.float64)
+    runs[..., 1] *= [[card.advance] for card in cards]
+    others = (wishes[0, :, 2] != 0) | (wishes[0, :, 1] == 0) | (wishes[0, :, 5] == AGAINST_IT)
+    turn_about = np.array([[(0, 0, 0, 0, 0, ROOM_TO_PIVOT)]] * len(cards), np.float64)
+    return np.concatenate([wishes[:, others], turn_about, runs], axis=1)
+
+
 def _wishes(outlook: Outlook, objective: Objective, movers: Sequence[Unit], order: Order) -> Floats:
-    """The usual spread of moves, some straight down the road, and on a charge some rams."""
+    """A spread of moves, some straight down the road, and on a charge some rams."""
     state = outlook.state
     poses = [state.poses[unit.id] for unit in movers]
-    steer = objective.distances(np.array([pose.at for pose in poses]))[1]
     onward = []
-    for unit, pose, point in zip(movers, poses, steer.tolist(), strict=True):
+    for unit, pose, point in zip(movers, poses, objective.from_where(poses)[1], strict=True):
         turn = max(-WIDEST_TURN, min(pose.bearing_to(point), WIDEST_TURN))
         most = allowance(unit.card, order)
-        onward.append([(turn, most * share, 0, 0, 0, CLEAR_OF_IT) for share in (0.25, 0.6, 1)])
-    parts = [manoeuvres.usual_wishes(movers, order), np.array(onward, np.float64)]
+        # The first may squeeze past what stops the others.
+        shares = ((1, CLEAR_OF_IT), (0.6, ROOM_TO_PIVOT), (0.25, ROOM_TO_PIVOT))
+        onward.append([(turn, most * share, 0, 0, 0, short) for share, short in shares])
+    parts = [
+        _spread(tuple(unit.card for unit in movers), order, _STOPS, _BEARINGS),
+        np.array(onward, np.float64),
+    ]
     marks = [counter.pose.at for counter in _hidden_indoors(outlook, movers[0])]
     marks += objective.walls(poses[0].at)
     if order is Order.CHARGE:
-        marks += [state.poses[u.id].at for u in nearest_enemies(state, movers[0], _RAM_TARGETS)]
-    parts.append(manoeuvres.wishes_towards(state, movers, order, marks, AGAINST_IT))
+        reach = movers[0].card.charge + 2 * CHAIN
+        near = (state.poses[u.id].at for u in nearest_enemies(state, movers[0], _RAM_TARGETS))
+        marks += [at for at in near if abs(at - poses[0].at) < reach]
+    if marks:
+        parts.append(manoeuvres.wishes_towards(state, movers, order, marks, AGAINST_IT))
     return np.concatenate(parts, axis=1)
-
-
-def _face_the_enemy(
-    outlook: Outlook, objective: Objective, order: Order, tried: Moves, wishes: Floats
-) -> None:
-    """Spend a turn that a wish leaves over on facing an enemy in view, or else the road.
-
-    Both of a tank's sponsons bear only on what is dead ahead.
-    """
-    ends, movers = tried.ends, tried.movers
-    places = np.ascontiguousarray(ends["at"])
-    marks = objective.distances(places)[1]
-    if not objective.exit:
-        foes, height = outlook.foes(movers, order), max(unit.card.height for unit in movers)
-        nearest_in_view(outlook.state.board.layout, foes, height, places.ravel(), marks.ravel())
-    turns = np.degrees(np.angle((marks - places) * ends["heading"].conj()))
-    spare = np.count_nonzero(wishes[..., 0:5:2], axis=2) < TURNS[order]
-    spare &= (wishes[..., 5] == CLEAR_OF_IT) & (ends["leaves"] == 0)
-    wishes[..., 4] = np.where(spare, turns.clip(-WIDEST_TURN, WIDEST_TURN), wishes[..., 4])

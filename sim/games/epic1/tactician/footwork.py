@@ -1,4 +1,4 @@
-"""The best plan for a detachment of stands under an order."""
+"""What each move that a detachment of stands could make is worth."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,6 @@ import numpy as np
 
 from geometry.kernels.layout import Floats
 from sim.games.epic1 import placing
-from sim.games.epic1.candidates import Plan
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.infantry import walking, walks
 from sim.games.epic1.infantry.engagements import engaged_with
@@ -27,9 +26,9 @@ _IN_THE_FIGHT = 45.0
 _INERTIA = 0.004
 
 
-def best_plan(
+def scored_moves(
     outlook: Outlook, objective: Objective, movers: Sequence[Unit], order: Order
-) -> tuple[Plan, float]:
+) -> Walks:
     state = outlook.state
     roads = _roads(outlook, objective, movers)
     wishes = [
@@ -37,8 +36,9 @@ def best_plan(
         for stand, road in zip(movers, roads, strict=True)
     ]
     tried = Walks(state, movers, order, wishes)
-    scores = score(outlook, objective, movers, order, tried.ends)
-    return tried.best(scores + _contacts(outlook, objective, order, tried))
+    tried.ends["score"] = _contacts(outlook, objective, order, tried)
+    score(outlook, objective, movers, order, tried.ends)
+    return tried
 
 
 def _roads(outlook: Outlook, objective: Objective, movers: Sequence[Unit]) -> list[list[complex]]:

@@ -1,14 +1,17 @@
 """Where a detachment is trying to get to, and how far that is by road."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import shapely
 
-from geometry import TOLERANCE, Approach, Routes, ShapeError, Shapes
+from geometry import TOLERANCE, Pose, Routes, ShapeError, Shapes
+from geometry.batches import with_scratch
 from geometry.kernels.layout import Floats, Points
 from sim.games.epic1.forces import Unit
+from sim.games.epic1.kernels.appraising import Roads, fill_roads
 from sim.games.epic1.placing import doors_of
 from sim.games.epic1.tactician import errands
 from sim.games.epic1.tactician.outlook import Outlook
@@ -24,8 +27,6 @@ _routes: WeakKeyDictionary[Table, dict[tuple[float, float, tuple[complex, ...]],
 _PULL, _PULL_OF_THE_EXIT, _PULL_OF_THE_SPY = 0.003, 0.012, 0.06
 _GATES = 9
 _ELBOW_ROOM = 0.5
-# The way to a goal with no road to it counts as this much longer than the straight line.
-_NO_ROAD = 1000.0
 
 
 class Objective:
@@ -65,13 +66,12 @@ class Objective:
             goals = [state.poses[enemy.id].at for enemy in outlook.enemies]
             goals += [counter.pose.at for counter in counters]
             self.pull = _PULL * (1 + outlook.idle_turns)
-        self._goals = np.array(goals or [complex(table.width, table.depth) / 2])
         above = movers[0].card.height if movers[0].card.infantry else -np.inf
         above = KNEE - TOLERANCE if movers[0].card.titan else above
         hulks = tuple(m.pose.at for m in state.markers_of(MarkerKind.HULK) if movers[0].card.titan)
-        self._approach: Approach = _routes_on(table, reach, above, hulks).towards(
-            _rows(self._goals)
-        )
+        goals = goals or [complex(table.width, table.depth) / 2]
+        self._stood: tuple[list[float], list[complex]] | None = None
+        self.roads = _roads_to(_routes_on(table, reach, above, hulks), tuple(goals))
 
     def walls(self, at: complex) -> list[complex]:
         """The nearest point of the building to call at, if there is one."""
@@ -80,15 +80,18 @@ class Objective:
         line = shapely.shortest_line(self.hideout, shapely.Point(at.real, at.imag))
         return [complex(*shapely.get_coordinates(line)[0])]
 
+    def from_where(self, poses: Sequence[Pose]) -> tuple[list[float], list[complex]]:
+        """As `distances`, for where the models stand, which every order asks about."""
+        if self._stood is None:
+            lengths, steer = self.distances(np.array([pose.at for pose in poses]))
+            self._stood = lengths.tolist(), steer.tolist()
+        return self._stood
+
     def distances(self, places: Points) -> tuple[Floats, Points]:
         """How far each place is from the objective, and the point to steer for from it."""
         flat = np.ascontiguousarray(places).ravel()
-        lengths, rows = self._approach.distances(_rows(flat))
-        steer = rows.view(np.complex128).ravel()
-        if (cut_off := np.isinf(lengths)).any():
-            straight = abs(flat[cut_off, None] - self._goals)
-            lengths[cut_off] = _NO_ROAD + straight.min(axis=1)
-            steer[cut_off] = self._goals[straight.argmin(axis=1)]
+        lengths, steer = np.empty(len(flat)), np.empty_like(flat)
+        with_scratch(fill_roads, self.roads, flat, lengths, steer)
         return lengths.reshape(places.shape), steer.reshape(places.shape)
 
 
@@ -98,8 +101,11 @@ def _covers(outlook: Outlook, stands: Sequence[Unit]) -> bool:
     return heavy and len(outlook.state.infantry_of(outlook.side)) > 1
 
 
-def _rows(points: Points) -> Floats:
-    return points.view(np.float64).reshape(-1, 2)
+@lru_cache(maxsize=16)
+def _roads_to(routes: Routes, goals: tuple[complex, ...]) -> Roads:
+    """Kept, since one detachment after another asks the way to the same enemies."""
+    points = np.array(goals, np.complex128)
+    return Roads(*routes.towards(points.view(np.float64).reshape(-1, 2)).packed, points)
 
 
 def _routes_on(table: Table, radius: float, above: float, hulks: tuple[complex, ...]) -> Routes:
@@ -112,7 +118,9 @@ def _routes_on(table: Table, radius: float, above: float, hulks: tuple[complex, 
             radii = [*walls.radii, *[BASE / 2] * len(hulks)]
             walls = Shapes(shapes, radii, heights=[*walls.heights, *[HEIGHT] * len(hulks)])
         try:
-            routes = Routes(walls, radius, above=above, bounds=(table.width, table.depth))
+            routes = Routes(
+                walls, radius, above=above, bounds=(table.width, table.depth), coarse=True
+            )
         except ShapeError:  # the table is too narrow to pivot on
             routes = Routes(walls, radius, above=above)
         # Hulks lie differently in every battle, so only the latest are kept.

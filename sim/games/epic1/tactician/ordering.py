@@ -1,15 +1,14 @@
 """Choosing a detachment's order, and then its move."""
 
+import math
 import random
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from sim.engine.decisions import Decision
 from sim.games.epic1 import plans
 from sim.games.epic1.advanced import calls, regrouping
-from sim.games.epic1.candidates import Plan
+from sim.games.epic1.candidates import Candidates
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.infantry import walks
 from sim.games.epic1.tactician import driving, ferrying, footwork, princeps
@@ -32,15 +31,21 @@ def best_order(outlook: Outlook, decision: Decision) -> Order:
     if forced := _called_for(outlook, detachment, movers):
         return forced if forced in options else options[-1]
     objective = Objective(outlook, movers)
-    scores: dict[Order, float] = {}
+    best, most = options[0], -math.inf
     for order in options:
-        if order is Order.FIRST_FIRE and movers[0].card.titan:
-            scores[order] = _best_plan(outlook, objective, movers, order)[1]
-        elif order in (Order.FIRST_FIRE, Order.NONE):
-            scores[order] = _standing_still(outlook, objective, movers, order)
-        elif order in (Order.ADVANCE, Order.CHARGE) and _allowed(outlook, movers, order):
-            scores[order] = _best_plan(outlook, objective, movers, order)[1]
-    return max(options, key=lambda order: scores.get(order, -np.inf))
+        if order in (Order.FIRST_FIRE, Order.NONE) and not (
+            order is Order.FIRST_FIRE and movers[0].card.titan
+        ):
+            value = _standing_still(outlook, objective, movers, order)
+        elif order in (Order.FIRST_FIRE, Order.ADVANCE, Order.CHARGE) and _allowed(
+            outlook, movers, order
+        ):
+            value = scored_moves(outlook, objective, movers, order).choose(_leads(movers))
+        else:
+            continue
+        if value > most:
+            best, most = order, value
+    return best
 
 
 def _called_for(outlook: Outlook, detachment: str, movers: Sequence[Unit]) -> Order | None:
@@ -87,19 +92,26 @@ def best_move(outlook: Outlook, decision: Decision, rng: random.Random) -> Any:
     ):
         plan = walks.embarking(state, movers, order)
     else:
-        plan = _best_plan(outlook, Objective(outlook, movers), movers, order)[0]
+        tried = scored_moves(outlook, Objective(outlook, movers), movers, order)
+        tried.choose(_leads(movers))
+        plan = tried.chosen()
     if decision.allows(plan):
         return plan
     closer = plans.closing_up(state, movers, order)
     return closer if decision.allows(closer) else decision.sample(rng)
 
 
-def _best_plan(
+def scored_moves(
     outlook: Outlook, objective: Objective, movers: Sequence[Unit], order: Order
-) -> tuple[Plan, float]:
-    planner = footwork if movers[0].card.infantry else princeps if movers[0].card.titan else driving
-    plan: tuple[Plan, float] = planner.best_plan(outlook, objective, movers, order)
-    return plan
+) -> Candidates:
+    kind = footwork if movers[0].card.infantry else princeps if movers[0].card.titan else driving
+    tried: Candidates = kind.scored_moves(outlook, objective, movers, order)
+    return tried
+
+
+def _leads(movers: Sequence[Unit]) -> int:
+    """How many of each model's best moves the rest try to follow."""
+    return 1 if movers[0].card.infantry or len(movers) == 1 else 2
 
 
 def _standing_still(
@@ -114,13 +126,14 @@ def _standing_still(
             dead and state.commanders(detachment) and regrouping.undisturbed(state, detachment)
         ):
             return -1e9  # only when morale allows nothing else
-    ends = standing_at(state, movers, [[state.poses[unit.id] for unit in movers]])
+    poses = [state.poses[unit.id] for unit in movers]
+    ends = standing_at(state, movers, [poses])
     total = float(score(outlook, objective, movers, order, ends).sum())
     if order is Order.NONE:
         return total + max(outlook.worth(state.forces.units[model]) for model in dead)
     if outlook.enemies and not objective.exit:
-        near = objective.distances(ends["at"])[0].ravel() < _AMBUSH_RANGE
-        lurkers = [unit for unit, close in zip(movers, near, strict=True) if close]
+        roads = zip(movers, objective.from_where(poses)[0], strict=True)
+        lurkers = [unit for unit, road in roads if road < _AMBUSH_RANGE]
         total += _AMBUSH * outlook.caution * sum(map(outlook.worth, filter(outlook.armed, lurkers)))
     if any(unit.id in state.calls for unit in movers):
         total += _FIRING * outlook.caution

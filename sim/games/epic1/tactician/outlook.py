@@ -1,24 +1,25 @@
 """How one side sees the battle: what each model is worth, and how much to risk."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from geometry.batches import with_scratch
-from geometry.kernels.layout import Floats, Records
+from geometry.kernels.layout import Floats, Indices, Layout, Records
 from sim.games.epic1 import victory
 from sim.games.epic1.candidates import nearest_enemies
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.kernels import weighing
-from sim.games.epic1.kernels.kinds import VEHICLE
-from sim.games.epic1.kernels.weighing import FOE, HOLDS_FIRE
+from sim.games.epic1.kernels.volleys import HOLDS_FIRE
+from sim.games.epic1.kernels.weighing import FOE, Orders
 from sim.games.epic1.rulings import posture_of, stance_of, why_silent
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Order, Status
 
-# The chance, as far as a commander can tell, that a face-down order is first fire.
-_WATCHFUL = 0.6
+# The chance that a face-down order is first fire: after a turn of that, and otherwise.
+_STILL_WATCHFUL, _WATCHFUL = 0.6, 0.6
 # What is left of a side's caution after each turn without a loss. Two careful sides would stall.
 _PATIENCE = 0.65
 # A convoy model that must get through counts as this many times its battle rating.
@@ -30,13 +31,26 @@ _UNCOUNTED = 0.5
 _PASSENGERS = 0.85
 _MOST_FOES = 14
 
-_NEXT_TURN = {Order.ADVANCE: 0.7, Order.CHARGE: 0.5}
 _FIRING_ORDER = {Order.FIRST_FIRE: 0, Order.ADVANCE: 1, Order.NONE: 1, Order.CHARGE: 2}
+
+
+class Front(NamedTuple):
+    """Some models that are about to move, and the enemies that bear on them.
+
+    `worths` has a row for each model: its worth, and the worth that a hit on it puts at stake.
+    """
+
+    layout: Layout
+    figures: Indices
+    worths: Floats
+    foes: Records
 
 
 class Outlook:
     def __init__(self, state: State, side: str) -> None:
         self.state, self.side = state, side
+        self._worths: dict[str, float] = {}
+        self._fronts: dict[tuple[Unit, ...], Front] = {}
 
     @cached_property
     def enemies(self) -> list[Unit]:
@@ -49,10 +63,8 @@ class Outlook:
         return any(gun.at_infantry in kinds for gun in forces.armoury.guns[unit.card.id])
 
     def must_escape(self, unit: Unit) -> bool:
-        escape = self.state.scenario.rules_for(unit.side).escape
-        if self.state.scenario.rules_for(unit.side).breakthrough_scores:
-            return True
-        return escape is not None and escape.is_for(unit.card.id)
+        rules = self.state.scenario.rules_for(unit.side)
+        return rules.breakthrough_scores or bool(rules.escape and rules.escape.is_for(unit.card.id))
 
     def spared(self, attacker: Unit, target: Unit) -> bool:
         """Whether the scenario may ask for another enemy to be attacked first."""
@@ -62,6 +74,11 @@ class Outlook:
         return any(enemy.card.id == rule.prefer for enemy in self.enemies)
 
     def worth(self, unit: Unit) -> float:
+        if unit.id not in self._worths:
+            self._worths[unit.id] = self._valued(unit)
+        return self._worths[unit.id]
+
+    def _valued(self, unit: Unit) -> float:
         own = max(unit.card.rating, 1) * (
             _CARGO if self.must_escape(unit) and not unit.card.titan else 1.0
         )
@@ -69,7 +86,9 @@ class Outlook:
             own *= _UNCOUNTED
         if self.state.has(unit, Status.COMMANDER):
             own *= _LEADER
-        return own + _PASSENGERS * sum(map(self.worth, self.state.passengers(unit)))
+        if self.state.aboard:
+            own += _PASSENGERS * sum(map(self.worth, self.state.passengers(unit)))
+        return own
 
     @cached_property
     def leads(self) -> bool:
@@ -91,21 +110,15 @@ class Outlook:
         return _PATIENCE ** (self.idle_turns / 3 if self.leads else self.idle_turns)
 
     def weigh(self, movers: Sequence[Unit], order: Order, ends: Records) -> tuple[Floats, Floats]:
-        """For each mover and end: the worth that it would destroy, and its chance of dying.
-
-        A stand moves mostly for the sake of next turn's fire, so it is judged by that.
-        """
-        figures = np.array([unit.figure for unit in movers], np.int64)
-        layout = self.state.board.copy().layout
-        layout.figures["kind"][figures] &= ~VEHICLE  # they will not be there to cover each other
+        """For each mover and end: the worth that it would destroy, and its chance of dying."""
+        layout, figures, _, foes = self.front(movers)
         dealt, risks = np.empty(ends.shape), np.empty(ends.shape)
-        arms, foes = self.state.forces.armoury.arms, self.foes(movers, order)
-        delayed = movers[0].card.infantry and order in (Order.ADVANCE, Order.CHARGE)
-        firing = _stance(Order.FIRST_FIRE if delayed else order), int(posture_of(order))
-        with_scratch(weighing.weigh, layout, arms, figures, *firing, foes, ends, dealt, risks)
-        if movers[0].card.titan:
-            risks *= self.frailty(movers[0])
-        return dealt * (_NEXT_TURN[order] if delayed else 1.0), risks
+        arms, orders = self.state.forces.armoury.arms, self.orders(order, self.side)
+        with_scratch(weighing.weigh, layout, arms, figures, orders, foes, ends, dealt, risks)
+        return dealt, risks * self.frailty(movers[0])
+
+    def orders(self, order: Order, side: str) -> Orders:
+        return _meaning(order, side == self.state.first_player)
 
     def frailty(self, unit: Unit) -> float:
         """How much a hit on a Titan counts for, by the shields and systems that it has left."""
@@ -114,37 +127,49 @@ class Outlook:
         condition = self.state.titans[unit.id]
         return (2 + len(condition.damaged)) / (2 + condition.shields / 2)
 
-    def foes(self, movers: Sequence[Unit], order: Order) -> Records:
-        """The enemies, as they bear on some models that have an order."""
-        state = self.state
-        nearest = nearest_enemies(state, movers[0], _MOST_FOES)
-        foes = np.array([self._foe(enemy, order) for enemy in nearest], FOE)
-        others = [unit.figure for unit in state.units_of(self.side) if unit not in movers]
-        counts = np.empty(len(foes), np.int64)
-        arms = state.forces.armoury.arms
-        friends = np.array(others, np.int64)
-        with_scratch(weighing.count_targets, state.board.layout, arms, foes, friends, counts)
-        foes["share"] = 1 / (counts + (1 + len(movers)) / 2)
-        return foes
+    def front(self, movers: Sequence[Unit]) -> Front:
+        """It is worked out once, so move no model after asking."""
+        if (key := tuple(movers)) not in self._fronts:
+            state = self.state
+            nearest = nearest_enemies(state, movers[0], _MOST_FOES)
+            front = self._fronts[key] = Front(
+                state.board.copy().layout,
+                np.array([unit.figure for unit in movers], np.int64),
+                np.array([(w := self.worth(u), w * self.frailty(u)) for u in movers], np.float64),
+                np.array([self._foe(enemy) for enemy in nearest], FOE),
+            )
+            others = [unit for unit in state.units_of(self.side) if unit not in key]
+            friends = np.array([unit.figure for unit in others], np.int64)
+            worths = np.array([self.worth(u) * self.frailty(u) for u in others], np.float64)
+            arguments = state.forces.armoury.arms, front.foes, front.figures, friends, worths
+            with_scratch(weighing.size_up, front.layout, *arguments)
+        return self._fronts[key]
 
-    def _foe(self, enemy: Unit, mine: Order) -> tuple[int, int, int, float, float, float, float]:
+    def _foe(self, enemy: Unit) -> tuple[complex, ...]:
         state = self.state
         known = state.order_of(enemy)
-        theirs = known or Order.FIRST_FIRE
+        stance, posture, turn = self.orders(known or Order.FIRST_FIRE, enemy.side)
+        waited = state.last_orders.get(enemy.detachment) is Order.FIRST_FIRE
+        sure = 1.0 if known else _STILL_WATCHFUL if waited else _WATCHFUL
         spent = enemy.id in state.snapped or bool(why_silent(state, enemy))
-        watches = 0.0 if spent else float(theirs is Order.FIRST_FIRE) if known else _WATCHFUL
-        turn, their_turn = (_FIRING_ORDER.get(order, 3) for order in (mine, theirs))
-        early = their_turn < turn or (their_turn == turn and state.first_player != self.side)
+        watches = sure * (not spent and known in (None, Order.FIRST_FIRE))
+        worth = self.worth(enemy) * self.frailty(enemy)
         return (
             enemy.figure,
-            HOLDS_FIRE if spent else _stance(theirs),
-            int(posture_of(theirs)),
-            self.worth(enemy) * self.frailty(enemy),
-            1.0,
-            early * (1.0 if known else _WATCHFUL),
+            HOLDS_FIRE if spent else stance,
+            posture,
+            turn,
+            worth,
+            sure,
             watches,
+            0,
+            0,
+            0,
         )
 
 
-def _stance(order: Order) -> int:
-    return HOLDS_FIRE if order is Order.FALL_BACK else int(stance_of(order))
+@cache
+def _meaning(order: Order, first_player: bool) -> Orders:
+    stance = HOLDS_FIRE if order is Order.FALL_BACK else int(stance_of(order))
+    turn = 2 * _FIRING_ORDER.get(order, 3) + (not first_player)
+    return Orders(stance, int(posture_of(order)), turn)

@@ -9,7 +9,7 @@ import numpy as np
 from geometry.kernels.layout import Floats
 from sim.engine.decisions import Decision
 from sim.games.epic1 import contacts
-from sim.games.epic1.candidates import Plan, nearest_enemies
+from sim.games.epic1.candidates import nearest_enemies
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.tactician.driving import bar_wrong_exits
 from sim.games.epic1.tactician.objectives import Objective
@@ -25,12 +25,13 @@ from sim.games.epic1.titans.strides import TURN, Strides
 _CRITICAL = 0.16
 # A Titan that has lost this share of its shields, and is out of sight, stops to raise them.
 _BATTERED = 0.5
+_MOST_UNDERFOOT = 20
 FAR_FROM_FRIENDS = 14.0
 
 
-def best_plan(
+def scored_moves(
     outlook: Outlook, objective: Objective, movers: Sequence[Unit], order: Order
-) -> tuple[Plan, float]:
+) -> Strides:
     state, titan = outlook.state, movers[0]
     steer = objective.distances(np.array([state.poses[titan.id].at]))[1].tolist()
     steer += objective.walls(state.poses[titan.id].at)
@@ -40,10 +41,15 @@ def best_plan(
     )
     tried = Strides(state, titan, order, np.concatenate([wishes, turned], axis=1), leaves)
     bar_wrong_exits(outlook, objective, tried.ends)
-    scores = score(outlook, objective, movers, order, tried.ends)
-    for wish in np.flatnonzero(tried.ends["barred"][0] == 0).tolist():
-        scores[0, wish] += _grappling(outlook, titan, order, tried, wish)
-    return tried.best(scores)
+    ends = tried.ends
+    close = np.full(ends.shape[1], bool(clinches.opponents(state, titan)))
+    for enemy in nearest_enemies(state, titan, _MOST_UNDERFOOT):
+        off = abs(ends["at"][0] - state.poses[enemy.id].at)
+        close |= off < titan.card.reach + enemy.card.reach + 1
+    for wish in np.flatnonzero(close & (ends["barred"][0] == 0)).tolist():
+        ends["score"][0, wish] += _grappling(outlook, titan, order, tried, wish)
+    score(outlook, objective, movers, order, ends)
+    return tried
 
 
 def _facing_the_enemy(

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from geometry import Pose
+from geometry.batches import with_scratch
 from geometry.kernels.layout import Floats, Records
 from sim.games.epic1.advanced import markers, mines
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.infantry.buildings import COLLAPSES, UNSTABLE
 from sim.games.epic1.kernels import kinds
+from sim.games.epic1.kernels.appraising import Temper, appraise
 from sim.games.epic1.kernels.manoeuvres import END
 from sim.games.epic1.placing import room_at
 from sim.games.epic1.state import State
@@ -20,8 +22,9 @@ from sim.games.epic1.terms import MarkerKind, Order
 
 # A vehicle that faces away from the road counts as this many centimetres back along it.
 _ABOUT_TURN = 6.0
-# Getting off the table counts as this many centimetres beyond the edge.
-_HOME_AND_DRY = 15.0
+# What next turn's first fire counts for beside this turn's. A stand moves mostly for its sake.
+_FORESIGHT, _FORESIGHT_ON_FOOT = 0.5, 2.0
+_EXACT_ENDS = 3
 # As shares of a stand's worth: walls about it, and a room in the building that wins the battle.
 SHELTER, PRIZE = 0.1, 1.5
 # The chance that a vortex drifts onto a model that is within a usual drift of it.
@@ -30,37 +33,62 @@ _DRIFT_RISK, _USUAL_DRIFT = 0.08, 12.0
 
 def standing_at(state: State, units: Sequence[Unit], choices: Sequence[Sequence[Pose]]) -> Records:
     """The ends of moves that go nowhere. Each choice has a pose for each of the models."""
-    ends = np.zeros((len(units), len(choices)), END)
-    ends["touching"] = ends["against"] = -1
-    for w, poses in enumerate(choices):
-        for m, (unit, pose) in enumerate(zip(units, poses, strict=True)):
-            kind = int(state.board.layout.figures["kind"][unit.figure])
-            if pose != state.poses.get(unit.id):
-                kind = state.forces.kind(unit) | state.room_bits(room_at(state, unit, pose)[1])
-            end = ends[m, w]
-            end["at"], end["heading"], end["kind"] = pose.at, pose.heading, kind
-    return ends
+    rows = [
+        [
+            (pose.at, pose.heading, 0.0, 0.0, _kind_at(state, unit, pose), -1, -1, 0, 0)
+            for pose in (poses[m] for poses in choices)
+        ]
+        for m, unit in enumerate(units)
+    ]
+    return np.array(rows, END)
+
+
+def _kind_at(state: State, unit: Unit, pose: Pose) -> int:
+    if pose == state.poses.get(unit.id):
+        return state.board.kind(unit.figure)
+    return state.forces.kind(unit) | state.room_bits(room_at(state, unit, pose)[1])
 
 
 def score(
-    outlook: Outlook, objective: Objective, movers: Sequence[Unit], order: Order, ends: Records
+    outlook: Outlook,
+    objective: Objective,
+    movers: Sequence[Unit],
+    order: Order,
+    ends: Records,
+    exact: int = 0,
 ) -> Floats:
-    dealt, risks = outlook.weigh(movers, order, ends)
-    lengths, steer = objective.distances(ends["at"])
-    if movers[0].card.infantry:
-        lengths = np.where(_homes(ends) == _prize(outlook.state), 0.0, lengths)
-    else:
-        lengths += (
-            _ABOUT_TURN * abs(np.angle((steer - ends["at"]) * ends["heading"].conj())) / np.pi
-        )
-    to_go = np.where(ends["leaves"], -_HOME_AND_DRY, lengths)
-    shares = outlook.caution * risks + objective.pull * to_go + _hazards(outlook, movers, ends)
-    if movers[0].card.infantry:
-        shares -= _comforts(outlook, ends)
+    """Add to the score that each end has so far. Each mover's best few are `exact`."""
+    state, on_foot = outlook.state, movers[0].card.infantry
+    layout, figures, worths, foes = outlook.front(movers)
+    if state.markers:
+        ends["score"] -= worths[:, :1] * _hazards(outlook, movers, ends)
+    if on_foot:
+        ends["score"] += worths[:, :1] * _comforts(outlook, ends)
     elif objective.hideout:
-        shares -= PRIZE * errands.beside(objective.hideout, movers[0], ends["at"])
-    scores: Floats = dealt - shares * np.array([[outlook.worth(unit)] for unit in movers])
-    return scores
+        beside = errands.beside(objective.hideout, movers[0], ends["at"])
+        ends["score"] += worths[:, :1] * PRIZE * beside
+    temper = Temper(
+        float(outlook.caution),
+        _FORESIGHT_ON_FOOT if on_foot else _FORESIGHT,
+        objective.pull,
+        0.0 if on_foot else _ABOUT_TURN,
+        _prize(state),
+    )
+    with_scratch(
+        appraise,
+        layout,
+        state.forces.armoury.arms,
+        objective.roads,
+        temper,
+        outlook.orders(order, outlook.side),
+        foes,
+        figures,
+        worths,
+        exact or _EXACT_ENDS,
+        ends,
+        np.empty((3, ends.shape[1])),
+    )
+    return ends["score"]
 
 
 def _homes(ends: Records) -> np.ndarray:
@@ -69,7 +97,8 @@ def _homes(ends: Records) -> np.ndarray:
 
 def _prize(state: State) -> int:
     """The index of the building that wins the battle, or else one that nothing has."""
-    return state.town.index.get(state.scenario.data.objective or "", -2)
+    objective = state.scenario.data.objective
+    return state.town.index[objective] if objective else -2
 
 
 def _comforts(outlook: Outlook, ends: Records) -> Floats:
@@ -87,8 +116,6 @@ def _comforts(outlook: Outlook, ends: Records) -> Floats:
 def _hazards(outlook: Outlook, movers: Sequence[Unit], ends: Records) -> Floats:
     """The chance of dying to a mine or a vortex, with each move taken as a straight line."""
     state, dangers = outlook.state, np.zeros(ends.shape)
-    if not state.markers:
-        return dangers
     starts = np.array([[state.poses[unit.id].at] for unit in movers])
     runs, reach = ends["at"] - starts, max(unit.card.reach for unit in movers)
     for marker in state.markers.values():

@@ -11,25 +11,29 @@ from sim.games.epic1.tactician.outlook import Outlook
 from sim.games.epic1.tactician.scoring import score, standing_at
 from sim.games.epic1.terms import Order
 
-_PLACES_TRIED = 8
+_PLACES_TRIED = 12
 
 
 def best_places(outlook: Outlook, decision: Decision, rng: random.Random) -> Any:
     """The best of a few legal places, which differ from battle to battle."""
     state = outlook.state
     units = [state.forces.units[model] for model in decision.facts["models"]]
-    samples = itertools.islice(decision.samples(rng), _PLACES_TRIED)
-    tried = [poses for poses in samples if None not in poses]
-    if not tried:
-        return decision.sample(rng)
-    for unit, pose in zip(units, tried[0], strict=True):
-        state.place(unit.id, *room_at(state, unit, pose))
-    ends = standing_at(state, units, tried)
     # A side that must open with other orders will not get the benefit of first fire.
     opening = state.scenario.rules_for(outlook.side).first_orders if state.turn == 0 else None
-    order = Order(opening or Order.FIRST_FIRE)
-    scores = score(outlook, Objective(outlook, units), units, order, ends)
-    return tried[int(scores.sum(axis=0).argmax())]
+    order, makers = Order(opening or Order.FIRST_FIRE), decision.shuffled(rng)
+    # Checking a place costs more than scoring it, so only the best are checked.
+    while batch := [make() for make in itertools.islice(makers, _PLACES_TRIED)]:
+        if not (tried := [tuple(poses) for poses in batch if len(poses) == len(units)]):
+            continue
+        trial = Outlook(state.copy(), outlook.side)
+        for unit, pose in zip(units, tried[0], strict=True):
+            trial.state.place(unit.id, *room_at(state, unit, pose))
+        ends = standing_at(trial.state, units, tried)
+        scores = score(trial, Objective(trial, units), units, order, ends, exact=len(tried))
+        for n in (-scores.sum(axis=0)).argsort(kind="stable").tolist():
+            if decision.allows(tried[n]):
+                return tried[n]
+    return decision.sample(rng)
 
 
 def best_counter(outlook: Outlook, decision: Decision, rng: random.Random) -> Any:

@@ -16,9 +16,8 @@ from sim.engine.paths import Path, drive, legs_of, length_of, steps_of
 from sim.games.epic1.candidates import Candidates, Move
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.kernels.kinds import BARRIER, TITAN
-from sim.games.epic1.kernels.manoeuvres import LEGS, fill_moves
+from sim.games.epic1.kernels.manoeuvres import AGAINST_IT, LEGS, fill_moves
 from sim.games.epic1.limits import check_end
-from sim.games.epic1.manoeuvres import AGAINST_IT
 from sim.games.epic1.placing import check_standing
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import MarkerKind, Order
@@ -170,11 +169,19 @@ class Strides(Candidates):
             self.legs,
             self.ends,
         )
-        for wish, end in enumerate(self.ends[0]):
+        self._order = order
+
+    def choose(self, leads: int = 1) -> float:
+        """A Titan's limits are slow to check, so only a move that would be chosen is."""
+        while True:
+            score, wish = super().choose(), int(self._chosen[0, 1])
             try:
-                check_stride(state, titan, order, self.move(0, wish).path)
+                if wish >= 0:
+                    check_stride(self.state, self.movers[0], self._order, self.move(0, wish).path)
             except IllegalAnswerError:
-                end["barred"] = 1
+                self.ends["barred"][0, wish] = 1
+            else:
+                return score
 
     def move(self, mover: int, wish: int) -> Move:
         model = self.movers[mover].id
