@@ -29,7 +29,7 @@ _RAM_TARGETS = 3
 # Flushing out a hidden counter is worth this many centimetres of road.
 _FLUSHING = 10.0
 # The shares of its allowance at which a straight run is tried.
-_STOPS = (1.0, 0.6, 0.25)
+_STOPS = (1.0, 0.75, 0.5, 0.3, 0.15)
 _BEARINGS = (0, 30, -30, 60, -60, 90, -90)
 
 

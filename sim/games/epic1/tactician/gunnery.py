@@ -17,7 +17,7 @@ from sim.games.epic1.terms import Order
 # An enemy that has yet to fire this turn is worth this much more as a target.
 _STILL_TO_FIRE = 1.3
 # A shot that is put off until the first fire segment may be lost to a later move.
-_BIRD_IN_THE_BUSH = 0.9
+_BIRD_IN_THE_BUSH = 1.1
 # Crews value their own side's tanks under a template at this many enemies of the same worth.
 FRIENDLY_FIRE = 1.5
 # What a hidden set-up counter is taken to be worth, and the share of a building's garrison that

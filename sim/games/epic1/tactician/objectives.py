@@ -24,7 +24,8 @@ _routes: WeakKeyDictionary[Table, dict[tuple[float, float, tuple[complex, ...]],
 )
 
 # The share of its own worth that a model would give to be a centimetre nearer its objective.
-_PULL, _PULL_OF_THE_EXIT, _PULL_OF_THE_SPY = 0.003, 0.012, 0.06
+_PULL, _PULL_OF_THE_EXIT, _PULL_OF_THE_SPY = 0.0015, 0.012, 0.06
+_PULL_ON_FOOT = _PULL_OF_TITANS = 0.003
 _GATES = 9
 _ELBOW_ROOM = 0.5
 
@@ -65,7 +66,13 @@ class Objective:
             counters = state.markers_of(MarkerKind.COUNTER, state.forces.enemy(side))
             goals = [state.poses[enemy.id].at for enemy in outlook.enemies]
             goals += [counter.pose.at for counter in counters]
-            self.pull = _PULL * (1 + outlook.idle_turns)
+            self.pull = (
+                _PULL_ON_FOOT
+                if movers[0].card.infantry
+                else _PULL_OF_TITANS
+                if movers[0].card.titan
+                else _PULL
+            ) * (1 + outlook.idle_turns)
         above = movers[0].card.height if movers[0].card.infantry else -np.inf
         above = KNEE - TOLERANCE if movers[0].card.titan else above
         hulks = tuple(m.pose.at for m in state.markers_of(MarkerKind.HULK) if movers[0].card.titan)

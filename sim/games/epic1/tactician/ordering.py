@@ -8,18 +8,19 @@ from typing import Any
 from sim.engine.decisions import Decision
 from sim.games.epic1 import plans
 from sim.games.epic1.advanced import calls, regrouping
-from sim.games.epic1.candidates import Candidates
+from sim.games.epic1.candidates import Candidates, nearest_enemies
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.infantry import walks
-from sim.games.epic1.tactician import driving, ferrying, footwork, princeps
+from sim.games.epic1.tactician import driving, ferrying, fighting, footwork, princeps
 from sim.games.epic1.tactician.objectives import Objective
 from sim.games.epic1.tactician.outlook import Outlook
 from sim.games.epic1.tactician.scoring import score, standing_at
 from sim.games.epic1.terms import Order, Status
 
 # Lying in wait is worth this share of a model's worth while an enemy is about a move from view.
-_AMBUSH, _AMBUSH_RANGE = 0.12, 45.0
+_AMBUSH, _AMBUSH_RANGE = 0.05, 35.0
 # What a support counter is worth to the stands that stay put to call it, and then to fire it.
+_LONG_DRIVE = 60.0
 _CALLING, _FIRING = 25.0, 80.0
 
 
@@ -38,7 +39,7 @@ def best_order(outlook: Outlook, decision: Decision) -> Order:
         ):
             value = _standing_still(outlook, objective, movers, order)
         elif order in (Order.FIRST_FIRE, Order.ADVANCE, Order.CHARGE) and _allowed(
-            outlook, movers, order
+            outlook, objective, movers, order
         ):
             value = scored_moves(outlook, objective, movers, order).choose(_leads(movers))
         else:
@@ -72,11 +73,21 @@ def _called_for(outlook: Outlook, detachment: str, movers: Sequence[Unit]) -> Or
     return None
 
 
-def _allowed(outlook: Outlook, movers: Sequence[Unit], order: Order) -> bool:
-    """Nobody gets out of a charging transport."""
-    loads = {stand.detachment for unit in movers for stand in outlook.state.passengers(unit)}
-    return order is not Order.CHARGE or not any(
-        ferrying.wants_out(outlook, n) for n in sorted(loads)
+def _allowed(outlook: Outlook, objective: Objective, movers: Sequence[Unit], order: Order) -> bool:
+    """Nobody gets out of a charging transport, and a gun tank has no call to charge into a duel."""
+    if order is not Order.CHARGE:
+        return True
+    state, leader = outlook.state, movers[0]
+    loads = {stand.detachment for unit in movers for stand in state.passengers(unit)}
+    if any(ferrying.wants_out(outlook, name) for name in sorted(loads)):
+        return False
+    if leader.card.infantry or leader.card.titan or objective.exit or objective.hideout:
+        return True
+    if objective.from_where([state.poses[unit.id] for unit in movers])[0][0] > _LONG_DRIVE:
+        return True
+    cards = {enemy.card: enemy for enemy in nearest_enemies(state, leader, 3)}
+    return not outlook.armed(leader) or any(
+        fighting.impact(outlook, leader, enemy) > 0 for enemy in cards.values()
     )
 
 

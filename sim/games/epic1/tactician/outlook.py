@@ -19,11 +19,12 @@ from sim.games.epic1.state import State
 from sim.games.epic1.terms import Order, Status
 
 # The chance that a face-down order is first fire: after a turn of that, and otherwise.
-_STILL_WATCHFUL, _WATCHFUL = 0.6, 0.6
+_STILL_WATCHFUL, _WATCHFUL = 0.9, 0.65
 # What is left of a side's caution after each turn without a loss. Two careful sides would stall.
 _PATIENCE = 0.65
 # A convoy model that must get through counts as this many times its battle rating.
 _CARGO = 6.0
+_SOON = 8
 _LEADER = 1.4
 # Where only vehicles decide the battle, a stand counts for its firepower alone.
 _UNCOUNTED = 0.5
@@ -100,11 +101,13 @@ class Outlook:
         lead = points[self.side] - points[state.forces.enemy(self.side)]
         return lead >= state.scenario.rules_for(self.side).lead_to_win
 
-    @property
+    @cached_property
     def idle_turns(self) -> int:
-        return max(self.state.turn - self.state.last_loss - 1, 0)
+        """The turns without a loss; and more as the turn limit draws near."""
+        turn, limit = self.state.turn, self.state.scenario.data.turn_limit
+        return max(turn - self.state.last_loss - 1, 0) + max(turn - max(limit // 2, _SOON), 0) // 2
 
-    @property
+    @cached_property
     def caution(self) -> float:
         """What the loss of a model counts for, beside the same worth of enemies destroyed."""
         return _PATIENCE ** (self.idle_turns / 3 if self.leads else self.idle_turns)

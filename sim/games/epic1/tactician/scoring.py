@@ -23,8 +23,8 @@ from sim.games.epic1.terms import MarkerKind, Order
 # A vehicle that faces away from the road counts as this many centimetres back along it.
 _ABOUT_TURN = 6.0
 # What next turn's first fire counts for beside this turn's. A stand moves mostly for its sake.
-_FORESIGHT, _FORESIGHT_ON_FOOT = 0.5, 2.0
-_EXACT_ENDS = 3
+_FORESIGHT, _FORESIGHT_ON_FOOT = 0.7, 2.0
+_EXACT_ENDS = 1
 # As shares of a stand's worth: walls about it, and a room in the building that wins the battle.
 SHELTER, PRIZE = 0.1, 1.5
 # The chance that a vortex drifts onto a model that is within a usual drift of it.
