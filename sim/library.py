@@ -5,9 +5,11 @@ import os
 import random
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from sim.commanders.planner import Planner
 from sim.commanders.random_commander import RandomCommander
 from sim.engine.battle import Battle
 from sim.engine.dice import stream
@@ -25,7 +27,6 @@ from terrain.validation import unknown, validated
 Source: TypeAlias = str | os.PathLike[str]
 
 FILE_VERSION = 1
-_FOR_ANY_GAME: dict[str, Callable[[random.Random], Commander]] = {"random": RandomCommander}
 
 
 def find_scenario(name: Source) -> tuple[str, Path]:
@@ -99,13 +100,17 @@ def scenario_of(record: Record, source: Path = Path("the record")) -> Scenario:
 
 
 def commander(name: str, scenario: Scenario, side: str, seed: int = 0) -> Commander:
-    """A commander by name: "random", "tactician", or "module:Class" for a user's own."""
+    """A commander by name: such as "tactician", or "module:Class" for a user's own."""
     rng = stream(seed, f"commander {scenario.sides.index(side)}")
     name = name.strip()
     if ":" in name:
         own: Commander = _imported(name)(rng)
         return own
-    known = {**_FOR_ANY_GAME, **scenario.game.commanders}
+    known: dict[str, Callable[[random.Random], Commander]] = {
+        "random": RandomCommander,
+        "planner": partial(Planner, game=scenario.game),
+        **scenario.game.commanders,
+    }
     if name.lower() not in known:
         raise UnknownNameError(unknown("commander", name, [*known, "module:Class"]))
     return known[name.lower()](rng)

@@ -44,6 +44,21 @@ class Commander(Protocol):
         """An answer to the decision, or `CONCEDE`."""
 
 
+class Staff(Protocol):
+    """What the planner needs of a game. One is made for each side of each battle."""
+
+    def answers(self, decision: Decision, view: Any) -> list[Any]:
+        """A few that are worth trying, the likeliest first; none leaves it to the tactician."""
+
+    def play_on(
+        self, state: Any, clerk: Clerk, decision: Decision, answer: Any
+    ) -> Asking[float | None]:
+        """Play a guessed state on from the decision last shown to `answers`, with one of them.
+
+        Returns what the outcome is worth to the deciding side, or None if it cannot be played.
+        """
+
+
 class Scenario(Protocol):
     """A game's rules, bound to one table, two forces and their aims."""
 
@@ -90,6 +105,9 @@ class Game:
     """Makes a scenario from a file's data, its name, and the file that errors should cite."""
     commanders: Mapping[str, Callable[[random.Random], Commander]]
     """Its "tactician", and any others that know the game."""
+    guess: Callable[[Any, str, random.Random], State]
+    """A whole state that would give a side its view, with the enemy's secrets drawn afresh."""
+    staff: Callable[[], Staff]
     load_scene: Callable[[Mapping[str, Any], str, Path], "Scene"]
     """As `load`, for a scene file."""
     scene_at: Callable[[Any, "Moment"], "Scene"]

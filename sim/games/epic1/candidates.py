@@ -15,6 +15,10 @@ from sim.games.epic1.kernels.manoeuvres import END, bar_failed_retreats
 from sim.games.epic1.limits import retreat_from
 from sim.games.epic1.state import State
 
+# Headings differ by this much, as unit vectors, at about 20°.
+_ASKEW = 0.35
+_LAST = 1e6
+
 
 class Move(NamedTuple):
     """A model's path, and the vehicle or building that a stand goes `into`.
@@ -91,6 +95,16 @@ class Candidates(ABC):
     def chosen(self) -> Plan:
         moves = [self.move(m, w) for m, w in self._chosen.tolist() if w >= 0]
         return tuple(each for each in moves if each.path != (self.state.poses[each.model],))
+
+    def pass_over(self, distance: float) -> None:
+        """Put the chosen moves, and those that end much like them, behind all others."""
+        for m, w in self._chosen.tolist():
+            row = self.ends[m]
+            off = (
+                abs(row["at"] - row["at"][w])
+                + distance * abs(row["heading"] - row["heading"][w]) / _ASKEW
+            )
+            row["score"][off < distance] -= _LAST
 
     def best(self, scores: Floats, leads: int = 1) -> Plan:
         self.ends["score"] = scores

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from enum import IntEnum
+from functools import cache
 from itertools import product
 from operator import eq, gt
 
@@ -144,6 +145,7 @@ def failure_chance(save: int, modifier: int = 0) -> float:
     return 1 - _at_least(min(max(save - modifier, 1), 7))
 
 
+@cache
 def contest(edge: int) -> tuple[float, float, float]:
     """The chances of beating, tying with and losing to another 2D6, with so much more added.
 

@@ -17,7 +17,7 @@ def order_next(state: State, clerk: Clerk) -> Asking[None]:
     """One detachment's order, face down."""
     detachment = state.pending.pop(0)
     side = state.forces.detachments[detachment].side
-    choices = _orders_open(state, clerk, detachment)
+    choices = orders_open(state, clerk, detachment)
     order = yield from one_of(side, "order", detachment, choices, "Order Phase", secret=True)
     give(state, clerk, detachment, order)
 
@@ -30,7 +30,7 @@ def give(state: State, clerk: Clerk, detachment: str, order: Order) -> None:
     )
 
 
-def _orders_open(state: State, clerk: Clerk, detachment: str) -> list[Order]:
+def orders_open(state: State, clerk: Clerk, detachment: str) -> list[Order]:
     """Failed morale outranks a broken chain."""
     units = state.survivors(detachment)
     opening = state.scenario.rules_for(units[0].side).first_orders

@@ -1,6 +1,7 @@
 """Ramming ("Rams")."""
 
 import itertools
+from functools import lru_cache
 
 from sim.engine.clerk import Clerk
 from sim.engine.errors import IllegalAnswerError
@@ -55,6 +56,7 @@ def ram(state: State, clerk: Clerk, rammer: Unit, target: Unit) -> None:
         save(state, clerk, loser, Fate.RAMMED, winner)
 
 
+@lru_cache(maxsize=256)
 def odds(rammer: Card, target: Card) -> tuple[float, float]:
     """The chances that a ram wrecks its target, and that it wrecks the rammer."""
     leads = [

@@ -147,6 +147,8 @@ def _end_turn(state: State, clerk: Clerk) -> list[str]:
     return []
 
 
+_END_OF_MOVEMENT = Stage("end of movement", _end_movement)
+
 SET_UP = [
     Stage(
         "scenery",
@@ -178,7 +180,7 @@ TURN = [
     *_moves(Order.CHARGE),
     *_moves(Order.ADVANCE),
     *_moves(Order.FIRST_FIRE),
-    Stage("end of movement", _end_movement),
+    _END_OF_MOVEMENT,
     _once("repairs", repairs.hurt, repairs.repair_all),
     Stage("ignition", lambda state, _: repairs.may_switch_off(state), repairs.switch_off_next),
     _fields(lambda _: True, MarkerKind.BLIND, MarkerKind.STASIS),
@@ -207,20 +209,34 @@ TURN = [
 STAGES = SET_UP + TURN
 
 
-def activate(state: State, clerk: Clerk) -> Asking[None]:
+_MOVED = STAGES.index(_END_OF_MOVEMENT)
+
+
+def activate(state: State, clerk: Clerk, until: int | None = None) -> Asking[None]:
     """Let one side, detachment or model act, passing over any stage in which nobody does."""
     losses = len(state.fates)
     while not state.pending:
         state.stage = state.stage + 1 if state.stage + 1 < len(STAGES) else len(SET_UP)
         state.pending = STAGES[state.stage].begin(state, clerk)
-        if state.result or len(state.fates) > losses:
+        if state.result or len(state.fates) > losses or state.stage == until:
             break
     else:
         act = STAGES[state.stage].act
         assert act is not None
         yield from act(state, clerk)
-    yield from fields.open_due(state, clerk)
+    if state.explosions:
+        yield from fields.open_due(state, clerk)
     if state.holder and victory.in_objective(state) != state.holder:
         state.holder = None
     if len(state.fates) > losses:
         victory.check(state, clerk)
+
+
+def play_movement(state: State, clerk: Clerk) -> Asking[None]:
+    """Play on to the end of the movement phase. This and `skip_combat` are for looking ahead."""
+    while state.stage != _MOVED and not state.result:
+        yield from activate(state, clerk, until=_MOVED)
+
+
+def skip_combat(state: State) -> None:
+    state.stage, state.pending = len(STAGES) - 2, []

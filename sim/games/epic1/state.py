@@ -51,7 +51,7 @@ class State(Field):
     snapped: frozenset[str] = frozenset()
     fates: dict[str, Fate] = field(default_factory=dict)
     last_loss: int = 0
-    """The turn in which a model was last destroyed."""
+    """The turn in which a model was last destroyed, or a Titan damaged."""
     result: Result | None = None
 
     shaken: Mapping[str, tuple[Order, ...]] = field(default_factory=dict)

@@ -95,10 +95,11 @@ def _fire_score(
     foes: Records,
     starts: float,
     temper: Temper,
-    stake: float,
+    worth: Floats,
     roughly: bool,
 ) -> float:
-    fire = exchange(scratch, layout, arms, figure, end, orders, foes, starts, roughly)
+    stake, shields = worth[1], worth[2]
+    fire = exchange(scratch, layout, arms, figure, end, orders, foes, shields, starts, roughly)
     now = fire.dealt + temper.caution * (fire.screened - stake * fire.risk)
     later = (1.0 - fire.risk) * (fire.dealt_later - temper.caution * stake * fire.risk_later)
     return (now + temper.foresight * later) / (1.0 + temper.foresight)
@@ -122,12 +123,12 @@ def appraise(
     """Add to each end's score what its fire and its road are worth.
 
     The best end so far is looked at more closely, until `depth` exact ones lead for each mover.
-    `worths` has a row for each: its worth, and the worth that a hit on it puts at stake. `parts`
-    has room for three numbers for each end of one mover.
+    `worths` has a row for each: its worth, the worth that a hit puts at stake, and its shields.
+    `parts` has room for three numbers for each end of one mover.
     """
     fire, road, known = parts[0], parts[1], parts[2]
     for m in range(len(movers)):
-        me, row, pull, stake = movers[m], ends[m], temper.pull * worths[m, 0], worths[m, 1]
+        me, row, pull, worth = movers[m], ends[m], temper.pull * worths[m, 0], worths[m]
         starts = gets_away(scratch, layout, arms, me, orders.posture, foes)
         sifting = len(row) > depth
         ahead = road_from(scratch, roads, layout.figures[me].at)[0] if sifting else 0.0
@@ -135,7 +136,7 @@ def appraise(
             end, known[w], fire[w], road[w] = row[w], _ROUGH, 0.0, 0.0
             if sifting and not end.barred:
                 fire[w] = _fire_score(
-                    scratch, layout, arms, me, end, orders, foes, starts, temper, stake, True
+                    scratch, layout, arms, me, end, orders, foes, starts, temper, worth, True
                 )
                 moved = max(end.run, length(end.at - layout.figures[me].at))
                 road[w] = pull * _to_go(scratch, roads, temper, end, ahead - moved)
@@ -145,7 +146,7 @@ def appraise(
                 road[w] = pull * _to_go(scratch, roads, temper, row[w], math.inf)
             else:
                 fire[w] = _fire_score(
-                    scratch, layout, arms, me, row[w], orders, foes, starts, temper, stake, False
+                    scratch, layout, arms, me, row[w], orders, foes, starts, temper, worth, False
                 )
             known[w] += 1
             w = _next_to_look_at(row, parts, depth)

@@ -7,13 +7,14 @@ from geometry.kernels.compiler import inlined, kernel
 from geometry.kernels.corridor import gather
 from geometry.kernels.layout import Floats, Indices, Layout, Record, Records, Scratch, record_type
 from geometry.kernels.vectors import length, near_segment, within
-from sim.games.epic1.kernels.kinds import INSIDE, STAND, UNSEEN, VEHICLE, Standing, standing
-from sim.games.epic1.kernels.shots import Arms
+from sim.games.epic1.kernels.kinds import INSIDE, STAND, TITAN, UNSEEN, VEHICLE, Standing, standing
+from sim.games.epic1.kernels.shots import TOUCHING, Arms
 from sim.games.epic1.kernels.volleys import EXACTLY, FIRST_FIRE, SNAP_FIRE, volley_chances
 
 # An enemy as a commander sizes it up. It fires in its `turn` of the combat phase, with chance
-# `sure`, and may snap fire with chance `watches`. `size_up` fills in the rest: the chance that it
-# picks on one given mover, and where its best other target is, with the worth at `stake` there.
+# `sure`, and may snap fire with chance `watches`. A Titan's `shields` are the share of it that they
+# would soak up, and it may be `clinched` with the mover already. `size_up` fills in the chance that
+# it picks on one given mover, and where its best other target is, with the worth at `stake` there.
 FOE = record_type(
     figure="i8",
     stance="i8",
@@ -22,6 +23,8 @@ FOE = record_type(
     worth="f8",
     sure="f8",
     watches="f8",
+    shields="f8",
+    clinched="i8",
     share="f8",
     stake="f8",
     mark="c16",
@@ -29,6 +32,8 @@ FOE = record_type(
 
 # The share of a volley's chance that a vehicle in the way takes off it.
 _COVER = 0.3
+# What a little wear on a Titan's shields counts for, beside the same on the Titan.
+_THIN = 0.4
 # Of a model's reach: a rough look leaves out its corners, and an exact one takes in its guns.
 _SLIM, _STOUT = 0.8, 1.2
 
@@ -41,6 +46,12 @@ class Orders(NamedTuple):
     turn: int
 
 
+@inlined
+def past_shields(shields: float, wear: float) -> float:
+    """Shields come back, so light fire on them counts for little and heavy fire for nearly all."""
+    return wear * (wear + _THIN * shields) / (wear + shields) if shields > 0.0 else wear
+
+
 class Exchange(NamedTuple):
     """The worth that a model should destroy and its chance of dying, this turn and on first fire
     in the next; and the worth that it saves by standing in the way."""
@@ -50,6 +61,13 @@ class Exchange(NamedTuple):
     dealt_later: float
     risk_later: float
     screened: float
+
+
+@inlined
+def gripped(layout: Layout, one: Standing, other: Standing) -> bool:
+    """Titans that come to grips fire once, from inside the shields, and then no more."""
+    reach = layout.figures[one[0]].reach + layout.figures[other[0]].reach + 2 * TOUCHING
+    return one[3] & other[3] & TITAN != 0 and within(one[1], other[1], reach)
 
 
 @inlined
@@ -139,6 +157,7 @@ def exchange(
     end: Record,
     orders: Orders,
     foes: Records,
+    shields: float,
     starts: float,
     roughly: bool,
 ) -> Exchange:
@@ -150,11 +169,16 @@ def exchange(
     for foe in foes[: 0 if end.leaves else len(foes)]:
         them = standing(layout, foe.figure)
         seen, walls = _look(scratch, layout, me, them, roughly)
-        if not seen:
+        close = gripped(layout, me, them)
+        if not seen or (close and foe.clinched):
             continue
         now, later = volley_chances(
             scratch, layout, arms, me, orders.stance, them, foe.posture, walls
         )
+        if close:
+            later, shields = 0.0, 0.0
+        else:
+            now, later = past_shields(foe.shields, now), past_shields(foe.shields, later)
         if not them[3] & STAND:
             best, best_later = max(best, foe.worth * now), max(best_later, foe.worth * later)
         elif later > 0.0 and length(them[1] - end.at) < closest:  # only the closest stand counts
@@ -164,7 +188,7 @@ def exchange(
             scratch, layout, arms, them, foe.stance, me, orders.posture, walls
         )
         lives *= 1.0 - foe.share * now
-        lives_later *= 1.0 - foe.share * later
+        lives_later *= 1.0 - foe.share * later * (not close)
         if foe.turn < orders.turn:
             fires *= 1.0 - foe.sure * foe.share * now
         if _screens(layout, me, foe):
@@ -174,7 +198,9 @@ def exchange(
     dealt, dealt_later = max(best, at_closest), max(best_later, at_closest_later)
     # Who fires first next turn is taken as a toss-up.
     dealt_later *= (1.0 + lives_later) / 2
-    return Exchange(dealt * fires, 1.0 - lives, dealt_later, 1.0 - lives_later, screened)
+    fires = 1.0 - past_shields(shields, 1.0 - fires)
+    risk, risk_later = past_shields(shields, 1.0 - lives), past_shields(shields, 1.0 - lives_later)
+    return Exchange(dealt * fires, risk, dealt_later, risk_later, screened)
 
 
 @kernel
@@ -192,5 +218,7 @@ def weigh(
     """For each end, exactly: the worth that the mover should destroy, and its chance of dying."""
     for m in range(len(movers)):
         for w in range(ends.shape[1]):
-            fire = exchange(scratch, layout, arms, movers[m], ends[m, w], orders, foes, 1.0, False)
+            fire = exchange(
+                scratch, layout, arms, movers[m], ends[m, w], orders, foes, 0.0, 1.0, False
+            )
             dealt[m, w], risks[m, w] = fire.dealt, fire.risk

@@ -19,6 +19,7 @@ from sim.games.epic1.terms import Order
 _NEAR, _TOO_HOT = 32.0, 0.1
 # A lift pays only when the objective is further off than this.
 _LONG_WALK = 55.0
+_SIDES = 4
 HAILING = 16.0
 """How near a transport must be to be worth asking for a lift."""
 
@@ -72,7 +73,14 @@ def best_drops(outlook: Outlook, decision: Decision) -> Any:
             return len(drops), -min(abs(drops[0].pose.at - at) for at in mates)
         return len(drops), -drops[0].mark if early else drops[0].mark
 
-    return max(decision.menu, key=merit)
+    # Finding room is slow, so it stops once there is enough choice with room for everyone.
+    makers, found = decision.proposals(), []
+    for make in reversed(makers) if early else makers:
+        if decision.allows(drops := tuple(make())):
+            found.append(drops)
+        if sum(len(each) == len(stands) for each in found) >= (_SIDES if mates else 1):
+            break
+    return max(found, key=merit)
 
 
 def lift_for(outlook: Outlook, stands: Sequence[Unit]) -> set[str]:

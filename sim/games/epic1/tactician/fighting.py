@@ -7,6 +7,7 @@ from sim.games.epic1 import odds, rams
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.infantry.close_combat import SECONDARY, factors
 from sim.games.epic1.infantry.overruns import caf_of
+from sim.games.epic1.state import State
 from sim.games.epic1.tactician.outlook import Outlook
 from sim.games.epic1.terms import Order
 
@@ -16,22 +17,31 @@ _SILENCED = 0.15
 _LEG_DAMAGE = 0.02
 
 
-def _exchange(outlook: Outlook, mine: Unit, enemy: Unit, edge: int) -> float:
-    """The worth that a contest of 2D6 should destroy, less what it should cost."""
+def chances(mine: Unit, enemy: Unit, edge: int) -> tuple[float, float]:
+    """The chances that a contest of 2D6 destroys the enemy, and that it destroys the model."""
     wins, ties, loses = odds.contest(edge)
     kills = (wins + ties) * odds.failure_chance(enemy.card.save)
-    dies = (loses + ties) * odds.failure_chance(mine.card.save)
+    return kills, (loses + ties) * odds.failure_chance(mine.card.save)
+
+
+def edge(state: State, mine: Unit, order: Order, enemy: Unit) -> int:
+    """How much more a model adds to its dice in a close assault than its enemy does."""
+    own, theirs = factors(state, [mine], enemy, order), factors(state, [enemy], mine)
+    return sum(own.values()) - sum(theirs.values())
+
+
+def _exchange(outlook: Outlook, mine: Unit, enemy: Unit, lead: int) -> float:
+    """The worth that a contest should destroy, less what it should cost."""
+    kills, dies = chances(mine, enemy, lead)
     return kills * outlook.worth(enemy) - outlook.caution * dies * outlook.worth(mine)
 
 
 def assault(outlook: Outlook, mine: Unit, order: Order, enemy: Unit, friends: float = 1.0) -> float:
     """A close assault, by one of so many `friends` for each enemy."""
-    state = outlook.state
     if enemy.card.titan:
         return 0.0
-    edge = sum(factors(state, [mine], enemy, order).values()) + round(SECONDARY * (friends - 1))
-    edge -= sum(factors(state, [enemy], mine).values())
-    return (_exchange(outlook, mine, enemy, edge) + _SILENCED * outlook.worth(enemy)) / friends
+    lead = edge(outlook.state, mine, order, enemy) + round(SECONDARY * (friends - 1))
+    return (_exchange(outlook, mine, enemy, lead) + _SILENCED * outlook.worth(enemy)) / friends
 
 
 def impact(outlook: Outlook, vehicle: Unit, target: Unit) -> float:
@@ -39,9 +49,9 @@ def impact(outlook: Outlook, vehicle: Unit, target: Unit) -> float:
     if target.card.titan:
         return _LEG_DAMAGE * outlook.worth(target) - outlook.worth(vehicle)
     if target.card.infantry:
-        edge = vehicle.card.overrun - caf_of(outlook.state, target)
+        lead = vehicle.card.overrun - caf_of(outlook.state, target)
         later = assault(outlook, vehicle, Order.CHARGE, target)
-        return _exchange(outlook, vehicle, target, edge) + later / 2
+        return _exchange(outlook, vehicle, target, lead) + later / 2
     wrecks, wrecked = rams.odds(vehicle.card, target.card)
     return wrecks * outlook.worth(target) - wrecked * outlook.worth(vehicle)
 

@@ -25,7 +25,7 @@ _routes: WeakKeyDictionary[Table, dict[tuple[float, float, tuple[complex, ...]],
 
 # The share of its own worth that a model would give to be a centimetre nearer its objective.
 _PULL, _PULL_OF_THE_EXIT, _PULL_OF_THE_SPY = 0.0015, 0.012, 0.06
-_PULL_ON_FOOT = _PULL_OF_TITANS = 0.003
+_PULL_ON_FOOT, _PULL_OF_TITANS = 0.003, 0.0018
 _GATES = 9
 _ELBOW_ROOM = 0.5
 

@@ -1,6 +1,5 @@
 """Choosing a detachment's order, and then its move."""
 
-import math
 import random
 from collections.abc import Sequence
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from sim.engine.decisions import Decision
 from sim.games.epic1 import plans
 from sim.games.epic1.advanced import calls, regrouping
-from sim.games.epic1.candidates import Candidates, nearest_enemies
+from sim.games.epic1.candidates import Candidates, Plan, nearest_enemies
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.infantry import walks
 from sim.games.epic1.tactician import driving, ferrying, fighting, footwork, princeps
@@ -20,33 +19,36 @@ from sim.games.epic1.terms import Order, Status
 # Lying in wait is worth this share of a model's worth while an enemy is about a move from view.
 _AMBUSH, _AMBUSH_RANGE = 0.05, 35.0
 # What a support counter is worth to the stands that stay put to call it, and then to fire it.
+_MOVING = (Order.ADVANCE, Order.CHARGE)
+# Ends that are within this many centimetres, and face much the same way, are alike.
+_ALIKE = 2.5
 _LONG_DRIVE = 60.0
 _CALLING, _FIRING = 25.0, 80.0
 
 
 def best_order(outlook: Outlook, decision: Decision) -> Order:
-    """The order whose best plan scores most, were the enemy to stay where it is."""
+    return likely_orders(outlook, decision)[0]
+
+
+def likely_orders(outlook: Outlook, decision: Decision) -> list[Order]:
+    """Those worth a thought, by what their best plans score were the enemy to stay where it is."""
     state, detachment = outlook.state, str(decision.subject)
     options: list[Order] = decision.facts["options"]
     movers = [unit for unit in state.members(detachment) if not state.has(unit, Status.FROZEN)]
     if forced := _called_for(outlook, detachment, movers):
-        return forced if forced in options else options[-1]
+        return [forced if forced in options else options[-1]]
     objective = Objective(outlook, movers)
-    best, most = options[0], -math.inf
+    scores: dict[Order, float] = {}
     for order in options:
-        if order in (Order.FIRST_FIRE, Order.NONE) and not (
-            order is Order.FIRST_FIRE and movers[0].card.titan
-        ):
-            value = _standing_still(outlook, objective, movers, order)
-        elif order in (Order.FIRST_FIRE, Order.ADVANCE, Order.CHARGE) and _allowed(
-            outlook, objective, movers, order
-        ):
-            value = scored_moves(outlook, objective, movers, order).choose(_leads(movers))
-        else:
-            continue
-        if value > most:
-            best, most = order, value
-    return best
+        turns = order is Order.FIRST_FIRE and movers[0].card.titan
+        if turns or (order in _MOVING and _allowed(outlook, objective, movers, order)):
+            scores[order] = scored_moves(outlook, objective, movers, order).choose(_leads(movers))
+        elif order is Order.FIRST_FIRE:
+            scores[order] = _lying_in_wait(outlook, objective, movers)
+        elif order is Order.NONE and (regrouped := _regrouped(outlook, detachment)):
+            scores[order] = _standing_still(outlook, objective, movers, order) + regrouped
+    fallback = Order.NONE if Order.NONE in options else options[0]
+    return sorted(scores, key=lambda order: -scores[order]) or [fallback]
 
 
 def _called_for(outlook: Outlook, detachment: str, movers: Sequence[Unit]) -> Order | None:
@@ -92,24 +94,32 @@ def _allowed(outlook: Outlook, objective: Objective, movers: Sequence[Unit], ord
 
 
 def best_move(outlook: Outlook, decision: Decision, rng: random.Random) -> Any:
+    for plan in likely_moves(outlook, decision, 1):
+        return plan
+    movers = [outlook.state.forces.units[model] for model in decision.facts["models"]]
+    closer = plans.closing_up(outlook.state, movers, decision.facts["order"])
+    return closer if decision.allows(closer) else decision.sample(rng)
+
+
+def likely_moves(outlook: Outlook, decision: Decision, count: int) -> list[Plan]:
+    """The legal ones among so many best plans, each of which differs from those before it."""
     state, order = outlook.state, decision.facts["order"]
     movers = [state.forces.units[model] for model in decision.facts["models"]]
-    fresh = not any(state.has(unit, Status.DISEMBARKED) for unit in movers)
     if (
         movers[0].card.infantry
         and order is Order.ADVANCE
-        and fresh
+        and not any(state.has(unit, Status.DISEMBARKED) for unit in movers)
         and ferrying.lift_for(outlook, movers)
     ):
-        plan = walks.embarking(state, movers, order)
+        found = [walks.embarking(state, movers, order)]
     else:
-        tried = scored_moves(outlook, Objective(outlook, movers), movers, order)
-        tried.choose(_leads(movers))
-        plan = tried.chosen()
-    if decision.allows(plan):
-        return plan
-    closer = plans.closing_up(state, movers, order)
-    return closer if decision.allows(closer) else decision.sample(rng)
+        tried, found = scored_moves(outlook, Objective(outlook, movers), movers, order), []
+        for n in range(count):
+            if n:
+                tried.pass_over(_ALIKE)
+            tried.choose(_leads(movers))
+            found.append(tried.chosen())
+    return [plan for plan in dict.fromkeys(found) if decision.allows(plan)]
 
 
 def scored_moves(
@@ -128,26 +138,29 @@ def _leads(movers: Sequence[Unit]) -> int:
 def _standing_still(
     outlook: Outlook, objective: Objective, movers: Sequence[Unit], order: Order
 ) -> float:
-    state, detachment = outlook.state, movers[0].detachment
-    if order is Order.NONE:
-        dead = (
-            regrouping.pairs_of_dead(state, detachment) if state.forces.options.regrouping else {}
-        )
-        if not (
-            dead and state.commanders(detachment) and regrouping.undisturbed(state, detachment)
-        ):
-            return -1e9  # only when morale allows nothing else
-    poses = [state.poses[unit.id] for unit in movers]
-    ends = standing_at(state, movers, [poses])
-    total = float(score(outlook, objective, movers, order, ends).sum())
-    if order is Order.NONE:
-        return total + max(outlook.worth(state.forces.units[model]) for model in dead)
+    ends = standing_at(outlook.state, movers, [[outlook.state.poses[unit.id] for unit in movers]])
+    return float(sum(score(outlook, objective, movers, order, ends)[:, 0].tolist()))
+
+
+def _regrouped(outlook: Outlook, detachment: str) -> float:
+    """The worth of the stand that a turn with no orders would bring back."""
+    state = outlook.state
+    if not (state.forces.options.regrouping and state.commanders(detachment)):
+        return 0.0
+    dead = regrouping.pairs_of_dead(state, detachment)
+    if not (dead and regrouping.undisturbed(state, detachment)):
+        return 0.0
+    return max(outlook.worth(state.forces.units[model]) for model in dead)
+
+
+def _lying_in_wait(outlook: Outlook, objective: Objective, movers: Sequence[Unit]) -> float:
+    state, total = outlook.state, _standing_still(outlook, objective, movers, Order.FIRST_FIRE)
     if outlook.enemies and not objective.exit:
-        roads = zip(movers, objective.from_where(poses)[0], strict=True)
-        lurkers = [unit for unit, road in roads if road < _AMBUSH_RANGE]
+        roads = objective.from_where([state.poses[unit.id] for unit in movers])[0]
+        lurkers = [unit for unit, road in zip(movers, roads, strict=True) if road < _AMBUSH_RANGE]
         total += _AMBUSH * outlook.caution * sum(map(outlook.worth, filter(outlook.armed, lurkers)))
     if any(unit.id in state.calls for unit in movers):
         total += _FIRING * outlook.caution
-    elif state.commanders(detachment) and calls.pool(state, outlook.side):
+    elif state.commanders(movers[0].detachment) and calls.pool(state, outlook.side):
         total += _CALLING * outlook.caution
     return total

@@ -25,6 +25,13 @@ _PATIENCE = 0.65
 # A convoy model that must get through counts as this many times its battle rating.
 _CARGO = 6.0
 _SOON = 8
+_STAKE = 1.0
+_WOUNDED = 0.4
+_SHIELD = 0.14
+_CAUTION = 1.0
+_CROWD = 0.0
+_GRACE = 3
+_LEADING = 3
 _LEADER = 1.4
 # Where only vehicles decide the battle, a stand counts for its firepower alone.
 _UNCOUNTED = 0.5
@@ -38,7 +45,7 @@ _FIRING_ORDER = {Order.FIRST_FIRE: 0, Order.ADVANCE: 1, Order.NONE: 1, Order.CHA
 class Front(NamedTuple):
     """Some models that are about to move, and the enemies that bear on them.
 
-    `worths` has a row for each model: its worth, and the worth that a hit on it puts at stake.
+    `worths` has a row for each model: its worth, the worth that a hit puts at stake, and shields.
     """
 
     layout: Layout
@@ -105,12 +112,17 @@ class Outlook:
     def idle_turns(self) -> int:
         """The turns without a loss; and more as the turn limit draws near."""
         turn, limit = self.state.turn, self.state.scenario.data.turn_limit
-        return max(turn - self.state.last_loss - 1, 0) + max(turn - max(limit // 2, _SOON), 0) // 2
+        return (
+            max(turn - max(self.state.last_loss, _GRACE) - 1, 0)
+            + max(turn - max(limit // 2, _SOON), 0) // 2
+        )
 
     @cached_property
     def caution(self) -> float:
         """What the loss of a model counts for, beside the same worth of enemies destroyed."""
-        return _PATIENCE ** (self.idle_turns / 3 if self.leads else self.idle_turns)
+        return _CAUTION * _PATIENCE ** (
+            self.idle_turns / _LEADING if self.leads else self.idle_turns
+        )
 
     def weigh(self, movers: Sequence[Unit], order: Order, ends: Records) -> tuple[Floats, Floats]:
         """For each mover and end: the worth that it would destroy, and its chance of dying."""
@@ -138,17 +150,27 @@ class Outlook:
             front = self._fronts[key] = Front(
                 state.board.copy().layout,
                 np.array([unit.figure for unit in movers], np.int64),
-                np.array([(w := self.worth(u), w * self.frailty(u)) for u in movers], np.float64),
-                np.array([self._foe(enemy) for enemy in nearest], FOE),
+                np.array([(self.worth(u), *self.hardiness(u)) for u in movers], np.float64),
+                np.array([self._foe(enemy, movers[0]) for enemy in nearest], FOE),
             )
             others = [unit for unit in state.units_of(self.side) if unit not in key]
             friends = np.array([unit.figure for unit in others], np.int64)
             worths = np.array([self.worth(u) * self.frailty(u) for u in others], np.float64)
             arguments = state.forces.armoury.arms, front.foes, front.figures, friends, worths
             with_scratch(weighing.size_up, front.layout, *arguments)
+            if _CROWD:
+                front.foes["share"] = 1 / (1 / front.foes["share"] + _CROWD)
         return self._fronts[key]
 
-    def _foe(self, enemy: Unit) -> tuple[complex, ...]:
+    def hardiness(self, unit: Unit) -> tuple[float, float]:
+        """The worth that a hit puts at stake, and the share of it that shields would soak up."""
+        if not unit.card.titan:
+            return self.worth(unit), 0.0
+        condition = self.state.titans[unit.id]
+        wounded = _STAKE * (1 + _WOUNDED * len(condition.damaged))
+        return self.worth(unit) * wounded, _SHIELD * condition.shields
+
+    def _foe(self, enemy: Unit, mover: Unit) -> tuple[complex, ...]:
         state = self.state
         known = state.order_of(enemy)
         stance, posture, turn = self.orders(known or Order.FIRST_FIRE, enemy.side)
@@ -156,7 +178,8 @@ class Outlook:
         sure = 1.0 if known else _STILL_WATCHFUL if waited else _WATCHFUL
         spent = enemy.id in state.snapped or bool(why_silent(state, enemy))
         watches = sure * (not spent and known in (None, Order.FIRST_FIRE))
-        worth = self.worth(enemy) * self.frailty(enemy)
+        worth, shields = self.hardiness(enemy)
+        clinched = bool(state.clinches) and {enemy.id, mover.id} in state.clinches
         return (
             enemy.figure,
             HOLDS_FIRE if spent else stance,
@@ -165,6 +188,8 @@ class Outlook:
             worth,
             sure,
             watches,
+            shields,
+            clinched,
             0,
             0,
             0,

@@ -1,11 +1,11 @@
 """A Titan's plans, and the choices that only a Titan has."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from geometry import Pose
 from geometry.kernels.layout import Floats
 from sim.engine.decisions import Decision
 from sim.games.epic1 import contacts
@@ -25,6 +25,8 @@ from sim.games.epic1.titans.strides import TURN, Strides
 _CRITICAL = 0.16
 # A Titan that has lost this share of its shields, and is out of sight, stops to raise them.
 _BATTERED = 0.5
+# Its blows fall off over so many degrees, to nothing at a foe that is this far round.
+_SIDEWAYS, _BEHIND = 60.0, 120.0
 _MOST_UNDERFOOT = 20
 FAR_FROM_FRIENDS = 14.0
 
@@ -83,13 +85,19 @@ def _punch(outlook: Outlook, titan: Unit) -> float:
     return 0.0 if Part.REACTOR in condition.damaged else blows + 1 / 3
 
 
+def blows(outlook: Outlook, titan: Unit, foe: Unit, pose: Pose | None = None) -> float:
+    """The share of an opponent that a Titan should take off by hand in a turn."""
+    pose = pose or outlook.state.poses[titan.id]
+    off = abs(pose.bearing_to(outlook.state.poses[foe.id].at))
+    return _CRITICAL * _punch(outlook, titan) * min(max((_BEHIND - off) / _SIDEWAYS, 0.0), 1.0)
+
+
 def _grappling(outlook: Outlook, titan: Unit, order: Order, tried: Strides, wish: int) -> float:
     """What an end gains by the Titans that it touches, and by the small models under its feet."""
     state, pose, run = outlook.state, tried.pose(wish), float(tried.ends["run"][0, wish])
     mine, gain = _CRITICAL * outlook.worth(titan), 0.0
     for foe in clinches.opponents(state, titan, pose):
-        facing = max(math.cos(math.radians(pose.bearing_to(state.poses[foe.id].at))), 0.0)
-        gain += facing * _punch(outlook, titan) * _CRITICAL * outlook.worth(foe)
+        gain += blows(outlook, titan, foe, pose) * outlook.worth(foe)
         gain -= outlook.caution * _punch(outlook, foe) * mine
     for foe in clinches.opponents(state, titan) if run else ():
         gain -= (_punch(outlook, foe) - 1 / 3) * mine

@@ -1,5 +1,6 @@
 """What the end of a move is worth, in battle rating."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -24,7 +25,9 @@ from sim.games.epic1.terms import MarkerKind, Order
 _ABOUT_TURN = 6.0
 # What next turn's first fire counts for beside this turn's. A stand moves mostly for its sake.
 _FORESIGHT, _FORESIGHT_ON_FOOT = 0.7, 2.0
-_EXACT_ENDS = 1
+_FORESIGHT_T = 1.2
+_ABOUT_TURN_T = 15.0
+_EXACT_ENDS, _EXACT_STRIDES = 1, 3
 # As shares of a stand's worth: walls about it, and a room in the building that wins the battle.
 SHELTER, PRIZE = 0.1, 1.5
 # The chance that a vortex drifts onto a model that is within a usual drift of it.
@@ -58,22 +61,11 @@ def score(
     exact: int = 0,
 ) -> Floats:
     """Add to the score that each end has so far. Each mover's best few are `exact`."""
-    state, on_foot = outlook.state, movers[0].card.infantry
+    state = outlook.state
     layout, figures, worths, foes = outlook.front(movers)
-    if state.markers:
-        ends["score"] -= worths[:, :1] * _hazards(outlook, movers, ends)
-    if on_foot:
-        ends["score"] += worths[:, :1] * _comforts(outlook, ends)
-    elif objective.hideout:
-        beside = errands.beside(objective.hideout, movers[0], ends["at"])
-        ends["score"] += worths[:, :1] * PRIZE * beside
-    temper = Temper(
-        float(outlook.caution),
-        _FORESIGHT_ON_FOOT if on_foot else _FORESIGHT,
-        objective.pull,
-        0.0 if on_foot else _ABOUT_TURN,
-        _prize(state),
-    )
+    if state.markers or movers[0].card.infantry or objective.hideout:
+        ends["score"] += worths[:, :1] * _ground(outlook, objective, movers, ends)
+    temper = _temper(outlook, objective, movers[0])
     with_scratch(
         appraise,
         layout,
@@ -84,11 +76,51 @@ def score(
         foes,
         figures,
         worths,
-        exact or _EXACT_ENDS,
+        exact or (_EXACT_STRIDES if movers[0].card.titan else _EXACT_ENDS),
         ends,
         np.empty((3, ends.shape[1])),
     )
     return ends["score"]
+
+
+def placing(outlook: Outlook, objective: Objective, units: Sequence[Unit]) -> float:
+    """What it is worth, fire apart, for some models to be where they are."""
+    state = outlook.state
+    poses = [state.poses[unit.id] for unit in units]
+    temper, total = _temper(outlook, objective, units[0]), 0.0
+    gains = [0.0] * len(units)
+    if state.markers or units[0].card.infantry or objective.hideout:
+        gains = _ground(outlook, objective, units, standing_at(state, units, [poses]))[
+            :, 0
+        ].tolist()
+    for unit, pose, gain, road, steer in zip(
+        units, poses, gains, *objective.from_where(poses), strict=True
+    ):
+        road += temper.about_turn * (1 - math.cos(math.radians(pose.bearing_to(steer)))) / 2
+        at_home = (
+            unit.id in state.inside and state.town.index[state.inside[unit.id]] == temper.prize
+        )
+        total += outlook.worth(unit) * (gain - temper.pull * road * (not at_home))
+    return total
+
+
+def _temper(outlook: Outlook, objective: Objective, unit: Unit) -> Temper:
+    on_foot, titan = unit.card.infantry, unit.card.titan
+    foresight = _FORESIGHT_ON_FOOT if on_foot else _FORESIGHT_T if titan else _FORESIGHT
+    about_turn = 0.0 if on_foot else _ABOUT_TURN_T if titan else _ABOUT_TURN
+    return Temper(outlook.caution, foresight, objective.pull, about_turn, _prize(outlook.state))
+
+
+def _ground(
+    outlook: Outlook, objective: Objective, movers: Sequence[Unit], ends: Records
+) -> Floats:
+    """What each place is worth in itself, as a share of a model's worth."""
+    gains = -_hazards(outlook, movers, ends) if outlook.state.markers else np.zeros(ends.shape)
+    if movers[0].card.infantry:
+        return gains + _comforts(outlook, ends)
+    if objective.hideout:
+        return gains + PRIZE * errands.beside(objective.hideout, movers[0], ends["at"])
+    return gains
 
 
 def _homes(ends: Records) -> np.ndarray:

@@ -11,7 +11,7 @@ from sim.games.epic1.tactician.outlook import Outlook
 from sim.games.epic1.tactician.scoring import score, standing_at
 from sim.games.epic1.terms import Order
 
-_PLACES_TRIED = 12
+_PLACES_TRIED = 16
 
 
 def best_places(outlook: Outlook, decision: Decision, rng: random.Random) -> Any:

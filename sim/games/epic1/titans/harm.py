@@ -216,6 +216,7 @@ def suffer(state: State, clerk: Clerk, titan: Unit, taken: Wound, by: Unit | Non
             yield from settle(state, clerk)
     elif (now := wounds.after(before, taken)) != before:
         set_condition(state, clerk, titan, now, "")
+        state.last_loss = state.turn
         state.blame = {**state.blame, (titan.id, taken.part): by.id if by else None}
         if taken.part is Part.REACTOR and titan.detachment in state.orders:
             state.orders[titan.detachment] = Order.NONE
