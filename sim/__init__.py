@@ -1,4 +1,4 @@
-"""Battles, rulings and pictures. Names load on first use, so that importing this is instant."""
+"""Battles, studies, rulings and pictures. Names load on first use, so importing is instant."""
 
 import importlib
 from typing import TYPE_CHECKING, Any
@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from sim.library import commander, load, play, replay
     from sim.render import measurement_picture, save, sight_map_picture, snapshot, table_picture
     from sim.sources import measure, scene
+    from sim.studies.errors import StudyError
+    from sim.studies.running import study
+    from sim.studies.summaries import Summary
 
 __all__ = [
     "CONCEDE",
@@ -34,6 +37,8 @@ __all__ = [
     "Scene",
     "ScriptedDice",
     "SeededDice",
+    "StudyError",
+    "Summary",
     "UnknownNameError",
     "Verdict",
     "commander",
@@ -46,11 +51,13 @@ __all__ = [
     "scene",
     "sight_map_picture",
     "snapshot",
+    "study",
     "table_picture",
 ]
 
 _HOMES = (
     "engine.errors",
+    "studies.errors",
     "engine.dice",
     "engine.rulings",
     "engine.battle",
@@ -58,6 +65,7 @@ _HOMES = (
     "library",
     "sources",
     "render",
+    "studies.running",
 )
 
 

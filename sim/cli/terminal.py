@@ -32,7 +32,7 @@ SetUpSeed = Annotated[
 
 # Control characters, and those that reorder a line, would let a name rewrite the terminal.
 _UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_COMPILING = "Compiling the measurement kernels. This takes a minute or two, and happens only once."
+COMPILING = "Compiling the measurement kernels. This takes a minute or two, and happens only once."
 
 
 class UsageError(ValueError):
@@ -68,7 +68,7 @@ def warn(notes: Iterable[str]) -> None:
 def announce_compiling() -> None:
     from geometry.kernels.compiler import on_first_compile
 
-    on_first_compile(lambda: aside(_COMPILING))
+    on_first_compile(lambda: aside(COMPILING))
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[str | Path | None]) -> None:

@@ -1,0 +1,1 @@
+"""A study's pictures, in the style of the battle maps."""

@@ -1,0 +1,53 @@
+"""What a variant changes."""
+
+import math
+
+from matplotlib.figure import Figure
+
+from sim.render.files import house_style
+from sim.render.page import Page
+from sim.studies.charts import parts
+from sim.studies.charts.parts import WORDS, Row, section
+from sim.studies.summaries import Summary, about, figure, interval, label, telling
+
+
+@house_style()
+def comparison_picture(base: Summary, variant: Summary) -> Figure:
+    page = Page()
+    told = f"{variant.scenario} compared with {base.scenario}. Each has {about(base)}"
+    page.heading(base.title, told, "Comparison")
+    rows = [
+        Row(
+            key,
+            label(variant, key),
+            each,
+            figure(key, each.value, signed=True),
+            interval(key, each),
+        )
+        for key in telling(variant, variant.differences)
+        for each in [variant.differences[key]]
+    ]
+    if not rows:
+        page.paragraph("No battle was finished in both.", WORDS)
+        return page.finish()
+    note = "A 95% interval that crosses the dashed line may be chance."
+    section(page, "Change in win rates", note)
+    _changes(page, variant, [row for row in rows if row.measure != "turns"], "+.0%")
+    section(page, "Change in battle length")
+    _changes(page, variant, [row for row in rows if row.measure == "turns"], "+g")
+    page.y -= 4
+    for row in rows:
+        if row.measure.startswith("wins:") or row.estimate.low * row.estimate.high > 0:
+            each = variant.differences[row.measure]
+            was, now = (figure(row.measure, value) for value in (each.base, each.variant))
+            verdict = "a clear change" if each.low * each.high > 0 else "within chance"
+            page.paragraph(f"{row.label}: from {was} to {now}, {verdict}.", WORDS)
+    return page.finish()
+
+
+def _changes(page: Page, variant: Summary, rows: list[Row], style: str) -> None:
+    reach = max(0.02, *(max(-row.estimate.low, row.estimate.high) for row in rows))
+    step = parts.round_step(reach / 3)
+    steps = math.ceil(reach / step)
+    ticks = {n * step: format(n * step, style) if n else "0" for n in range(-steps, steps + 1)}
+    parts.intervals(page, variant, rows, ticks, 0)

@@ -1,0 +1,49 @@
+"""Two variants on the same seeds, compared battle by battle."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+from itertools import groupby
+
+from sim.studies.findings import Findings
+from sim.studies.measures import Samples, scores
+from sim.studies.outcomes import Outcome
+from sim.studies.summaries import Difference, Summary
+
+_MOST_NAMED = 2
+
+
+def compared(
+    base: Findings, variant: Findings, pairs: Iterable[tuple[Outcome, Outcome]]
+) -> Summary:
+    """The variant's summary, with its differences from the base and some battles that changed."""
+    ours, theirs = list(base.sides), list(variant.sides)
+    # A side that is called something else stands for the one in its place.
+    same = {side: side for side in ours}
+    renamed = same if set(ours) == set(theirs) else dict(zip(ours, theirs, strict=True))
+    keys = {f"wins:{old}": f"wins:{new}" for old, new in renamed.items()}
+    before, after, change = Samples(), Samples(), Samples()
+    changed: list[Outcome] = []
+    for _, seed in groupby(pairs, lambda pair: pair[0].seed):
+        olds, news = [], []
+        for one, other in seed:
+            if not (one.failure or other.failure):
+                old = {keys.get(key, key): score for key, score in scores(one, ours).items()}
+                new = scores(other, theirs)
+                olds.append({key: old[key] for key in new if key in old})
+                news.append({key: new[key] for key in new if key in old})
+                if len(changed) < _MOST_NAMED and renamed.get(one.winner or "") != other.winner:
+                    changed.append(other)
+        before.add_seed(olds)
+        after.add_seed(news)
+        change.add_seed(
+            {key: new[key] - old[key] for key in new} for old, new in zip(olds, news, strict=True)
+        )
+    differences = {
+        key: Difference(
+            **asdict(each), base=round(before[key].mean, 6), variant=round(after[key].mean, 6)
+        )
+        for key, each in change.differences().items()
+    }
+    summary = variant.summary()
+    odd = [*summary.odd_battles, *(variant.odd_battle("changed", each) for each in changed)]
+    return replace(summary, differences=differences, odd_battles=odd)

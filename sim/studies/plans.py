@@ -1,0 +1,128 @@
+"""What a study plays: all that decides its battles, and nothing that does not."""
+
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Final
+
+from pydantic import BaseModel
+
+from sim import library
+from sim.engine.errors import UnknownNameError
+from sim.engine.protocols import Scenario
+from sim.studies.own_commanders import sources_of
+from sim.studies.standalone import standing_alone
+from terrain.files import read_toml
+
+FORMAT: Final = "hulldown-study"
+VERSION: Final = 1
+
+
+class Plan(BaseModel, frozen=True):
+    """It has no number of battles, so that a study can be extended."""
+
+    format: str = FORMAT
+    version: int = VERSION
+    release: str
+    rules_revision: int
+    name: str
+    seed: int
+    swap: bool
+    commanders: list[str]
+    sources: dict[str, str]
+    """Of a user's own commanders, by file."""
+    scenario: dict[str, Any]
+
+    def load(self) -> Scenario:
+        source = Path(self.name)
+        return library.game_of(self.scenario, source).load(self.scenario, self.name, source)
+
+    def seat(self, battle: int) -> tuple[int, bool]:
+        """The seed of a battle, counted from 0, and whether the commanders have changed seats."""
+        step, swapped = divmod(battle, 1 + self.swap)
+        return self.seed + step, bool(swapped)
+
+    def seated(self, swapped: bool) -> list[str]:
+        return self.commanders[::-1] if swapped else self.commanders
+
+    def differences(self, old: "Plan") -> Iterator[str]:
+        """How this differs from a stored plan, in words. A new name for the file is no change."""
+        for what, was, now in (
+            ("the release of Hulldown", old.release, self.release),
+            ("the rules revision", old.rules_revision, self.rules_revision),
+            ("the first seed", old.seed, self.seed),
+            ("--swap", "on" if old.swap else "off", "on" if self.swap else "off"),
+            ("--commanders", ",".join(old.commanders), ",".join(self.commanders)),
+        ):
+            if was != now:
+                yield f"{what} was {was}, and is now {now}"
+        if old.commanders == self.commanders:
+            for file in sorted(old.sources.keys() | self.sources.keys()):
+                if old.sources.get(file) != self.sources.get(file):
+                    yield f"the commander's source {file} has changed"
+        yield from changes(old.scenario, self.scenario)
+
+
+def make_plan(
+    scenario: library.Source,
+    table: library.Source | None,
+    seed: int,
+    commanders: Sequence[str],
+    swap: bool,
+) -> tuple[Plan, list[str]]:
+    """A plan that is known to be sound, and the scenario's warnings."""
+    loaded = library.load(scenario, table=table)
+    named = not isinstance(commanders, str) and all(isinstance(n, str) for n in commanders)
+    if not named or len(commanders) not in (1, len(loaded.sides)):
+        raise UnknownNameError(f"name a commander for each side: {', '.join(loaded.sides)}")
+    names = [name.strip() if ":" in name else name.strip().lower() for name in commanders]
+    names *= len(loaded.sides) // len(names)
+    check_commanders(names, loaded)
+    path = library.find_scenario(scenario)[1]
+    plan = Plan(
+        release=version("hulldown"),
+        rules_revision=loaded.game.revision,
+        name=loaded.name,
+        seed=seed,
+        swap=swap,
+        commanders=names,
+        sources={file: text for name in names for file, text in sources_of(name).items()},
+        scenario=standing_alone(library.on_table(read_toml(path), table), path),
+    )
+    return plan, loaded.warnings()
+
+
+def check_commanders(names: Sequence[str], scenario: Scenario) -> None:
+    """Raise if one cannot be found or imported."""
+    for name, side in zip(names, scenario.sides, strict=True):
+        try:
+            library.commander(name, scenario, side)
+        except UnknownNameError:
+            raise
+        except Exception:  # a user's own constructor, which will fail its battles in the open
+            continue
+
+
+def changes(old: Any, new: Any, key: str = "") -> Iterator[str]:
+    """Where two scenarios differ.
+
+    >>> list(changes({"sides": {"a": {"at": [1, 2]}}}, {"sides": {"a": {"at": [1, 3]}}}))
+    ["the scenario's sides.a.at was [1, 2], and is now [1, 3]"]
+    """
+    where = f"the scenario's {key}" + " (or its map)" * key.startswith("table.terrain")
+    if isinstance(old, dict) and isinstance(new, dict):
+        for name in old | new:
+            yield from changes(old.get(name), new.get(name), f"{key}.{name}".lstrip("."))
+        # Only these orders matter: they seat the commanders and number the models.
+        if key.endswith(("sides", "models")) and old == new and list(old) != list(new):
+            yield f"{where} are in another order"
+    elif isinstance(old, list) and isinstance(new, list) and old and isinstance(old[0], dict):
+        if len(old) != len(new):
+            yield f"{where} had {len(old)} entries, and now has {len(new)}"
+        else:
+            for number, pair in enumerate(zip(old, new, strict=True), 1):
+                yield from changes(*pair, f"{key}[{number}]")
+    elif old != new:
+        was, now = ("not given" if each is None else repr(each) for each in (old, new))
+        brief = max(len(was), len(now)) <= 40
+        yield f"{where} was {was}, and is now {now}" if brief else f"{where} has changed"
