@@ -1,6 +1,7 @@
 """Workers on a dask.distributed cluster. The job goes with the work, so they share no disk."""
 
 import importlib.util
+import queue
 import time
 import uuid
 from collections.abc import Iterator
@@ -28,6 +29,7 @@ class ClusterCrew:
         self._dask, self._address, self._study = distributed, address, uuid.uuid4().hex
         self._job: Any = job
         self._hands: dict[Any, list[Fixture]] = {}
+        self._done: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._slots: dict[str, int] = {}
         self._counted = self._staffed = -WORKERS_SECONDS
         try:
@@ -86,7 +88,9 @@ class ClusterCrew:
 
     def _submit(self, task: Any, hand: list[Fixture], **where: Any) -> None:
         given = (self._study, self._job, hand) if hand else (self._study, self._job)
-        self._hands[self._client.submit(task, *given, pure=False, **where)] = hand
+        future = self._client.submit(task, *given, pure=False, **where)
+        self._hands[future] = hand
+        future.add_done_callback(self._done.put)
 
     def _play_apart(self, hand: list[Fixture], keep: Keep) -> None:
         """Dask gives up on a task after several deaths. Only a battle by itself can be blamed."""
@@ -97,10 +101,13 @@ class ClusterCrew:
                 self._submit(outposts.play, [fixture])
 
     def _finished(self) -> list[Any]:
-        self._count_slots()
-        with suppress(TimeoutError):
-            self._dask.wait(list(self._hands), _TICK, "FIRST_COMPLETED")
-        return [future for future in self._hands if future.done()]
+        """The next task to finish, if one does soon. All that have are kept before any check."""
+        if self._done.empty():
+            self._count_slots()
+        try:
+            return [self._done.get(timeout=_TICK)]
+        except queue.Empty:
+            return []
 
     def _count_slots(self) -> bool:
         """Workers may come and go, but a cluster with none is not waited on for ever."""

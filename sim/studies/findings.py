@@ -41,6 +41,7 @@ class Findings:
         """For each winner, how many of its battles took so many turns."""
         self.deaths = {side: Places(*self.size) for side in self.sides}
         self.fire = {side: Places(*self.size) for side in self.sides}
+        self.edges: defaultdict[str, set[str]] = defaultdict(set)
         self._endings, self._samples = Counter[str](), Samples()
         self._deeds = dict.fromkeys(self._names, Deeds())
         self._odd: defaultdict[str, list[Outcome]] = defaultdict(list)
@@ -104,6 +105,8 @@ class Findings:
         self.lengths[outcome.winner][outcome.turns] += 1
         for unit, deeds in outcome.units:
             self._deeds[unit] = Deeds(*map(add, self._deeds[unit], deeds))
+        for side, edge in outcome.edges.items():
+            self.edges[side].add(edge)
         for side in self.sides:
             self.deaths[side].add(outcome.deaths.get(side, ()))
             self.fire[side].add(outcome.fire.get(side, ()))

@@ -60,6 +60,8 @@ class Plan(BaseModel, frozen=True):
             for file in sorted(old.sources.keys() | self.sources.keys()):
                 if old.sources.get(file) != self.sources.get(file):
                     yield f"the commander's source {file} has changed"
+        if old.scenario.get("table") != self.scenario.get("table"):
+            yield "the table, or the map that it is read from, has changed"
         yield from changes(old.scenario, self.scenario)
 
 
@@ -93,14 +95,12 @@ def make_plan(
 
 
 def check_commanders(names: Sequence[str], scenario: Scenario) -> None:
-    """Raise if one cannot be found or imported."""
+    """Raise if one cannot be found. A user's own is not made, as that might hang or crash."""
     for name, side in zip(names, scenario.sides, strict=True):
-        try:
+        if ":" in name:
+            library._imported(name)
+        else:
             library.commander(name, scenario, side)
-        except UnknownNameError:
-            raise
-        except Exception:  # a user's own constructor, which will fail its battles in the open
-            continue
 
 
 def changes(old: Any, new: Any, key: str = "") -> Iterator[str]:
@@ -109,7 +109,7 @@ def changes(old: Any, new: Any, key: str = "") -> Iterator[str]:
     >>> list(changes({"sides": {"a": {"at": [1, 2]}}}, {"sides": {"a": {"at": [1, 3]}}}))
     ["the scenario's sides.a.at was [1, 2], and is now [1, 3]"]
     """
-    where = f"the scenario's {key}" + " (or its map)" * key.startswith("table.terrain")
+    where = f"the scenario's {key}"
     if isinstance(old, dict) and isinstance(new, dict):
         for name in old | new:
             yield from changes(old.get(name), new.get(name), f"{key}.{name}".lstrip("."))

@@ -22,7 +22,14 @@ _LONGEST_IDLE = 600.0
 def _listen(orders: TextIO, heard: queue.SimpleQueue[str]) -> None:
     for line in orders:
         heard.put(line)
-    os._exit(0)  # the study is gone, and a battle that hangs must not outlive it
+    _leave()
+
+
+def _leave() -> None:
+    """The study is gone, and a battle that hangs must not outlive it."""
+    with suppress(OSError):
+        os.rmdir(sys.argv[1])
+    os._exit(0)
 
 
 def main() -> None:
@@ -39,7 +46,7 @@ def main() -> None:
         try:
             print(line, file=answers, flush=True)
         except OSError:
-            os._exit(0)
+            _leave()
 
     from sim.studies.player import Player, described  # only now, since imports may print
 

@@ -27,11 +27,11 @@ def write_report(folder: Folder, found: Findings, summary: Summary) -> None:
     render.save(maps_picture(summary, found), path / "maps.png")
 
 
-def write_comparison(folder: Folder, base: Summary, variant: Summary) -> None:
+def write_comparison(folder: Folder, base: Summary, variant: Summary, changed: list[str]) -> None:
     from sim.studies.charts.comparison import comparison_picture
 
     write_csv(folder.path / "comparison.csv", spreadsheets.comparison(variant))
-    render.save(comparison_picture(base, variant), folder.path / "comparison.png")
+    render.save(comparison_picture(base, variant, changed), folder.path / "comparison.png")
 
 
 def _stored(summary: Summary) -> str:

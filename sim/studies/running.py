@@ -157,5 +157,6 @@ def _conclude(
     variant = compared(found[0], found[1], zip(ours, theirs, strict=True))
     if write:
         write_report(folders[1], found[1], variant)
-        write_comparison(folders[1], summary, variant)
+        changed = list(changes(*(each.plan.scenario for each in folders)))
+        write_comparison(folders[1], summary, variant, changed)
     return replace(summary, versus=variant)

@@ -103,7 +103,7 @@ def label(summary: Summary, measure: str) -> str:
         return f"{summary.sides[which]} wins"
     if kind == "commander":
         return f"{summary.commanders[ord(which) - ord('A')]} ({which}) wins"
-    return f"{which.capitalize()} edge wins" if kind == "edge" else _LABELS[kind]
+    return f"Side from the {which} wins" if kind == "edge" else _LABELS[kind]
 
 
 def telling(summary: Summary, measures: dict[str, Any]) -> list[str]:

@@ -1,21 +1,29 @@
 """What a variant changes."""
 
 import math
+from collections.abc import Sequence
 
 from matplotlib.figure import Figure
 
 from sim.render.files import house_style
-from sim.render.page import Page
+from sim.render.page import NOTE, Page
 from sim.studies.charts import parts
 from sim.studies.charts.parts import WORDS, Row, section
 from sim.studies.summaries import Summary, about, figure, interval, label, telling
 
+_MOST_CHANGES = 5
+
 
 @house_style()
-def comparison_picture(base: Summary, variant: Summary) -> Figure:
+def comparison_picture(base: Summary, variant: Summary, changed: Sequence[str]) -> Figure:
+    """`changed` says how the two scenarios differ."""
     page = Page()
-    told = f"{variant.scenario} compared with {base.scenario}. Each has {about(base)}"
+    told = f"“{variant.scenario}” compared with “{base.scenario}”. Each has {about(base)}"
     page.heading(base.title, told, "Comparison")
+    for change in changed[:_MOST_CHANGES]:
+        page.paragraph(f"• {change[0].upper()}{change[1:]}.", NOTE, most=1)
+    if len(changed) > _MOST_CHANGES:
+        page.paragraph(f"• And {len(changed) - _MOST_CHANGES} more changes.", NOTE)
     rows = [
         Row(
             key,

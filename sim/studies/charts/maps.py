@@ -53,6 +53,8 @@ def maps_picture(summary: Summary, found: Findings) -> Figure:
     scale_bar(page, scale, page.room)
     _key(page)
     page.legend(room=page.room - 150)
+    if any(len(edges) > 1 for edges in found.edges.values()):
+        page.paragraph("The sides do not start from the same edges in every battle.", NOTE)
     if found.terrain_varies:
         page.paragraph("Terrain that is put down afresh for each battle is not drawn.", NOTE)
     return page.finish()

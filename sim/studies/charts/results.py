@@ -72,7 +72,7 @@ def _lengths(
 ) -> None:
     limit = f" {summary.turn_limit:,} reached the turn limit." * bool(summary.turn_limit)
     told = f"Mean {turns.mean:.1f} turns, median {turns.median:g}.{limit}"
-    section(page, "Battle length", f"{told} Each bar is shared by winner, as above.")
+    section(page, "Battle length", f"{told} Bars are shaded by winner.")
     first = min(turns.shortest, 1)
     span = -(-(turns.longest - first + 1) // _MOST_BARS)
     starts = range(first, max(turns.longest, 8) + 1, span)
