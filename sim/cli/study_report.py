@@ -112,6 +112,7 @@ def _tell_one(summary: Summary) -> None:
                 f"{unit.idle_share:.0%}",
             ]
             for unit in summary.units
+            if unit.fielded
         ]
         _table(["In a mean battle", "fielded", "kills", "losses", "idle turns"], rows)
     say("\nWorth a look:")

@@ -1,6 +1,7 @@
 """Workers on a dask.distributed cluster. The job goes with the work, so they share no disk."""
 
 import importlib.util
+import logging
 import queue
 import time
 import uuid
@@ -83,8 +84,12 @@ class ClusterCrew:
                 self._client.run(
                     outposts.dismiss, self._study, on_error="ignore", callback_timeout=5
                 )
+        # Closing a client that has lost its scheduler logs a traceback, which tells a user nothing.
+        log = logging.getLogger("distributed.client")
+        was, log.disabled = log.disabled, True
         with suppress(Exception):
             self._client.close(timeout=5)
+        log.disabled = was
 
     def _submit(self, task: Any, hand: list[Fixture], **where: Any) -> None:
         given = (self._study, self._job, hand) if hand else (self._study, self._job)

@@ -4,14 +4,18 @@ import shlex
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import accumulate, groupby
 from operator import add, attrgetter
+from typing import Any
 
+from sim.engine.protocols import Scenario
 from sim.studies.measures import Samples, scores
 from sim.studies.outcomes import Deeds, Outcome, Unit
 from sim.studies.places import Places
 from sim.studies.plans import Plan
 from sim.studies.summaries import Length, OddBattle, Summary, UnitTotals
+from terrain import TableError
 
 _MOST_NAMED = {"failed": 5, "turn-limit": 2}
 
@@ -23,7 +27,7 @@ class Findings:
         self.plan, self._replayed = plan, replayed
         scenario = plan.load()
         self.title = scenario.title
-        header, another = (scenario.header(scenario.start(plan.seed + n)) for n in (0, 1))
+        header, another = _two_headers(scenario)
         named = {side["id"]: side.get("name") for side in header.get("sides", ())}
         self.sides = {side: named.get(side) or side for side in scenario.sides}
         self._names = {
@@ -111,6 +115,15 @@ class Findings:
             self.deaths[side].add(outcome.deaths.get(side, ()))
             self.fire[side].add(outcome.fire.get(side, ()))
         return True
+
+
+def _two_headers(scenario: Scenario) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Of two seeds. Loading has tried seed 0, but a crowded layout may fail on others."""
+    first = scenario.header(scenario.start(0))
+    for seed in range(1, 50):
+        with suppress(TableError):
+            return first, scenario.header(scenario.start(seed))
+    return first, first
 
 
 def replay_command(scenario: Sequence[str], seed: int, commanders: Sequence[str]) -> str:

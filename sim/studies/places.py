@@ -10,13 +10,20 @@ from sim.studies.outcomes import Place
 _MOST_SQUARES_ACROSS = 160
 
 
+def round_step(least: float) -> float:
+    """
+    >>> round_step(0.13), round_step(5), round_step(60)
+    (0.2, 5.0, 100.0)
+    """
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(n * power for n in (1, 2, 5, 10) if n * power >= least)
+
+
 class Places:
     """`counts` has a row for each step north. On the usual tables a square is 1 cm."""
 
     def __init__(self, width: float, depth: float) -> None:
-        least = max(width, depth) / _MOST_SQUARES_ACROSS
-        power = 10.0 ** math.floor(math.log10(least))
-        self.square = next(step * power for step in (1, 2, 5, 10) if step * power >= least)
+        self.square = round_step(max(width, depth) / _MOST_SQUARES_ACROSS)
         shape = math.ceil(depth / self.square), math.ceil(width / self.square)
         self.counts = np.zeros(shape, np.int64)
 

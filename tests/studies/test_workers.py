@@ -54,7 +54,13 @@ def test_ctrl_c_loses_nothing_and_any_workers_give_the_same_files(
     command = [sys.executable, "-m", "sim", "study", skirmish, "--swap", "--json"]
     command += ["--commanders", ",".join(TROUBLE), "-o", out]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    first = subprocess.Popen([*command, "-n", "14", "--workers", "1"], process_group=0, **pipes)
+    first = subprocess.Popen(
+        [*command, "-n", "14", "--workers", "1"],
+        process_group=0,
+        # A shell's background job would pass on its deafness to Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **pipes,
+    )
     try:
         while not (stuck.exists() and stuck.read_text() and len(journal(out)) == 12):
             assert first.poll() is None, first.stderr.read()

@@ -9,6 +9,7 @@ from sim.render.files import house_style
 from sim.render.page import NOTE, Page
 from sim.studies.charts import parts
 from sim.studies.charts.parts import WORDS, Row, section
+from sim.studies.places import round_step
 from sim.studies.summaries import Summary, about, figure, interval, label, telling
 
 _MOST_CHANGES = 5
@@ -55,7 +56,7 @@ def comparison_picture(base: Summary, variant: Summary, changed: Sequence[str]) 
 
 def _changes(page: Page, variant: Summary, rows: list[Row], style: str) -> None:
     reach = max(0.02, *(max(-row.estimate.low, row.estimate.high) for row in rows))
-    step = parts.round_step(reach / 3)
+    step = round_step(reach / 3)
     steps = math.ceil(reach / step)
     ticks = {n * step: format(n * step, style) if n else "0" for n in range(-steps, steps + 1)}
     parts.intervals(page, variant, rows, ticks, 0)

@@ -1,6 +1,5 @@
 """What the charts share: section headings, the sides' looks, and rows of intervals."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -33,15 +32,6 @@ def section(page: Page, title: str, note: str = "") -> None:
     taken = page.sheet.write(title, 0, page.y - 7, SECTION) + 10
     page.sheet.write(NOTE.fitted(note, page.room - taken), taken, page.y - 8, NOTE)
     page.y -= 21
-
-
-def round_step(least: float) -> float:
-    """
-    >>> round_step(0.13), round_step(5), round_step(60)
-    (0.2, 5.0, 100.0)
-    """
-    power = 10.0 ** math.floor(math.log10(least))
-    return next(n * power for n in (1, 2, 5, 10) if n * power >= least)
 
 
 class Row(NamedTuple):

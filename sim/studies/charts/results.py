@@ -12,6 +12,7 @@ from sim.render.lettering import Face
 from sim.render.page import NOTE, RULE, Page
 from sim.studies.charts import parts
 from sim.studies.charts.parts import AXIS, BAND, FIGURE, ROW, WORDS, Row, looks, section
+from sim.studies.places import round_step
 from sim.studies.summaries import Length, Summary, about, figure, interval, label, telling
 
 _MOST_BARS, _MOST_UNITS = 40, 40
@@ -83,7 +84,7 @@ def _lengths(
     tallest = max(sum(stack.values()) for stack in stacks)
     sheet, left, height = page.sheet, 34.0, 88.0
     floor, pitch = page.y - height - 4, (page.room - left) / len(stacks)
-    step = max(int(parts.round_step(tallest / 4)), 1)
+    step = max(int(round_step(tallest / 4)), 1)
     for count in range(0, tallest + 1, step):
         y = floor + height * count / tallest
         sheet.draw(RULE if count else AXIS, [shapely.LineString([(left, y), (page.room, y)])])
