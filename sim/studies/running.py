@@ -157,6 +157,6 @@ def _conclude(
     variant = compared(found[0], found[1], zip(ours, theirs, strict=True))
     if write:
         write_report(folders[1], found[1], variant)
-        changed = list(changes(*(each.plan.scenario for each in folders)))
+        changed = list(changes(folders[0].plan.scenario, folders[1].plan.scenario))
         write_comparison(folders[1], summary, variant, changed)
     return replace(summary, versus=variant)
