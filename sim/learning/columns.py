@@ -48,9 +48,9 @@ _NAMES = {
     """,
     "options": f"""
         passes rash count number price along
-        placed x y cos sin distance leaves_table indoors embarks forward from_objective
+        placed x y cos sin spread distance leaves_table indoors embarks forward from_objective
         nearest_friend nearest_enemy closes facing_enemy threatens threatened
-        aimed target_x target_y range enemies_near friends_near kill kills
+        aimed target_x target_y target_spread range enemies_near friends_near kill kills
         {_each("at", (*MODEL_KINDS, "terrain", "marker"))} {_each("order", ORDERS)} {_code("word")}
     """,
     "links": "model target",

@@ -64,7 +64,10 @@ def _write_meaning(sheet: Sheet, row: int, meaning: Meaning, unit: float) -> Non
     sheet.write(row, number=meaning.number / MANY, along=meaning.along)
     sheet.write(row, placed=bool(places), aimed=bool(targets))
     if places:
-        sheet.write(row, embarks=meaning.embarking / len(places))
+        spread = _spread([place.pose.at for place in places])
+        sheet.write(row, embarks=meaning.embarking / len(places), spread=spread / unit)
+    if targets:
+        sheet.write(row, target_spread=_spread([target.at for target in targets]) / unit)
     if places and targets:
         ranges = [abs(target.at - place.pose.at) for place in places for target in targets]
         sheet.write(row, range=sum(ranges) / len(ranges) / unit)
@@ -74,6 +77,11 @@ def _write_meaning(sheet: Sheet, row: int, meaning: Meaning, unit: float) -> Non
         sheet.tick(row, "order", word)
     # The first counts twice, to tell apart answers that put the same words in another order.
     sheet.spell(row, "word", meaning.words[:1] + meaning.words)
+
+
+def _spread(points: Sequence[complex]) -> float:
+    middle = sum(points) / len(points)
+    return sum(abs(point - middle) for point in points) / len(points)
 
 
 def _means(measures: Measures, counts: Sequence[int], size: int) -> Measures:

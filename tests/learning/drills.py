@@ -37,6 +37,10 @@ def at(card, *poses):
     return f"{{ models = {{ {card} = {len(poses)} }}, at = {[list(pose) for pose in poses]} }},"
 
 
+def stand(x, y):
+    return f"{{ models = {{ tactical = 1 }}, commanders = 1, at = [[{x}, {y}, 0]] }},"
+
+
 TANK = at("land-raider", (20, 30, 0))
 TWO_TANKS = at("land-raider", (50, 30, 180)) + at("land-raider", (50, 50, 180))
 

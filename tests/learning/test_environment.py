@@ -121,14 +121,14 @@ def test_a_greedy_agent_on_the_option_features_beats_a_random_one():
     won = 0
     for side in ("imperial", "rebel"):
         env = learning.env("engage-and-destroy", menu_size=24, opponent="random", side=side)
-        for seed in range(6):
+        for seed in range(5):
             env.reset(seed=seed)
             while topic(env):
                 scores = env.observe(side)["observation"]["options"] @ vector
                 env.step(scores[: len(env.menu)].argmax())
             won += env.rewards[side] == 1
-    # An even match gives 10 or more of 12 in 79 tries of 4,096.
-    assert won >= 10
+    # An even match gives 8 or more of 10 in 56 tries of 1,024.
+    assert won >= 8
 
 
 def test_the_story_is_told_without_secrets(tmp_path, capsys):

@@ -19,6 +19,7 @@ from tests.learning.drills import (
     idle,
     read,
     row,
+    stand,
     started,
     topic,
     wander,
@@ -121,6 +122,7 @@ def test_a_set_up_is_the_mean_of_its_poses(tmp_path):
     check(row(env, "models", 0), waiting=1, on_table=0, x=0)
     one, other = env.menu[3]
     check(row(env, "options", 3), x=(one.x + other.x) / 200, y=(one.y + other.y) / 200, count=0.2)
+    check(row(env, "options", 3), spread=math.dist(one[:2], other[:2]) / 200)
 
 
 def test_shots(tmp_path):
@@ -167,7 +169,8 @@ def test_snap_fire_aims_at_the_place_on_the_path(tmp_path):
 
 def test_a_template_counts_those_near_its_aim(tmp_path):
     huddle = at("land-raider", (50, 28, 180), (50, 32, 180)) + at("land-raider", (50, 10, 180))
-    env = field(tmp_path, at("whirlwind", (20, 30, 0)), huddle)
+    card = '[cards.whirlwind]\nmounts = [{ weapon = "multi-launcher", code = "Tt2" }]'
+    env = field(tmp_path, at("whirlwind", (20, 30, 0)), huddle, card)
     answer(env, "first-fire", "none", "none")
     idle(env, until="fire")
     env.step(next(n for n, shots in enumerate(env.menu) if shots and shots[0].target is None))
@@ -178,10 +181,10 @@ def test_a_template_counts_those_near_its_aim(tmp_path):
 
 def test_stands_indoors_and_the_objective(tmp_path):
     top = 'victory = "hold"\nobjective = "b1"'
-    env = field(tmp_path, at("tactical", (26, 40, 0)), at("tactical", (70, 5, 0)), top)
+    env = field(tmp_path, stand(28.98, 40), stand(70, 5), top)
     assert read(env, "terrain")["objective"].sum() == pytest.approx(100 / 5)
     idle(env, until="move", I1="advance")
-    check(row(env, "options", env.menu.index(())), from_objective=0.04, indoors=0)
+    check(row(env, "options", env.menu.index(())), from_objective=0.0102, indoors=0)
     entering = [bool(plan) and plan[0].into == "b1" for plan in env.menu]
     assert any(entering)
     assert read(env, "options")["indoors"][: len(entering)].tolist() == entering
@@ -190,8 +193,8 @@ def test_stands_indoors_and_the_objective(tmp_path):
 
 
 def test_a_passenger_is_where_its_transport_is(tmp_path):
-    env = field(tmp_path, at("rhino", (20, 30, 0)) + at("tactical", (20, 34, 0)))
-    idle(env, until="move", I2="advance")
+    env = field(tmp_path, at("rhino", (20, 30, 0)) + stand(20, 34))
+    idle(env, until="move", I1="first-fire", I2="advance")
     embarks = read(env, "options")["embarks"]
     (move,) = env.menu[embarks.argmax()]
     assert (move.into, embarks.max()) == ("I1a", 1)

@@ -92,9 +92,12 @@ def test_a_face_down_support_counter(tmp_path):
     twins = one, other = started(path), started(path)
     for env in twins:
         while topic(env) != "support":
+            idle(env, until="call", I1="first-fire")
             env.step(0)
+    caller = read(one, "models")["subject"].argmax()
     part_ways(one, other)
-    assert code(row(one, "models", 0, "imperial"), "status") == word_code("light-barrage").tolist()
+    status = code(row(one, "models", caller, "imperial"), "status")
+    assert status == word_code("light-barrage").tolist()
 
 
 def test_the_seed(tmp_path):
