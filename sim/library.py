@@ -104,7 +104,7 @@ def commander(name: str, scenario: Scenario, side: str, seed: int = 0) -> Comman
     rng = stream(seed, f"commander {scenario.sides.index(side)}")
     name = name.strip()
     if ":" in name:
-        own: Commander = _imported(name)(rng)
+        own: Commander = own_commander(name)(rng)
         return own
     known: dict[str, Callable[[random.Random], Commander]] = {
         "random": RandomCommander,
@@ -116,7 +116,8 @@ def commander(name: str, scenario: Scenario, side: str, seed: int = 0) -> Comman
     return known[name.lower()](rng)
 
 
-def _imported(name: str) -> Any:
+def own_commander(name: str) -> Any:
+    """The class that "module:Class" names."""
     module, _, attribute = name.partition(":")
     # An installed command does not look in the current folder, as `python` would.
     if os.getcwd() not in sys.path:

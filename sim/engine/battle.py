@@ -1,18 +1,25 @@
 """One battle: the loop that bots, people, replays and learning agents all drive."""
 
 import copy
+import random
 from collections.abc import Mapping
 from typing import Any, Final
 
 from sim.engine.clerk import Clerk, Event
 from sim.engine.decisions import Asking, Decision
 from sim.engine.dice import Dice, ScriptedDice, SeededDice
-from sim.engine.errors import IllegalAnswerError, UnknownNameError
+from sim.engine.errors import IllegalAnswerError, NoAnswerError, UnknownNameError
 from sim.engine.protocols import Commander, Result, Scenario, State
 from sim.engine.records import FORMAT, VERSION, Record
 
 CONCEDE: Final = "concede the battle"
 """The answer by which a commander gives up, whatever was asked."""
+
+_MOST_GUESSES = 2000
+
+
+def _seen_by(side: str, events: list[Event]) -> list[Event]:
+    return [event for event in events if side in event.get("seen_by", [side])]
 
 
 class Battle:
@@ -101,6 +108,46 @@ class Battle:
             twin._take(twin._waiting(), answer)
         twin._clerk.dice = future
         return twin
+
+    def guess(self, rng: random.Random) -> "Battle":
+        """A battle at the same decision that knows only what the deciding side may know.
+
+        The enemy's secrets and the dice to come are drawn afresh. Its record has none of the
+        enemy's secret events so far, and so does not replay.
+        """
+        decision = self._waiting()
+        side, past = decision.side, self._events_before
+        known, seen = self._checkpoint.view(side), _seen_by(side, self.events[past:])
+        answers = [event for event in self.events[past:] if event["event"] == "decided"]
+        # A guess is kept only if it would have shown the side all that this activation has.
+        for _ in range(_MOST_GUESSES):
+            twin, future = copy.copy(self), SeededDice(rng.getrandbits(64))
+            twin.seed, twin.state = 0, self.scenario.game.guess(known, side, rng)
+            twin._clerk = Clerk(ScriptedDice(self._clerk.rolled, future))
+            twin._begin_activation()
+            twin._run(None)
+            twin._retrace(side, answers)
+            same = twin.decision and twin.decision.question == decision.question
+            if same and _seen_by(side, twin.events) == seen:
+                earlier = _seen_by(side, self.events[:past])
+                twin._clerk.events[:0], twin._clerk.dice = earlier, future
+                twin._events_before += len(earlier)
+                return twin
+        raise NoAnswerError(f"none of {_MOST_GUESSES} guesses fits what {side} has just seen")
+
+    def _retrace(self, side: str, answers: list[Event]) -> None:
+        """Give some answers again. The enemy declines any secret choice that is new to it."""
+        waiting = [((e["side"], e["topic"], e["subject"]), e) for e in answers]
+        while asked := self.decision:
+            private = asked.secret and asked.side != side
+            # The enemy's secret choices may not arise in a guess.
+            while waiting and not private and side not in waiting[0][1].get("seen_by", [side]):
+                del waiting[0]
+            same = waiting and waiting[0][0] == asked.question
+            tried = [waiting.pop(0)[1]["answer"]] if same else [None, ()] * private
+            if not (legal := [answer for answer in tried if asked.allows(answer)]):
+                return
+            self._take(asked, asked.checked(legal[0]))
 
     @property
     def record(self) -> Record:

@@ -53,6 +53,10 @@ class Decision:
 
     _passed: tuple[Any, ...] = field(default=(), init=False, repr=False)
 
+    @property
+    def question(self) -> tuple[str, str, str | None]:
+        return self.side, self.topic, self.subject
+
     def checked(self, answer: Any) -> Any:
         """As `check`, but an answer that has just passed, and cannot change, is not tried again."""
         if not (self._passed and (answer is self._passed[0] or answer is self._passed[1])):

@@ -245,7 +245,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
 def _imagined(battle: Battle, rng: random.Random) -> Battle:
     """The battle that a copy plays on."""
-    return battle.copy(SeededDice(_draw(rng)))
+    return battle.guess(rng) if battle.decision else battle.copy(SeededDice(_draw(rng)))
 
 
 def _agents(scenario: Scenario, opponent: str | None, side: str | None) -> list[str]:

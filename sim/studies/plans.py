@@ -98,7 +98,7 @@ def check_commanders(names: Sequence[str], scenario: Scenario) -> None:
     """Raise if one cannot be found. A user's own is not made, as that might hang or crash."""
     for name, side in zip(names, scenario.sides, strict=True):
         if ":" in name:
-            library._imported(name)
+            library.own_commander(name)
         else:
             library.commander(name, scenario, side)
 

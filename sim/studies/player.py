@@ -25,7 +25,6 @@ class Player:
     def __init__(
         self, plans: list[dict[str, Any]], spare: Path, say: Callable[[str], None]
     ) -> None:
-
         self._turns = Turns(lambda: say("pause"), lambda: say("resume"))
         on_first_compile(lambda: say("compiling"))
         self._plans = [Plan(**plan) for plan in plans]
@@ -41,7 +40,6 @@ class Player:
         check_commanders(first.commanders, self._scenarios[0])
 
     def play(self, fixture: Fixture) -> str:
-
         names = self._plans[fixture.plan].seated(fixture.swapped)
         try:
             battle = library.play(self._scenarios[fixture.plan], fixture.seed, names)

@@ -64,7 +64,9 @@ def _guess_mission(state: State, enemy: str, rng: random.Random) -> None:
     if state.turn == 0 and not force:
         state.reserves += [each.id for each in own]
         if not (STAGES[state.stage].name == "forces" and enemy in state.pending):
-            force = tuple(each.id for each in own[:1])
+            force = tuple(
+                each.id for each in [rng.choice([each for each in own if not each.seats])]
+            )
             state.reserves = [*state.reserves_of(forces.enemy(enemy)), *force]
     points = points_for(given.base_force_level, OBJECTIVES[role][counter].force_level)
     state.missions = {**state.missions, enemy: Mission(role, counter, points, force)}

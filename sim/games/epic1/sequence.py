@@ -213,17 +213,18 @@ _MOVED = STAGES.index(_END_OF_MOVEMENT)
 
 
 def activate(state: State, clerk: Clerk, until: int | None = None) -> Asking[None]:
-    """Let one side, detachment or model act, passing over any stage in which nobody does."""
+    """Let one side, detachment or model act; or else go on to the next stage in which one does."""
     losses = len(state.fates)
-    while not state.pending:
-        state.stage = state.stage + 1 if state.stage + 1 < len(STAGES) else len(SET_UP)
-        state.pending = STAGES[state.stage].begin(state, clerk)
-        if state.result or len(state.fates) > losses or state.stage == until:
-            break
-    else:
+    if state.pending:
         act = STAGES[state.stage].act
         assert act is not None
         yield from act(state, clerk)
+    else:
+        while not (state.pending or state.result or len(state.fates) > losses):
+            state.stage = state.stage + 1 if state.stage + 1 < len(STAGES) else len(SET_UP)
+            state.pending = STAGES[state.stage].begin(state, clerk)
+            if state.stage == until:
+                break
     if state.explosions:
         yield from fields.open_due(state, clerk)
     if state.holder and victory.in_objective(state) != state.holder:
