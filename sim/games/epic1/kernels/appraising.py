@@ -99,7 +99,9 @@ def _fire_score(
     roughly: bool,
 ) -> float:
     stake, shields = worth[1], worth[2]
-    fire = exchange(scratch, layout, arms, figure, end, orders, foes, shields, starts, roughly)
+    fire = exchange(
+        scratch, layout, arms, figure, end, orders, foes, stake, shields, starts, roughly
+    )
     now = fire.dealt + temper.caution * (fire.screened - stake * fire.risk)
     later = (1.0 - fire.risk) * (fire.dealt_later - temper.caution * stake * fire.risk_later)
     return (now + temper.foresight * later) / (1.0 + temper.foresight)
@@ -129,7 +131,7 @@ def appraise(
     fire, road, known = parts[0], parts[1], parts[2]
     for m in range(len(movers)):
         me, row, pull, worth = movers[m], ends[m], temper.pull * worths[m, 0], worths[m]
-        starts = gets_away(scratch, layout, arms, me, orders.posture, foes)
+        starts = gets_away(scratch, layout, arms, me, worth[1], orders.posture, foes)
         sifting = len(row) > depth
         ahead = road_from(scratch, roads, layout.figures[me].at)[0] if sifting else 0.0
         for w in range(len(row)):

@@ -13,8 +13,9 @@ from sim.games.epic1.kernels.volleys import EXACTLY, FIRST_FIRE, SNAP_FIRE, voll
 
 # An enemy as a commander sizes it up. It fires in its `turn` of the combat phase, with chance
 # `sure`, and may snap fire with chance `watches`. A Titan's `shields` are the share of it that they
-# would soak up, and it may be `clinched` with the mover already. `size_up` fills in the chance that
-# it picks on one given mover, and where its best other target is, with the worth at `stake` there.
+# would soak up, and it may be `clinched` with the mover already. Its fire is shared among a `crowd`
+# of movers. `size_up` fills in the worth that its shots at others would destroy, all told as
+# `rivals` and at best as `stake`, and where that best `mark` is.
 FOE = record_type(
     figure="i8",
     stance="i8",
@@ -25,8 +26,9 @@ FOE = record_type(
     watches="f8",
     shields="f8",
     clinched="i8",
-    share="f8",
+    crowd="f8",
     stake="f8",
+    rivals="f8",
     mark="c16",
 )
 
@@ -106,7 +108,7 @@ def size_up(
     for figure in movers:
         layout.figures[figure].kind &= ~VEHICLE
     for foe in foes:
-        them, targets, foe.stake = standing(layout, foe.figure), 0, 0.0
+        them, foe.stake, foe.rivals = standing(layout, foe.figure), 0.0, 0.0
         card = layout.figures[foe.figure].shape
         reach = 0.0
         for gun in arms.guns[arms.firsts[card] : arms.firsts[card + 1]]:
@@ -119,15 +121,26 @@ def size_up(
                     chance = volley_chances(
                         scratch, layout, arms, them, FIRST_FIRE, friend, 0, walls
                     )[0]
-                    targets += chance > 0.0
+                    foe.rivals += chance * worths[n]
                     if chance * worths[n] > foe.stake:
                         foe.stake, foe.mark = chance * worths[n], friend[1]
-        foe.share = 1 / (targets + (1 + len(movers)) / 2)
+
+
+@inlined
+def _share(foe: Record, stake: float) -> float:
+    """The chance that an enemy picks on a mover: it goes by the worth that each shot destroys."""
+    return float(1.0 / (foe.crowd + foe.rivals / max(stake, 1e-9)))
 
 
 @kernel
 def gets_away(
-    scratch: Scratch, layout: Layout, arms: Arms, figure: int, posture: int, foes: Records
+    scratch: Scratch,
+    layout: Layout,
+    arms: Arms,
+    figure: int,
+    stake: float,
+    posture: int,
+    foes: Records,
 ) -> float:
     """The chance that a model outlives snap fire as it starts to move."""
     start, lives = standing(layout, figure), 1.0
@@ -135,7 +148,7 @@ def gets_away(
         them = standing(layout, foe.figure)
         if foe.watches > 0.0 and _look(scratch, layout, them, start, True)[0]:
             chance = volley_chances(scratch, layout, arms, them, SNAP_FIRE, start, posture, EXACTLY)
-            lives *= 1.0 - foe.watches * foe.share * chance[0]
+            lives *= 1.0 - foe.watches * _share(foe, chance[1] * stake) * chance[0]
     return lives
 
 
@@ -157,6 +170,7 @@ def exchange(
     end: Record,
     orders: Orders,
     foes: Records,
+    stake: float,
     shields: float,
     starts: float,
     roughly: bool,
@@ -187,12 +201,13 @@ def exchange(
         now, later = volley_chances(
             scratch, layout, arms, them, foe.stance, me, orders.posture, walls
         )
-        lives *= 1.0 - foe.share * now
-        lives_later *= 1.0 - foe.share * later * (not close)
+        share = _share(foe, later * stake)
+        lives *= 1.0 - share * now
+        lives_later *= 1.0 - share * later * (not close)
         if foe.turn < orders.turn:
-            fires *= 1.0 - foe.sure * foe.share * now
+            fires *= 1.0 - foe.sure * share * now
         if _screens(layout, me, foe):
-            screened += _COVER * foe.stake * foe.share
+            screened += _COVER * foe.stake * foe.stake / foe.rivals
     if end.run > 0.0:
         lives, fires = min(lives, starts), min(fires, starts)
     dealt, dealt_later = max(best, at_closest), max(best_later, at_closest_later)
@@ -209,6 +224,7 @@ def weigh(
     layout: Layout,
     arms: Arms,
     movers: Indices,
+    worths: Floats,
     orders: Orders,
     foes: Records,
     ends: Records,
@@ -219,6 +235,16 @@ def weigh(
     for m in range(len(movers)):
         for w in range(ends.shape[1]):
             fire = exchange(
-                scratch, layout, arms, movers[m], ends[m, w], orders, foes, 0.0, 1.0, False
+                scratch,
+                layout,
+                arms,
+                movers[m],
+                ends[m, w],
+                orders,
+                foes,
+                worths[m, 1],
+                0.0,
+                1.0,
+                False,
             )
             dealt[m, w], risks[m, w] = fire.dealt, fire.risk

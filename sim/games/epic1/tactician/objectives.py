@@ -24,14 +24,16 @@ _routes: WeakKeyDictionary[Table, dict[tuple[float, float, tuple[complex, ...]],
 )
 
 # The share of its own worth that a model would give to be a centimetre nearer its objective.
-_PULL, _PULL_OF_THE_EXIT, _PULL_OF_THE_SPY = 0.0015, 0.012, 0.06
-_PULL_ON_FOOT, _PULL_OF_TITANS = 0.003, 0.0018
+_PULL, _PULL_ON_FOOT, _PULL_OF_THE_EXIT, _PULL_OF_THE_SPY = 0.0015, 0.003, 0.012, 0.06
 _GATES = 9
 _ELBOW_ROOM = 0.5
 
 
 class Objective:
-    """The nearest enemy; or else the building to hold or to call at, or the edge to leave by."""
+    """The nearest enemy; or else the building to hold or to call at, or the edge to leave by.
+
+    One that is `hunting` makes for the nearest enemy whatever the scenario asks.
+    """
 
     def __init__(self, outlook: Outlook, movers: Sequence[Unit], hunting: bool = False) -> None:
         state, side = outlook.state, outlook.side
@@ -51,6 +53,7 @@ class Objective:
         if hunting:
             self.exit = self.hideout = None
         reach = max(unit.card.reach for unit in movers)
+        restless = (_PULL_ON_FOOT if movers[0].card.infantry else _PULL) * (1 + outlook.idle_turns)
         if self.exit:
             goals = [self.exit.point(table, (n + 0.5) / _GATES, reach) for n in range(_GATES)]
             self.pull = _PULL_OF_THE_EXIT
@@ -59,20 +62,13 @@ class Objective:
             goals, self.pull = [complex(x, y) for x, y in ring.tolist()], _PULL_OF_THE_SPY
         elif (prize := state.scenario.data.objective) and movers[0].card.infantry and not hunting:
             goals = [door.at for door in doors_of(state, prize, movers[0].card)]
-            self.pull = (
-                _PULL * (1 + outlook.idle_turns) if _covers(outlook, movers) else _PULL_OF_THE_EXIT
-            )
+            self.pull = restless if _covers(outlook, movers) else _PULL_OF_THE_EXIT
         else:
-            counters = state.markers_of(MarkerKind.COUNTER, state.forces.enemy(side))
             goals = [state.poses[enemy.id].at for enemy in outlook.enemies]
-            goals += [counter.pose.at for counter in counters]
-            self.pull = (
-                _PULL_ON_FOOT
-                if movers[0].card.infantry
-                else _PULL_OF_TITANS
-                if movers[0].card.titan
-                else _PULL
-            ) * (1 + outlook.idle_turns)
+            if state.markers:
+                counters = state.markers_of(MarkerKind.COUNTER, state.forces.enemy(side))
+                goals += [counter.pose.at for counter in counters]
+            self.pull = restless
         above = movers[0].card.height if movers[0].card.infantry else -np.inf
         above = KNEE - TOLERANCE if movers[0].card.titan else above
         hulks = tuple(m.pose.at for m in state.markers_of(MarkerKind.HULK) if movers[0].card.titan)

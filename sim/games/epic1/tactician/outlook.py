@@ -21,23 +21,24 @@ from sim.games.epic1.terms import Order, Status
 # The chance that a face-down order is first fire: after a turn of that, and otherwise.
 _STILL_WATCHFUL, _WATCHFUL = 0.9, 0.65
 # What is left of a side's caution after each turn without a loss. Two careful sides would stall.
-_PATIENCE = 0.65
+_PATIENCE = 0.75
+# The turns that it takes to come to blows, which are not idle; and how many times as patient a
+# side is while it leads.
+_APPROACH, _LEADING = 3, 3
+# The clock counts from half way to the turn limit, but not before this turn.
+_SOON = 8
 # A convoy model that must get through counts as this many times its battle rating.
 _CARGO = 6.0
-_SOON = 8
-_STAKE = 1.0
-_WOUNDED = 0.4
-_SHIELD = 0.14
-_CAUTION = 1.0
-_CROWD = 0.0
-_GRACE = 3
-_LEADING = 3
-_LEADER = 1.4
+_LEADER = 1.2
 # Where only vehicles decide the battle, a stand counts for its firepower alone.
-_UNCOUNTED = 0.5
+_UNCOUNTED = 0.8
 # The share of a transport's passengers that are lost with it.
 _PASSENGERS = 0.85
-_MOST_FOES = 14
+# The share of a Titan that a shield soaks up, and what each damaged part adds to a hit on it.
+_SHIELD, _WOUNDED = 0.14, 0.4
+# How much of an enemy's fire each of a model's mates draws off it.
+_CROWD = 0.35
+_MOST_FOES = 20
 
 _FIRING_ORDER = {Order.FIRST_FIRE: 0, Order.ADVANCE: 1, Order.NONE: 1, Order.CHARGE: 2}
 
@@ -113,23 +114,23 @@ class Outlook:
         """The turns without a loss; and more as the turn limit draws near."""
         turn, limit = self.state.turn, self.state.scenario.data.turn_limit
         return (
-            max(turn - max(self.state.last_loss, _GRACE) - 1, 0)
+            max(turn - max(self.state.last_loss, _APPROACH) - 1, 0)
             + max(turn - max(limit // 2, _SOON), 0) // 2
         )
 
     @cached_property
     def caution(self) -> float:
         """What the loss of a model counts for, beside the same worth of enemies destroyed."""
-        return _CAUTION * _PATIENCE ** (
-            self.idle_turns / _LEADING if self.leads else self.idle_turns
-        )
+        return _PATIENCE ** (self.idle_turns / _LEADING if self.leads else self.idle_turns)
 
     def weigh(self, movers: Sequence[Unit], order: Order, ends: Records) -> tuple[Floats, Floats]:
         """For each mover and end: the worth that it would destroy, and its chance of dying."""
-        layout, figures, _, foes = self.front(movers)
+        layout, figures, worths, foes = self.front(movers)
         dealt, risks = np.empty(ends.shape), np.empty(ends.shape)
         arms, orders = self.state.forces.armoury.arms, self.orders(order, self.side)
-        with_scratch(weighing.weigh, layout, arms, figures, orders, foes, ends, dealt, risks)
+        with_scratch(
+            weighing.weigh, layout, arms, figures, worths, orders, foes, ends, dealt, risks
+        )
         return dealt, risks * self.frailty(movers[0])
 
     def orders(self, order: Order, side: str) -> Orders:
@@ -151,15 +152,13 @@ class Outlook:
                 state.board.copy().layout,
                 np.array([unit.figure for unit in movers], np.int64),
                 np.array([(self.worth(u), *self.hardiness(u)) for u in movers], np.float64),
-                np.array([self._foe(enemy, movers[0]) for enemy in nearest], FOE),
+                np.array([self._foe(enemy, movers) for enemy in nearest], FOE),
             )
             others = [unit for unit in state.units_of(self.side) if unit not in key]
             friends = np.array([unit.figure for unit in others], np.int64)
             worths = np.array([self.worth(u) * self.frailty(u) for u in others], np.float64)
             arguments = state.forces.armoury.arms, front.foes, front.figures, friends, worths
             with_scratch(weighing.size_up, front.layout, *arguments)
-            if _CROWD:
-                front.foes["share"] = 1 / (1 / front.foes["share"] + _CROWD)
         return self._fronts[key]
 
     def hardiness(self, unit: Unit) -> tuple[float, float]:
@@ -167,10 +166,10 @@ class Outlook:
         if not unit.card.titan:
             return self.worth(unit), 0.0
         condition = self.state.titans[unit.id]
-        wounded = _STAKE * (1 + _WOUNDED * len(condition.damaged))
+        wounded = 1 + _WOUNDED * len(condition.damaged)
         return self.worth(unit) * wounded, _SHIELD * condition.shields
 
-    def _foe(self, enemy: Unit, mover: Unit) -> tuple[complex, ...]:
+    def _foe(self, enemy: Unit, movers: Sequence[Unit]) -> tuple[complex, ...]:
         state = self.state
         known = state.order_of(enemy)
         stance, posture, turn = self.orders(known or Order.FIRST_FIRE, enemy.side)
@@ -179,21 +178,10 @@ class Outlook:
         spent = enemy.id in state.snapped or bool(why_silent(state, enemy))
         watches = sure * (not spent and known in (None, Order.FIRST_FIRE))
         worth, shields = self.hardiness(enemy)
-        clinched = bool(state.clinches) and {enemy.id, mover.id} in state.clinches
-        return (
-            enemy.figure,
-            HOLDS_FIRE if spent else stance,
-            posture,
-            turn,
-            worth,
-            sure,
-            watches,
-            shields,
-            clinched,
-            0,
-            0,
-            0,
-        )
+        clinched = bool(state.clinches) and {enemy.id, movers[0].id} in state.clinches
+        fire = HOLDS_FIRE if spent else stance, posture, turn
+        crowd = 1 + _CROWD * (len(movers) - 1)
+        return enemy.figure, *fire, worth, sure, watches, shields, clinched, crowd, 0, 0, 0
 
 
 @cache

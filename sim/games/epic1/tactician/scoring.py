@@ -21,13 +21,9 @@ from sim.games.epic1.tactician.objectives import Objective
 from sim.games.epic1.tactician.outlook import Outlook
 from sim.games.epic1.terms import MarkerKind, Order
 
-# A vehicle that faces away from the road counts as this many centimetres back along it.
-_ABOUT_TURN = 6.0
-# What next turn's first fire counts for beside this turn's. A stand moves mostly for its sake.
-_FORESIGHT, _FORESIGHT_ON_FOOT = 0.7, 2.0
-_FORESIGHT_T = 1.2
-_ABOUT_TURN_T = 15.0
-_EXACT_ENDS, _EXACT_STRIDES = 1, 3
+# For a vehicle, a stand and a Titan: what next turn's first fire counts for beside this turn's, the
+# centimetres of road that it costs to face the wrong way, and how many ends are scored exactly.
+_ON_TRACKS, _ON_FOOT, _STRIDING = (0.7, 6.0, 1), (1.0, 0.0, 1), (1.2, 15.0, 3)
 # As shares of a stand's worth: walls about it, and a room in the building that wins the battle.
 SHELTER, PRIZE = 0.1, 1.5
 # The chance that a vortex drifts onto a model that is within a usual drift of it.
@@ -76,7 +72,7 @@ def score(
         foes,
         figures,
         worths,
-        exact or (_EXACT_STRIDES if movers[0].card.titan else _EXACT_ENDS),
+        exact or _habits(movers[0])[2],
         ends,
         np.empty((3, ends.shape[1])),
     )
@@ -104,10 +100,12 @@ def placing(outlook: Outlook, objective: Objective, units: Sequence[Unit]) -> fl
     return total
 
 
+def _habits(unit: Unit) -> tuple[float, float, int]:
+    return _ON_FOOT if unit.card.infantry else _STRIDING if unit.card.titan else _ON_TRACKS
+
+
 def _temper(outlook: Outlook, objective: Objective, unit: Unit) -> Temper:
-    on_foot, titan = unit.card.infantry, unit.card.titan
-    foresight = _FORESIGHT_ON_FOOT if on_foot else _FORESIGHT_T if titan else _FORESIGHT
-    about_turn = 0.0 if on_foot else _ABOUT_TURN_T if titan else _ABOUT_TURN
+    foresight, about_turn, _ = _habits(unit)
     return Temper(outlook.caution, foresight, objective.pull, about_turn, _prize(outlook.state))
 
 
