@@ -12,7 +12,7 @@ from geometry.batches import with_scratch
 from geometry.checks import indices, one_each
 from geometry.errors import ShapeError
 from geometry.kernels import driving
-from geometry.kernels.layout import EXACT, FIGURE, Grid, Layout, Packed
+from geometry.kernels.layout import EXACT, FIGURE, Grid, Layout, Packed, Records
 from geometry.obstacles import Obstacles
 from geometry.poses import Pose
 from geometry.shapes import Shapes
@@ -68,7 +68,8 @@ class Board:
 
     def _hold(self, figures: bytearray) -> None:
         self._figures = figures
-        self.layout = Layout(*self._fixed, np.ndarray(len(figures) // _ROW, FIGURE, figures))
+        rows: Records = np.ndarray(len(figures) // _ROW, FIGURE, figures)
+        self.layout = tuple.__new__(Layout, (*self._fixed, rows))
 
     def __getstate__(self) -> tuple[tuple[Packed, Grid, Packed], bytearray]:
         return self._fixed, self._figures
@@ -80,7 +81,8 @@ class Board:
     def copy(self) -> "Board":
         """A board whose models move independently of this one's."""
         twin = object.__new__(Board)
-        twin.__setstate__((self._fixed, self._figures[:]))
+        twin._fixed = self._fixed
+        twin._hold(self._figures[:])
         return twin
 
     def place(self, model: int, pose: Pose, kind: int = 1) -> None:

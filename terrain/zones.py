@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, Protocol
 
 import shapely
@@ -84,12 +85,20 @@ class Band:
         return max(beyond, self.also.excess(point)) if self.also else beyond
 
     def spot(self, along: float, deep: float) -> complex:
-        across = self.edge.distance(self.table, self.edge.opposite.point(self.table, 0))
+        corner, side, inward = self._frame
+        return corner + side * along + inward * deep
+
+    @cached_property
+    def _frame(self) -> tuple[complex, complex, complex]:
+        """Its player's left corner, and its two sides from there."""
+        edge, table, ends = self.edge, self.table, (0.0, 1.0)
+        across = edge.distance(table, edge.opposite.point(table, 0))
         if self.also:
-            left, right = (self.also.excess(self.edge.point(self.table, end)) for end in (0, 1))
+            left, right = (self.also.excess(edge.point(table, end)) for end in ends)
             share = min(self.also.depth / abs(right - left), 1)
-            along = along * share if left < right else 1 - (1 - along) * share
-        return self.edge.point(self.table, along, deep * min(self.depth, across))
+            ends = (0.0, share) if left < right else (1 - share, 1.0)
+        corner, far = (edge.point(table, end) for end in ends)
+        return corner, far - corner, Pose(0, 0, edge.inward).heading * min(self.depth, across)
 
     @property
     def outline(self) -> shapely.Polygon:

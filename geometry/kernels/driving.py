@@ -29,7 +29,7 @@ Solid: TypeAlias = tuple[float, int]
 @inlined
 def _keeps_off(points: Points, piece: Record, a: complex, b: complex, reach: float) -> bool:
     """Whether a segment, or one of a piece's sides, has the other more than `reach` beyond it."""
-    margin = reach + piece.radius + 2 * TOLERANCE
+    margin: float = reach + piece.radius + 2 * TOLERANCE
     along, before = unit(b - a), points[piece.stop - 1]
     left, right = math.inf, -math.inf
     for i in run_of(piece):

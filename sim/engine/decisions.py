@@ -5,6 +5,8 @@ also accept any other legal answer. Answers are plain values (text, numbers and 
 a record can hold them.
 """
 
+from __future__ import annotations
+
 import math
 import random
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
@@ -112,6 +114,18 @@ def _is_fixed(answer: Any) -> bool:
     except TypeError:
         return False
     return isinstance(answer, tuple | str | None)
+
+
+def once(make: Callable[[], Outcome]) -> Callable[[], Outcome]:
+    """As `functools.cache`, which costs too much to set up for every decision."""
+    made: list[Outcome] = []
+
+    def kept() -> Outcome:
+        if not made:
+            made.append(make())
+        return made[0]
+
+    return kept
 
 
 class Numbered(Sequence[Callable[[], Any]]):

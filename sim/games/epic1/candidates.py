@@ -51,6 +51,8 @@ class Candidates(ABC):
         self.figures = np.array([unit.figure for unit in movers], np.int64)
         self.legs = np.empty((len(movers), wishes, legs))
         self.ends = np.zeros((len(movers), wishes), END)
+        self.stretch = 0.0
+        """By how much the chosen moves leave the chain too long."""
         self._chosen = np.empty((len(movers), 2), np.int64)
 
     @abstractmethod
@@ -69,7 +71,7 @@ class Candidates(ABC):
         forces, stands = self.state.forces, self.state.passengers(unit)
         return list(forces.detachments).index(stands[0].detachment) if stands else -1
 
-    def choose(self, leads: int = 1) -> float:
+    def choose(self, leads: int = 1, give: float = 0.0) -> float:
         """Pick the moves that keep the chain shortest and then score most, and give their score."""
         state, count = self.state, len(self.movers)
         units = state.forces.units
@@ -77,7 +79,7 @@ class Candidates(ABC):
         survivors = state.survivors(self.movers[0].detachment)
         mates = [units[state.aboard.get(u.id, u.id)] for u in survivors if u not in self.movers]
         placed = np.array(self._rows([*mates, *self.movers]), MOVER)
-        score = with_scratch(
+        score, self.stretch = with_scratch(
             form_up,
             state.board.copy().layout,
             state.board.layout.figures,
@@ -86,11 +88,17 @@ class Candidates(ABC):
             self.ends,
             (-self.ends["score"]).argsort(axis=1, kind="stable"),
             leads,
+            give,
             placed,
             np.empty((count, 2), np.int64),
             self._chosen,
         )
         return float(score)
+
+    def best_apart(self) -> float:
+        """The score that the movers would have, were each free to take its own best move."""
+        scores = np.where(self.ends["barred"], -_LAST, self.ends["score"])
+        return float(sum(scores.max(axis=1).tolist()))
 
     def chosen(self) -> Plan:
         moves = [self.move(m, w) for m, w in self._chosen.tolist() if w >= 0]

@@ -1,5 +1,7 @@
 """What touches what, and where along a path that first happens."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from itertools import pairwise

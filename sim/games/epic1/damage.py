@@ -1,5 +1,7 @@
 """Hits, and what they do ("Firing", "Damage Procedure", "Casualties to Embarked Infantry")."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import NamedTuple
 

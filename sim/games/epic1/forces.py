@@ -109,7 +109,7 @@ class Forces:
         return range(first, first + self.markers[shape])
 
     def enemy(self, side: str) -> str:
-        return self.sides[1 - self.sides.index(side)]
+        return self.sides[side == self.sides[0]]
 
     def bit(self, side: str) -> int:
         """The bit that marks a side's figures."""

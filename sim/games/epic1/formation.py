@@ -63,4 +63,6 @@ def chains_to_keep(field: Field, detachment: str, on_foot: bool = False) -> dict
 
 
 def link_to_keep(field: Field, detachment: str, on_foot: bool = False) -> Link:
+    if not field.aboard:
+        return weakest_link(field, field.members(detachment))
     return max(chains_to_keep(field, detachment, on_foot).values())

@@ -16,7 +16,7 @@ from sim.games.epic1.forces import Unit
 from sim.games.epic1.kernels.contacts import newly_touching
 from sim.games.epic1.kernels.kinds import BARRIER, BODY, HARD_COVER, LEGS, VEHICLE
 from sim.games.epic1.kernels.manoeuvres import EDGE_BACK, LEAST_RETREAT, least_gain
-from sim.games.epic1.placing import check_standing
+from sim.games.epic1.placing import check_standing, overhang
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Order
 
@@ -61,7 +61,7 @@ def check_end(field: Field, unit: Unit, path: Path) -> None:
     table = field.table
     if not all(table.holds(pose.at) for pose in path[:-1]):
         raise IllegalAnswerError("Ending the Game", f"{unit.id} moves on after leaving the table")
-    over = field.board.overhang(unit.figure, path[-1], table.width, table.depth)
+    over = overhang(field, unit, path[-1])
     if table.holds(path[-1].at) and over > TOLERANCE:
         fault = f"{unit.id} ends {over:.2f} cm over the edge: stop short, or drive its centre off"
         raise IllegalAnswerError("The Playing Surface", fault)

@@ -32,12 +32,20 @@ HAIR_APART = 0.02
 _MOST_PLACES_A_WALL = 8
 
 
+def overhang(field: Field, unit: Unit, pose: Pose) -> float:
+    """How far a model would stick out of the table; 0 if it is well inside."""
+    table, reach = field.table, unit.card.reach
+    if reach < pose.x < table.width - reach and reach < pose.y < table.depth - reach:
+        return 0.0
+    return field.board.overhang(unit.figure, pose, table.width, table.depth)
+
+
 def check_standing(field: Field, unit: Unit, pose: Pose, rule: str) -> None:
     """Refuse a pose in the open that is off the table or on something else.
 
     A stand may be on terrain that is no taller than itself.
     """
-    over = field.board.overhang(unit.figure, pose, field.table.width, field.table.depth)
+    over = overhang(field, unit, pose)
     if over > TOLERANCE:
         raise IllegalAnswerError(rule, f"{unit.id} is {over:.2f} cm over the table's edge")
     above = unit.card.height if unit.card.infantry else -math.inf
@@ -72,7 +80,7 @@ def check_room(field: Field, unit: Unit, room: Pose, building: str, rule: str) -
     if contact := field.board.first_contact(unit.figure, room, [1e-9], above=math.inf, kinds=BODY):
         taken = field.name_of(None, contact.model)
         raise IllegalAnswerError(rule, f"that room of {building} is taken by {taken}")
-    if field.board.overhang(unit.figure, room, field.table.width, field.table.depth) > TOLERANCE:
+    if overhang(field, unit, room) > TOLERANCE:
         raise IllegalAnswerError(rule, f"that room of {building} is off the table")
 
 

@@ -1,12 +1,14 @@
 """The choice of moves for a detachment, and the checks on them as a whole."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
-from sim.engine.decisions import Decision, Kind, as_list, option_among
+from sim.engine.decisions import Decision, Kind, as_list, once, option_among
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.paths import checked_path
 from sim.games.epic1 import formation, manoeuvres
@@ -23,7 +25,7 @@ from sim.games.epic1.titans import strides
 from terrain import Edge
 
 # Centimetres by which a detachment that cannot re-form may trail the referee's best attempt.
-_LEEWAY = 1.0
+LEEWAY = 1.0
 
 
 def spread(
@@ -61,11 +63,11 @@ def moving(state: State, movers: Sequence[Unit], order: Order) -> Decision:
     """The choice of paths for those of a detachment that have yet to move."""
     on_foot = movers[0].card.infantry
 
-    @cache
+    @once
     def closest() -> Plan:
         return closing_up(state, movers, order)
 
-    @cache
+    @once
     def best_link() -> Link:
         """The tightest chain that the referee can find. Standing still is no way to fall back."""
         links = [
@@ -89,7 +91,7 @@ def moving(state: State, movers: Sequence[Unit], order: Order) -> Decision:
             best = best_link()
             if not best.broken:
                 raise IllegalAnswerError(formation.RULE, str(link))
-            if link.gap > best.gap + _LEEWAY:
+            if link.gap > best.gap + LEEWAY:
                 fault = f"{link}, and could close to {best.gap:.2f} cm"
                 raise IllegalAnswerError(formation.RULE, fault)
         return plan

@@ -93,14 +93,13 @@ def sees(field: Field, viewer: Unit, target: Target) -> bool:
 
 def why_silent(field: Field, firer: Unit) -> str:
     """What stops a model from firing at all, if anything."""
-    if field.order_of(firer) is Order.FALL_BACK:
+    if (order := field.order_of(firer)) is Order.FALL_BACK:
         return "a model that falls back may not attack"
-    if firer.card.titan and (order := field.order_of(firer)) in (Order.DAMAGE_CONTROL, Order.NONE):
+    if firer.card.titan and order in (Order.DAMAGE_CONTROL, Order.NONE):
         return f"a Titan with {order.words} may not fire"
-    for status, why in _SILENCED.items():
-        if firer.id in field.statuses.get(status, ()):
-            return why
-    return ""
+    if not any(field.statuses.values()):
+        return ""
+    return next((why for status, why in _SILENCED.items() if field.has(firer, status)), "")
 
 
 _SILENCED = {

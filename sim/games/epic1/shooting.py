@@ -1,5 +1,7 @@
 """The combat phase ("Sequence of Combat", "Firing", "Following Fire", "Plasma Weapons")."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from typing import Any
 

@@ -1,9 +1,11 @@
 """Where a detachment or a counter may set up ("Preparing for Battle")."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import shapely
@@ -11,7 +13,7 @@ import shapely
 import geometry
 from geometry import TOLERANCE, Pose
 from geometry.poses import bearing
-from sim.engine.decisions import Decision, Kind, Numbered, as_list, as_pose, ready
+from sim.engine.decisions import Decision, Kind, Numbered, as_list, as_pose, once, ready
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.spread import spread
 from sim.games.epic1 import contacts, formation, placing
@@ -38,7 +40,7 @@ class Site:
     zone: Band | Circle
     rules: SetUpSchema
 
-    def eased(self) -> Iterator[tuple[float, "Site"]]:
+    def eased(self) -> Iterator[tuple[float, Site]]:
         """For when there is no room: this site out of doors, and then wider by so much."""
         zone, rules = self.zone, self.rules.model_copy(update={"in_buildings": False})
         if self.rules.in_buildings:
@@ -198,7 +200,7 @@ def deploying(state: State, units: Sequence[Unit], site: Site) -> Decision:
         )
         return rooms[: len(units)]
 
-    @cache
+    @once
     def proposals() -> Sequence[Callable[[], Any]]:
         buildings = site.buildings(state, units[0])
         indoors = [partial(garrison, buildings, name) for name in buildings]

@@ -1,5 +1,7 @@
 """Interrupting an enemy's move ("Snap Fire")."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, NamedTuple

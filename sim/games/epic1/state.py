@@ -115,6 +115,8 @@ class State(Field):
         for detachment in self.orders:
             if detachment not in self.revealed and forces.detachments[detachment].side != side:
                 del twin.orders[detachment]
+        if not (self.markers or self.calls or self.spent or self.missions):
+            return twin
         twin.markers = {
             name: marker if marker.side == side else marker._replace(holds=None)
             for name, marker in self.markers.items()
@@ -182,7 +184,7 @@ class State(Field):
 
     def forget_turn(self, clerk: Clerk) -> None:
         """Clear all that lasts one turn. This waits for the next, so that pictures show it."""
-        for status in _THIS_TURN:
+        for status in filter(self.having, _THIS_TURN):
             self.tell_status(clerk, status, ())
         self.fell_back = frozenset(
             n for n, order in self.orders.items() if order is Order.FALL_BACK

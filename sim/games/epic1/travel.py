@@ -1,5 +1,7 @@
 """One model's move, with all that may halt it on the way: snap fire, overruns, mines and so on."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from functools import partial

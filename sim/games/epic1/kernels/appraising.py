@@ -98,7 +98,7 @@ def _fire_score(
     worth: Floats,
     roughly: bool,
 ) -> float:
-    stake, shields = worth[1], worth[2]
+    stake, shields = float(worth[1]), float(worth[2])
     fire = exchange(
         scratch, layout, arms, figure, end, orders, foes, stake, shields, starts, roughly
     )
@@ -153,7 +153,19 @@ def appraise(
             known[w] += 1
             w = _next_to_look_at(row, parts, depth)
         for w in range(len(row)):
+            if known[w] == _ROUGH and not (row[w].barred or row[w].leaves):
+                road[w] = max(road[w], _by_way_of_others(row, parts, w, pull))
             row[w].score += fire[w] - road[w]
+
+
+@inlined
+def _by_way_of_others(ends: Records, parts: Floats, w: int, pull: float) -> float:
+    """What an end's road costs by way of one whose road is known. A bound would flatter it."""
+    least = math.inf
+    for other in range(len(ends)):
+        if parts[2, other] != _ROUGH and not ends[other].leaves:
+            least = min(least, parts[1, other] + pull * length(ends[other].at - ends[w].at))
+    return least if least < math.inf else 0.0
 
 
 @inlined

@@ -72,14 +72,15 @@ def _best_follower(
     legs: Floats,
     ends: Records,
     ranking: Indices,
+    give: float,
 ) -> tuple[int, float]:
     """The best free move that joins the placed models, or else the nearest, and its slack."""
     best, least = -1, math.inf
     for w in ranking:
         if ends[w].barred:
             continue
-        slack = _slack(scratch, layout, me, ends[w], placed, least)
-        if slack < least and _is_free(scratch, layout, me, legs[w], ends[w]):
+        slack = max(_slack(scratch, layout, me, ends[w], placed, least + give), give) - give
+        if slack < least - 1e-9 and _is_free(scratch, layout, me, legs[w], ends[w]):
             best, least = w, slack
             if slack == 0.0:
                 break
@@ -109,16 +110,18 @@ def form_up(
     ends: Records,
     rankings: Indices,
     leads: int,
+    give: float,
     placed: Records,
     trial: Indices,
     chosen: Indices,
-) -> float:
+) -> tuple[float, float]:
     """Choose a move for each mover: the shortest chain first, then the best total score.
 
     Each mover in turn leads with each of its first `leads` moves, and the rest follow, nearest
     first. `placed` starts with the detachment's models that have already moved. `chosen` gets rows
-    of mover and move (-1 for none) in the order of moving, and the total score is returned.
-    `layout` is moved about; `start` is where its figures began.
+    of mover and move (-1 for none) in the order of moving, and the total score is returned, with
+    how much too long the chain is. So much as `give` is let pass. `layout` is moved about; `start`
+    is where its figures began.
     """
     anchors = len(placed) - len(movers)
     best = (math.inf, math.inf, math.inf)
@@ -134,7 +137,7 @@ def form_up(
                 m = _nearest_waiting(start, movers, trial[:turn], leader.at)
             me, ranking = movers[m], rankings[m, attempt // len(movers) if turn == 0 else 0 :]
             w, slack = _best_follower(
-                scratch, layout, me, placed[: anchors + turn], legs[m], ends[m], ranking
+                scratch, layout, me, placed[: anchors + turn], legs[m], ends[m], ranking, give
             )
             trial[turn, 0], trial[turn, 1] = m, w
             newest = placed[anchors + turn]
@@ -153,4 +156,4 @@ def form_up(
             best = (stuck, stretch, -total)
             for turn in range(len(movers)):
                 chosen[turn, 0], chosen[turn, 1] = trial[turn, 0], trial[turn, 1]
-    return -best[2]
+    return -best[2], best[1]

@@ -85,7 +85,8 @@ class Staff:
                         return None
                     given = asked.checked(given)
                 elif asked.topic == "snap-fire":
-                    given = _average_snap_fire(state, asked, forecast)
+                    _average_snap_fire(state, asked, forecast)
+                    given = None
                 else:
                     given = yield asked
             if state.result:

@@ -21,7 +21,6 @@ from sim.games.epic1.titans import clinches
 _LATER = 0.5
 # The share of a Titan that goes with each part that is put out of action.
 _PART = 0.15
-_PLACE = 1.0
 
 
 class Forecast:
@@ -48,7 +47,7 @@ class Forecast:
             return now + won * sum(map(self._real.worth, state.forces.units.values()))
         self._shoot(outlook, later=True)
         self._grapple(outlook)
-        return now + _LATER * (self._material(state) - now) + _PLACE * _placing(outlook)
+        return now + _LATER * (self._material(state) - now) + _placing(outlook)
 
     def _material(self, state: State) -> float:
         real, total = self._real, 0.0

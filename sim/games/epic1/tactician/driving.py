@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
@@ -23,12 +24,13 @@ from sim.games.epic1.tactician.objectives import Objective
 from sim.games.epic1.tactician.outlook import Outlook
 from sim.games.epic1.tactician.scoring import score
 from sim.games.epic1.terms import Marker, MarkerKind, Order
+from terrain import Table
 from terrain.zones import edge_crossed
 
 _RAM_TARGETS = 3
 # Flushing out a hidden counter is worth this many centimetres of road.
 _FLUSHING = 10.0
-# The shares of its allowance at which a straight run is tried.
+# The shares of its allowance at which a straight run is tried, after each of these turns.
 _STOPS = (1.0, 0.75, 0.5, 0.3, 0.15)
 _BEARINGS = (0, 30, -30, 60, -60, 90, -90)
 
@@ -73,24 +75,42 @@ def bar_wrong_exits(outlook: Outlook, objective: Objective, ends: Records) -> No
 def _hidden_indoors(outlook: Outlook, unit: Unit) -> list[Marker]:
     """The nearest enemy counters in buildings, which only contact turns over."""
     state = outlook.state
+    if not state.markers:
+        return []
     counters = state.markers_of(MarkerKind.COUNTER, state.forces.enemy(unit.side))
     counters.sort(key=lambda counter: abs(counter.pose.at - state.poses[unit.id].at))
     return [counter for counter in counters if counter.building][:2]
 
 
 @lru_cache(maxsize=256)
-def _spread(cards: tuple[Card, ...], order: Order, _STOPS, _BEARINGS) -> Floats:
-    """The menu's moves; or on an advance more stops along each run, longest first to save work."""
+def _spread(cards: tuple[Card, ...], order: Order) -> Floats:
+    """The menu's moves; but on an advance more stops along each run, longest first to save work."""
     wishes = manoeuvres.usual_wishes(cards, order)
     wishes[wishes[..., 5] == CLEAR_OF_IT, 5] = ROOM_TO_PIVOT
     if order is not Order.ADVANCE:
         return wishes
-    rows = [(turn, share, 0, 0, 0, ROOM_TO_PIVOT) for turn in _BEARINGS for share in _STOPS]
-    runs = np.array([rows] * len(cards), np.float64)
-    runs[..., 1] *= [[card.advance] for card in cards]
+    # The first has no run, and so only turns to face the enemy.
+    rows = [(0, 0.0), *product(_BEARINGS, _STOPS)]
+    runs = [
+        [(turn, card.advance * share, 0, 0, 0, ROOM_TO_PIVOT) for turn, share in rows]
+        for card in cards
+    ]
     others = (wishes[0, :, 2] != 0) | (wishes[0, :, 1] == 0) | (wishes[0, :, 5] == AGAINST_IT)
-    turn_about = np.array([[(0, 0, 0, 0, 0, ROOM_TO_PIVOT)]] * len(cards), np.float64)
-    return np.concatenate([wishes[:, others], turn_about, runs], axis=1)
+    return np.concatenate([wishes[:, others], np.array(runs, np.float64)], axis=1)
+
+
+def _low_walls(outlook: Outlook, unit: Unit) -> list[complex]:
+    """The nearest piece that a tank could reach and fire over, and so be hull down behind."""
+    at = outlook.state.poses[unit.id].at
+    walls = _middles_below(outlook.state.table, unit.card.height)
+    nearest = min(walls, key=lambda wall: abs(wall - at), default=None)
+    return [] if nearest is None or abs(nearest - at) > unit.card.advance else [nearest]
+
+
+@lru_cache(maxsize=16)
+def _middles_below(table: Table, height: float) -> list[complex]:
+    low = [feature.outline for feature in table.features if feature.height <= height]
+    return [complex(*outline.representative_point().coords[0]) for outline in low]
 
 
 def _wishes(outlook: Outlook, objective: Objective, movers: Sequence[Unit], order: Order) -> Floats:
@@ -105,11 +125,13 @@ def _wishes(outlook: Outlook, objective: Objective, movers: Sequence[Unit], orde
         shares = ((1, CLEAR_OF_IT), (0.6, ROOM_TO_PIVOT), (0.25, ROOM_TO_PIVOT))
         onward.append([(turn, most * share, 0, 0, 0, short) for share, short in shares])
     parts = [
-        _spread(tuple(unit.card for unit in movers), order, _STOPS, _BEARINGS),
+        _spread(tuple(unit.card for unit in movers), order),
         np.array(onward, np.float64),
     ]
     marks = [counter.pose.at for counter in _hidden_indoors(outlook, movers[0])]
     marks += objective.walls(poses[0].at)
+    if order is Order.ADVANCE and not objective.exit:
+        marks += _low_walls(outlook, movers[0])
     if order is Order.CHARGE:
         reach = movers[0].card.charge + 2 * CHAIN
         near = (state.poses[u.id].at for u in nearest_enemies(state, movers[0], _RAM_TARGETS))

@@ -1,5 +1,7 @@
 """Choosing targets, the moment to snap fire, and where to lay a template."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 
 from sim.engine.decisions import Decision

@@ -17,11 +17,12 @@ from sim.games.epic1.tactician.scoring import score, standing_at
 from sim.games.epic1.terms import Order, Status
 
 # Lying in wait is worth this share of a model's worth while an enemy is about a move from view.
-_AMBUSH, _AMBUSH_RANGE = 0.05, 35.0
+_AMBUSH, _AMBUSH_RANGE = 0.07, 35.0
 # What a support counter is worth to the stands that stay put to call it, and then to fire it.
 _MOVING = (Order.ADVANCE, Order.CHARGE)
 # Ends that are within this many centimetres, and face much the same way, are alike.
 _ALIKE = 2.5
+# A gun tank thinks of charging only to ram, or when it is further than this from the enemy.
 _LONG_DRIVE = 60.0
 _CALLING, _FIRING = 25.0, 80.0
 
@@ -42,7 +43,10 @@ def likely_orders(outlook: Outlook, decision: Decision) -> list[Order]:
     for order in options:
         turns = order is Order.FIRST_FIRE and movers[0].card.titan
         if turns or (order in _MOVING and _allowed(outlook, objective, movers, order)):
-            scores[order] = scored_moves(outlook, objective, movers, order).choose(_leads(movers))
+            tried = scored_moves(outlook, objective, movers, order)
+            # Forming up can only lower a score, so an order that is already beaten is spared it.
+            beaten = (hope := tried.best_apart()) < max(scores.values(), default=hope)
+            scores[order] = hope if beaten else tried.choose(_leads(movers))
         elif order is Order.FIRST_FIRE:
             scores[order] = _lying_in_wait(outlook, objective, movers)
         elif order is Order.NONE and (regrouped := _regrouped(outlook, detachment)):
@@ -89,7 +93,7 @@ def _allowed(outlook: Outlook, objective: Objective, movers: Sequence[Unit], ord
         return True
     cards = {enemy.card: enemy for enemy in nearest_enemies(state, leader, 3)}
     return not outlook.armed(leader) or any(
-        fighting.impact(outlook, leader, enemy) > 0 for enemy in cards.values()
+        fighting.impact(outlook, leader, enemy) > 1 for enemy in cards.values()
     )
 
 
@@ -119,6 +123,11 @@ def likely_moves(outlook: Outlook, decision: Decision, count: int) -> list[Plan]
                 tried.pass_over(_ALIKE)
             tried.choose(_leads(movers))
             found.append(tried.chosen())
+            if tried.stretch:
+                # Parts that a building keeps apart would never get round it by the shortest chain.
+                tried.choose(_leads(movers), tried.stretch + plans.LEEWAY / 2)
+                if decision.allows(looser := tried.chosen()):
+                    found[-1] = looser
     return [plan for plan in dict.fromkeys(found) if decision.allows(plan)]
 
 

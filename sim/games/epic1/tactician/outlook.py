@@ -21,11 +21,12 @@ from sim.games.epic1.terms import Order, Status
 # The chance that a face-down order is first fire: after a turn of that, and otherwise.
 _STILL_WATCHFUL, _WATCHFUL = 0.9, 0.65
 # What is left of a side's caution after each turn without a loss. Two careful sides would stall.
-_PATIENCE = 0.75
+_PATIENCE = 0.78
 # The turns that it takes to come to blows, which are not idle; and how many times as patient a
 # side is while it leads.
 _APPROACH, _LEADING = 3, 3
-# The clock counts from half way to the turn limit, but not before this turn.
+# The clock counts from half way to the limit, but not in so many first turns; and for so many
+# last ones a side sits on a lead.
 _SOON = 8
 # A convoy model that must get through counts as this many times its battle rating.
 _CARGO = 6.0
@@ -111,12 +112,12 @@ class Outlook:
 
     @cached_property
     def idle_turns(self) -> int:
-        """The turns without a loss; and more as the turn limit draws near."""
-        turn, limit = self.state.turn, self.state.scenario.data.turn_limit
-        return (
-            max(turn - max(self.state.last_loss, _APPROACH) - 1, 0)
-            + max(turn - max(limit // 2, _SOON), 0) // 2
-        )
+        """The turns without a loss. Near the limit the clock adds to them, or a lead ends them."""
+        state, limit = self.state, self.state.scenario.data.turn_limit
+        if limit - state.turn < _SOON and self.leads:
+            return 0
+        late = max(state.turn - max(limit // 2, _SOON), 0) // 2
+        return max(state.turn - max(state.last_loss, _APPROACH) - 1, 0) + late
 
     @cached_property
     def caution(self) -> float:

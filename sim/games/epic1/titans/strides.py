@@ -171,7 +171,7 @@ class Strides(Candidates):
         )
         self._order = order
 
-    def choose(self, leads: int = 1) -> float:
+    def choose(self, leads: int = 1, give: float = 0.0) -> float:
         """A Titan's limits are slow to check, so only a move that would be chosen is."""
         while True:
             score, wish = super().choose(), int(self._chosen[0, 1])
