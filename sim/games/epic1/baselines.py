@@ -63,8 +63,8 @@ class CloseIn(StandAndFire):
     def move(self, decision: Decision, view: State) -> Any:
         movers = [view.forces.units[model] for model in decision.facts["models"]]
         enemy = Objective(Outlook(view, decision.side), movers, hunting=True)
-        roads = enemy.distances(np.array([view.poses[unit.id].at for unit in movers]))[1]
-        tried = plans.spread(view, movers, decision.facts["order"], roads.tolist())
+        roads = enemy.from_here[1]
+        tried = plans.spread(view, movers, decision.facts["order"], roads)
         places, headings = tried.ends["at"], tried.ends["heading"]
         lengths, steer = enemy.distances(places)
         astray = abs(np.angle((steer - places) * headings.conj())) / np.pi

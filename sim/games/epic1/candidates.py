@@ -51,6 +51,8 @@ class Candidates(ABC):
         self.figures = np.array([unit.figure for unit in movers], np.int64)
         self.legs = np.empty((len(movers), wishes, legs))
         self.ends = np.zeros((len(movers), wishes), END)
+        self.roomy = False
+        """Whether the movers are to leave each other room to pivot."""
         self.stretch = 0.0
         """By how much the chosen moves leave the chain too long."""
         self._chosen = np.empty((len(movers), 2), np.int64)
@@ -89,6 +91,7 @@ class Candidates(ABC):
             (-self.ends["score"]).argsort(axis=1, kind="stable"),
             leads,
             give,
+            self.roomy,
             placed,
             np.empty((count, 2), np.int64),
             self._chosen,

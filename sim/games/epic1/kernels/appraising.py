@@ -4,11 +4,12 @@ import math
 from typing import NamedTuple
 
 from geometry.kernels.compiler import inlined, kernel
+from geometry.kernels.driving import disc_run
 from geometry.kernels.layout import Floats, Indices, Layout, Points, Record, Records, Scratch
 from geometry.kernels.routing import Ground, steer_for
 from geometry.kernels.segments import blocker
 from geometry.kernels.vectors import cross, dot, length, unit
-from sim.games.epic1.kernels.kinds import BODY, home_of
+from sim.games.epic1.kernels.kinds import BODY, VEHICLE, home_of
 from sim.games.epic1.kernels.manoeuvres import pivot_at
 from sim.games.epic1.kernels.shots import Arms
 from sim.games.epic1.kernels.weighing import Orders, exchange, gets_away
@@ -18,6 +19,8 @@ NO_ROAD = 1000.0
 
 # Getting off the table counts as this many centimetres beyond the edge.
 _HOME_AND_DRY = 15.0
+# A tank with no room to pivot counts as this many centimetres back along the road.
+_WEDGED = 10.0
 
 # How far an end's score has been worked out.
 _ROUGH, _ROAD_KNOWN, _EXACT = 0, 1, 2
@@ -84,6 +87,12 @@ def _to_go(scratch: Scratch, roads: Roads, temper: Temper, end: Record, least: f
     return distance + temper.about_turn * (1.0 - dot(unit(steer - end.at), end.heading)) / 2
 
 
+@inlined
+def _is_wedged(layout: Layout, me: int, at: complex) -> bool:
+    solid, reach = (-math.inf, VEHICLE), layout.figures[me].reach
+    return disc_run(layout, me, solid, at, 1.0 + 0.0j, 0.0, reach) < 0.0
+
+
 @kernel
 def _fire_score(
     scratch: Scratch,
@@ -136,6 +145,8 @@ def appraise(
         ahead = road_from(scratch, roads, layout.figures[me].at)[0] if sifting else 0.0
         for w in range(len(row)):
             end, known[w], fire[w], road[w] = row[w], _ROUGH, 0.0, 0.0
+            if end.kind & VEHICLE and not (end.barred or end.leaves):
+                end.score -= pull * _WEDGED * _is_wedged(layout, me, end.at)
             if sifting and not end.barred:
                 fire[w] = _fire_score(
                     scratch, layout, arms, me, end, orders, foes, starts, temper, worth, True

@@ -64,6 +64,19 @@ def _is_free(scratch: Scratch, layout: Layout, me: Record, legs: Floats, end: Re
 
 
 @kernel
+def _crowds(layout: Layout, me: Record, end: Record, placed: Records) -> bool:
+    """Whether a move ends too near a placed model for both of them to pivot."""
+    for other in placed:
+        if other.figure >= 0:
+            figure = layout.figures[other.figure]
+            if figure.kind and within(
+                end.at, figure.at, figure.reach + layout.figures[me.figure].reach
+            ):
+                return True
+    return False
+
+
+@kernel
 def _best_follower(
     scratch: Scratch,
     layout: Layout,
@@ -73,11 +86,12 @@ def _best_follower(
     ends: Records,
     ranking: Indices,
     give: float,
+    roomy: bool,
 ) -> tuple[int, float]:
     """The best free move that joins the placed models, or else the nearest, and its slack."""
     best, least = -1, math.inf
     for w in ranking:
-        if ends[w].barred:
+        if ends[w].barred or (roomy and ends[w].run > 0.0 and _crowds(layout, me, ends[w], placed)):
             continue
         slack = max(_slack(scratch, layout, me, ends[w], placed, least + give), give) - give
         if slack < least - 1e-9 and _is_free(scratch, layout, me, legs[w], ends[w]):
@@ -111,6 +125,7 @@ def form_up(
     rankings: Indices,
     leads: int,
     give: float,
+    roomy: bool,
     placed: Records,
     trial: Indices,
     chosen: Indices,
@@ -120,8 +135,8 @@ def form_up(
     Each mover in turn leads with each of its first `leads` moves, and the rest follow, nearest
     first. `placed` starts with the detachment's models that have already moved. `chosen` gets rows
     of mover and move (-1 for none) in the order of moving, and the total score is returned, with
-    how much too long the chain is. So much as `give` is let pass. `layout` is moved about; `start`
-    is where its figures began.
+    how much too long the chain is. So much as `give` is let pass, and a `roomy` formation lets each
+    model pivot. `layout` is moved about; `start` is where its figures began.
     """
     anchors = len(placed) - len(movers)
     best = (math.inf, math.inf, math.inf)
@@ -137,7 +152,15 @@ def form_up(
                 m = _nearest_waiting(start, movers, trial[:turn], leader.at)
             me, ranking = movers[m], rankings[m, attempt // len(movers) if turn == 0 else 0 :]
             w, slack = _best_follower(
-                scratch, layout, me, placed[: anchors + turn], legs[m], ends[m], ranking, give
+                scratch,
+                layout,
+                me,
+                placed[: anchors + turn],
+                legs[m],
+                ends[m],
+                ranking,
+                give,
+                roomy,
             )
             trial[turn, 0], trial[turn, 1] = m, w
             newest = placed[anchors + turn]

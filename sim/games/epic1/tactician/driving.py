@@ -41,6 +41,7 @@ def scored_moves(
     state = outlook.state
     wishes = _wishes(outlook, objective, movers, order)
     moves = Moves(state, movers, order, wishes, movers if objective.exit else ())
+    moves.roomy = order is not Order.FALL_BACK
     ends, front = moves.ends, outlook.front(movers)
     if objective.exit:
         bar_wrong_exits(outlook, objective, ends)
@@ -113,17 +114,37 @@ def _middles_below(table: Table, height: float) -> list[complex]:
     return [complex(*outline.representative_point().coords[0]) for outline in low]
 
 
+def _down_the_road(
+    order: Order, unit: Unit, pose: Pose, corner: complex, then: complex | None
+) -> list[tuple[float, ...]]:
+    """Runs towards the road's next corner, of which the first may squeeze past what stops the rest.
+
+    Given the way on from there, one turns the corner, and one stops at it.
+    """
+    turn, most = _within_a_turn(pose.bearing_to(corner)), allowance(unit.card, order)
+    stops = ((1, CLEAR_OF_IT), (0.6, ROOM_TO_PIVOT), (0.25, ROOM_TO_PIVOT))
+    wishes: list[tuple[float, ...]] = [(turn, most * share, 0, 0, 0, gap) for share, gap in stops]
+    if then is not None:
+        run = min(abs(corner - pose.at), most)
+        onward = _within_a_turn(pose.turned(turn).ahead(run).bearing_to(then))
+        wishes += [(turn, run, onward, share * most, 0, CLEAR_OF_IT) for share in (1, 0)]
+    return wishes
+
+
+def _within_a_turn(degrees: float) -> float:
+    return max(-WIDEST_TURN, min(degrees, WIDEST_TURN))
+
+
 def _wishes(outlook: Outlook, objective: Objective, movers: Sequence[Unit], order: Order) -> Floats:
     """A spread of moves, some straight down the road, and on a charge some rams."""
     state = outlook.state
     poses = [state.poses[unit.id] for unit in movers]
-    onward = []
-    for unit, pose, point in zip(movers, poses, objective.from_where(poses)[1], strict=True):
-        turn = max(-WIDEST_TURN, min(pose.bearing_to(point), WIDEST_TURN))
-        most = allowance(unit.card, order)
-        # The first may squeeze past what stops the others.
-        shares = ((1, CLEAR_OF_IT), (0.6, ROOM_TO_PIVOT), (0.25, ROOM_TO_PIVOT))
-        onward.append([(turn, most * share, 0, 0, 0, short) for share, short in shares])
+    corners = objective.from_here[1]
+    beyond: Sequence[complex | None] = [None] * len(movers)
+    if order is Order.ADVANCE and (outlook.idle_turns or objective.exit):
+        beyond = objective.distances(np.array(corners))[1].tolist()
+    roads = zip(movers, poses, corners, beyond, strict=True)
+    onward = [_down_the_road(order, *road) for road in roads]
     parts = [
         _spread(tuple(unit.card for unit in movers), order),
         np.array(onward, np.float64),

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from sim.engine.decisions import Decision
 from sim.games.epic1.candidates import nearest_enemies
 from sim.games.epic1.forces import Unit
@@ -94,10 +92,7 @@ def lift_for(outlook: Outlook, stands: Sequence[Unit]) -> set[str]:
     near = [unit for unit in friends if abs(state.poses[unit.id].at - at) < HAILING]
     if sum(unit.card.carries - len(state.passengers(unit)) for unit in near) < len(stands):
         return set()
-    if (
-        not outlook.enemies
-        or Objective(outlook, stands).distances(np.array([at]))[0][0] < _LONG_WALK
-    ):
+    if not outlook.enemies or Objective(outlook, stands).from_here[0][0] < _LONG_WALK:
         return set()
     trial = state.copy()
     trial.orders |= {

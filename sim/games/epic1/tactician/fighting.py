@@ -53,7 +53,7 @@ def impact(outlook: Outlook, vehicle: Unit, target: Unit) -> float:
         later = assault(outlook, vehicle, Order.CHARGE, target)
         return _exchange(outlook, vehicle, target, lead) + later / 2
     wrecks, wrecked = rams.odds(vehicle.card, target.card)
-    return wrecks * outlook.worth(target) - wrecked * outlook.worth(vehicle)
+    return wrecks * outlook.worth(target) - outlook.caution * wrecked * outlook.worth(vehicle)
 
 
 def odds_against(stands: Sequence[Unit], enemies: Sequence[Unit]) -> float:

@@ -7,11 +7,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import shapely
 
-from geometry import TOLERANCE, Pose, Routes, ShapeError, Shapes
+from geometry import TOLERANCE, Approach, Routes, ShapeError, Shapes
 from geometry.batches import with_scratch
 from geometry.kernels.layout import Floats, Points
 from sim.games.epic1.forces import Unit
-from sim.games.epic1.kernels.appraising import Roads, fill_roads
+from sim.games.epic1.kernels.appraising import NO_ROAD, Roads, fill_roads
 from sim.games.epic1.placing import doors_of
 from sim.games.epic1.tactician import errands
 from sim.games.epic1.tactician.outlook import Outlook
@@ -26,7 +26,8 @@ _routes: WeakKeyDictionary[Table, dict[tuple[float, float, tuple[complex, ...]],
 # The share of its own worth that a model would give to be a centimetre nearer its objective.
 _PULL, _PULL_ON_FOOT, _PULL_OF_THE_EXIT, _PULL_OF_THE_SPY = 0.0015, 0.003, 0.012, 0.06
 _GATES = 9
-_ELBOW_ROOM = 0.5
+_ELBOW_ROOM, _ROOM_TO_SPARE = 0.5, 0.3
+_FAR_AHEAD = 30.0
 
 
 class Objective:
@@ -73,8 +74,29 @@ class Objective:
         above = KNEE - TOLERANCE if movers[0].card.titan else above
         hulks = tuple(m.pose.at for m in state.markers_of(MarkerKind.HULK) if movers[0].card.titan)
         goals = goals or [complex(table.width, table.depth) / 2]
-        self._stood: tuple[list[float], list[complex]] | None = None
-        self.roads = _roads_to(_routes_on(table, reach, above, hulks), tuple(goals))
+        # A tank turns only twice in a move, and so needs a little room to spare in a gap.
+        spare = 0.0 if movers[0].card.infantry or movers[0].card.titan else _ROOM_TO_SPARE
+        self._poses = [state.poses[unit.id] for unit in movers]
+        for radius in dict.fromkeys((reach + spare, reach)):
+            self._head_for(_routes_on(table, radius, above, hulks), goals)
+            if not spare or self.from_here[0][0] < NO_ROAD:
+                break
+
+    def _head_for(self, routes: Routes, goals: Sequence[complex]) -> None:
+        self._routes, self.roads = routes, _roads_to(routes, tuple(goals))
+        lengths, steer = self.distances(np.array([pose.at for pose in self._poses]))
+        self.from_here: tuple[list[float], list[complex]] = lengths.tolist(), steer.tolist()
+        """As `distances`, for where the models stand."""
+
+    def follow_the_leader(self) -> None:
+        """Make for a point on the foremost model's road, from which the others' may part."""
+        lengths = self.from_here[0]
+        if _FAR_AHEAD < min(lengths) < NO_ROAD:
+            leader = self._poses[lengths.index(min(lengths))]
+            route = Approach(self.roads.ground, self.roads.stops).route(leader[:2])
+            assert route is not None
+            ahead = shapely.LineString(route.points).interpolate(_FAR_AHEAD)
+            self._head_for(self._routes, [complex(ahead.x, ahead.y)])
 
     def walls(self, at: complex) -> list[complex]:
         """The nearest point of the building to call at, if there is one."""
@@ -82,13 +104,6 @@ class Objective:
             return []
         line = shapely.shortest_line(self.hideout, shapely.Point(at.real, at.imag))
         return [complex(*shapely.get_coordinates(line)[0])]
-
-    def from_where(self, poses: Sequence[Pose]) -> tuple[list[float], list[complex]]:
-        """As `distances`, for where the models stand, which every order asks about."""
-        if self._stood is None:
-            lengths, steer = self.distances(np.array([pose.at for pose in poses]))
-            self._stood = lengths.tolist(), steer.tolist()
-        return self._stood
 
     def distances(self, places: Points) -> tuple[Floats, Points]:
         """How far each place is from the objective, and the point to steer for from it."""

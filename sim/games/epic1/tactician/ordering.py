@@ -10,6 +10,7 @@ from sim.games.epic1.advanced import calls, regrouping
 from sim.games.epic1.candidates import Candidates, Plan, nearest_enemies
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.infantry import walks
+from sim.games.epic1.kernels.formations import CHAIN
 from sim.games.epic1.tactician import driving, ferrying, fighting, footwork, princeps
 from sim.games.epic1.tactician.objectives import Objective
 from sim.games.epic1.tactician.outlook import Outlook
@@ -19,11 +20,14 @@ from sim.games.epic1.terms import Order, Status
 # Lying in wait is worth this share of a model's worth while an enemy is about a move from view.
 _AMBUSH, _AMBUSH_RANGE = 0.07, 35.0
 # What a support counter is worth to the stands that stay put to call it, and then to fire it.
+# After so many idle turns a detachment may be stuck, and looks harder for a way on.
+_STUCK, _LEADS_WHEN_STUCK = 3, 10
 _MOVING = (Order.ADVANCE, Order.CHARGE)
 # Ends that are within this many centimetres, and face much the same way, are alike.
 _ALIKE = 2.5
 # A gun tank thinks of charging only to ram, or when it is further than this from the enemy.
 _LONG_DRIVE = 60.0
+_WORTH_A_RAM = 0.2
 _CALLING, _FIRING = 25.0, 80.0
 
 
@@ -38,7 +42,7 @@ def likely_orders(outlook: Outlook, decision: Decision) -> list[Order]:
     movers = [unit for unit in state.members(detachment) if not state.has(unit, Status.FROZEN)]
     if forced := _called_for(outlook, detachment, movers):
         return [forced if forced in options else options[-1]]
-    objective = Objective(outlook, movers)
+    objective = _objective(outlook, movers)
     scores: dict[Order, float] = {}
     for order in options:
         turns = order is Order.FIRST_FIRE and movers[0].card.titan
@@ -46,7 +50,7 @@ def likely_orders(outlook: Outlook, decision: Decision) -> list[Order]:
             tried = scored_moves(outlook, objective, movers, order)
             # Forming up can only lower a score, so an order that is already beaten is spared it.
             beaten = (hope := tried.best_apart()) < max(scores.values(), default=hope)
-            scores[order] = hope if beaten else tried.choose(_leads(movers))
+            scores[order] = hope if beaten else tried.choose(_leads(outlook, movers))
         elif order is Order.FIRST_FIRE:
             scores[order] = _lying_in_wait(outlook, objective, movers)
         elif order is Order.NONE and (regrouped := _regrouped(outlook, detachment)):
@@ -89,12 +93,14 @@ def _allowed(outlook: Outlook, objective: Objective, movers: Sequence[Unit], ord
         return False
     if leader.card.infantry or leader.card.titan or objective.exit or objective.hideout:
         return True
-    if objective.from_where([state.poses[unit.id] for unit in movers])[0][0] > _LONG_DRIVE:
+    if objective.from_here[0][0] > _LONG_DRIVE:
         return True
-    cards = {enemy.card: enemy for enemy in nearest_enemies(state, leader, 3)}
-    return not outlook.armed(leader) or any(
-        fighting.impact(outlook, leader, enemy) > 1 for enemy in cards.values()
-    )
+    at, reach = state.poses[leader.id].at, leader.card.charge + CHAIN
+    near = (e for e in nearest_enemies(state, leader, 3) if abs(state.poses[e.id].at - at) < reach)
+    if not outlook.armed(leader):
+        return True
+    least = _WORTH_A_RAM * outlook.worth(leader)
+    return any(fighting.impact(outlook, leader, enemy) > least for enemy in near)
 
 
 def best_move(outlook: Outlook, decision: Decision, rng: random.Random) -> Any:
@@ -117,15 +123,15 @@ def likely_moves(outlook: Outlook, decision: Decision, count: int) -> list[Plan]
     ):
         found = [walks.embarking(state, movers, order)]
     else:
-        tried, found = scored_moves(outlook, Objective(outlook, movers), movers, order), []
+        tried, found = scored_moves(outlook, _objective(outlook, movers), movers, order), []
         for n in range(count):
             if n:
                 tried.pass_over(_ALIKE)
-            tried.choose(_leads(movers))
+            tried.choose(_leads(outlook, movers))
             found.append(tried.chosen())
             if tried.stretch:
                 # Parts that a building keeps apart would never get round it by the shortest chain.
-                tried.choose(_leads(movers), tried.stretch + plans.LEEWAY / 2)
+                tried.choose(_leads(outlook, movers), tried.stretch + plans.LEEWAY / 2)
                 if decision.allows(looser := tried.chosen()):
                     found[-1] = looser
     return [plan for plan in dict.fromkeys(found) if decision.allows(plan)]
@@ -139,8 +145,17 @@ def scored_moves(
     return tried
 
 
-def _leads(movers: Sequence[Unit]) -> int:
+def _objective(outlook: Outlook, movers: Sequence[Unit]) -> Objective:
+    objective = Objective(outlook, movers)
+    if len(movers) > 1 and outlook.idle_turns >= _STUCK:
+        objective.follow_the_leader()
+    return objective
+
+
+def _leads(outlook: Outlook, movers: Sequence[Unit]) -> int:
     """How many of each model's best moves the rest try to follow."""
+    if len(movers) > 1 and outlook.idle_turns >= _STUCK:
+        return _LEADS_WHEN_STUCK
     return 1 if movers[0].card.infantry or len(movers) == 1 else 2
 
 
@@ -165,7 +180,7 @@ def _regrouped(outlook: Outlook, detachment: str) -> float:
 def _lying_in_wait(outlook: Outlook, objective: Objective, movers: Sequence[Unit]) -> float:
     state, total = outlook.state, _standing_still(outlook, objective, movers, Order.FIRST_FIRE)
     if outlook.enemies and not objective.exit:
-        roads = objective.from_where([state.poses[unit.id] for unit in movers])[0]
+        roads = objective.from_here[0]
         lurkers = [unit for unit, road in zip(movers, roads, strict=True) if road < _AMBUSH_RANGE]
         total += _AMBUSH * outlook.caution * sum(map(outlook.worth, filter(outlook.armed, lurkers)))
     if any(unit.id in state.calls for unit in movers):

@@ -35,8 +35,7 @@ def scored_moves(
     outlook: Outlook, objective: Objective, movers: Sequence[Unit], order: Order
 ) -> Strides:
     state, titan = outlook.state, movers[0]
-    steer = objective.distances(np.array([state.poses[titan.id].at]))[1].tolist()
-    steer += objective.walls(state.poses[titan.id].at)
+    steer = objective.from_here[1] + objective.walls(state.poses[titan.id].at)
     wishes, leaves = strides.usual_wishes(state, titan, order, steer), objective.exit is not None
     turned = _facing_the_enemy(
         outlook, objective, order, Strides(state, titan, order, wishes, leaves), wishes

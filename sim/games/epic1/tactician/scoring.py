@@ -90,7 +90,7 @@ def placing(outlook: Outlook, objective: Objective, units: Sequence[Unit]) -> fl
             :, 0
         ].tolist()
     for unit, pose, gain, road, steer in zip(
-        units, poses, gains, *objective.from_where(poses), strict=True
+        units, poses, gains, *objective.from_here, strict=True
     ):
         road += temper.about_turn * (1 - math.cos(math.radians(pose.bearing_to(steer)))) / 2
         at_home = (
