@@ -122,6 +122,12 @@ class Armoury:
             window=window,
             giants=giants,
         )
+        kinds = {
+            (name, gun.at_infantry, gun.template is None)
+            for name, guns in self.guns.items()
+            for gun in guns
+        }
+        self._splashers = {kind[:2] for kind in kinds if (*kind[:2], True) not in kinds}
         self._with_buildings: dict[shapely.Polygon, tuple[Packed, complex]] = {}
 
     def guns_against(self, firer: Card, target: Card) -> list[Gun]:
@@ -131,6 +137,10 @@ class Armoury:
             own = [gun for gun in self.guns[firer.id] if gun.mount is mount]
             found += [gun for gun in own if gun.at_infantry == target.infantry] or own[:1]
         return found
+
+    def lays_templates(self, firer: Card, target: Card) -> bool:
+        """Whether all that a card can fire at some kind of target is bursts and flames."""
+        return (firer.id, target.infantry) in self._splashers
 
     def twin(self, firer: Card, gun: Gun, target: Card) -> Gun | None:
         """The gun by which a template attacks one of the models under it, if it can harm it."""

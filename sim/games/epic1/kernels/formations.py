@@ -64,14 +64,13 @@ def _is_free(scratch: Scratch, layout: Layout, me: Record, legs: Floats, end: Re
 
 
 @kernel
-def _crowds(layout: Layout, me: Record, end: Record, placed: Records) -> bool:
-    """Whether a move ends too near a placed model for both of them to pivot."""
+def _crowds(layout: Layout, start: Records, me: int, end: Record, placed: Records) -> bool:
+    """Whether a move leaves a model newly too near a placed one for both of them to pivot."""
     for other in placed:
-        if other.figure >= 0:
-            figure = layout.figures[other.figure]
-            if figure.kind and within(
-                end.at, figure.at, figure.reach + layout.figures[me.figure].reach
-            ):
+        figure = layout.figures[max(other.figure, 0)]
+        if other.figure >= 0 and figure.kind:
+            near = within(end.at, figure.at, figure.reach + layout.figures[me].reach)
+            if near and (end.run > 0.0 or figure.at != start[other.figure].at):
                 return True
     return False
 
@@ -80,6 +79,7 @@ def _crowds(layout: Layout, me: Record, end: Record, placed: Records) -> bool:
 def _best_follower(
     scratch: Scratch,
     layout: Layout,
+    start: Records,
     me: Record,
     placed: Records,
     legs: Floats,
@@ -91,7 +91,7 @@ def _best_follower(
     """The best free move that joins the placed models, or else the nearest, and its slack."""
     best, least = -1, math.inf
     for w in ranking:
-        if ends[w].barred or (roomy and ends[w].run > 0.0 and _crowds(layout, me, ends[w], placed)):
+        if ends[w].barred or (roomy and _crowds(layout, start, me.figure, ends[w], placed)):
             continue
         slack = max(_slack(scratch, layout, me, ends[w], placed, least + give), give) - give
         if slack < least - 1e-9 and _is_free(scratch, layout, me, legs[w], ends[w]):
@@ -154,6 +154,7 @@ def form_up(
             w, slack = _best_follower(
                 scratch,
                 layout,
+                start,
                 me,
                 placed[: anchors + turn],
                 legs[m],

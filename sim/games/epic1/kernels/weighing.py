@@ -148,7 +148,7 @@ def gets_away(
         them = standing(layout, foe.figure)
         if foe.watches > 0.0 and _look(scratch, layout, them, start, True)[0]:
             chance = volley_chances(scratch, layout, arms, them, SNAP_FIRE, start, posture, EXACTLY)
-            lives *= 1.0 - foe.watches * _share(foe, chance[1] * stake) * chance[0]
+            lives *= 1.0 - foe.watches * min(_share(foe, chance[1] * stake) * chance[0], 1.0)
     return lives
 
 
@@ -201,7 +201,7 @@ def exchange(
         now, later = volley_chances(
             scratch, layout, arms, them, foe.stance, me, orders.posture, walls
         )
-        share = _share(foe, later * stake)
+        share = min(_share(foe, later * stake), 1.0 / max(now, later, 1e-9))
         lives *= 1.0 - share * now
         lives_later *= 1.0 - share * later * (not close)
         if foe.turn < orders.turn:

@@ -30,6 +30,8 @@ from terrain.zones import edge_crossed
 _RAM_TARGETS = 3
 # Flushing out a hidden counter is worth this many centimetres of road.
 _FLUSHING = 10.0
+# And a quarter turn on the spot, when stuck, this many.
+_SHUFFLE = 6.0
 # The shares of its allowance at which a straight run is tried, after each of these turns.
 _STOPS = (1.0, 0.75, 0.5, 0.3, 0.15)
 _BEARINGS = (0, 30, -30, 60, -60, 90, -90)
@@ -62,6 +64,11 @@ def scored_moves(
             end = Pose(ends["at"][m, w].real, ends["at"][m, w].imag, bearing(ends["heading"][m, w]))
             if counter.building in contacts.walls_touched(state, movers[m], end):
                 ends["score"][m, w] += _FLUSHING * objective.pull * outlook.worth(movers[m])
+    if outlook.stalled and order is Order.ADVANCE:
+        # A wedged tank may need several turns of shuffling one way round before any run is free.
+        way = _SHUFFLE * objective.pull * (-1) ** (state.turn // 4)
+        turned = moves.legs[..., 2::2].sum(axis=2) / WIDEST_TURN
+        ends["score"] += front.worths[:, :1] * way * turned.clip(-1, 1) * (ends["run"] < 1)
     score(outlook, objective, movers, order, ends)
     return moves
 

@@ -21,7 +21,7 @@ _STILL_TO_FIRE = 1.3
 # A shot that is put off until the first fire segment may be lost to a later move.
 _BIRD_IN_THE_BUSH = 1.1
 # Crews value their own side's tanks under a template at this many enemies of the same worth.
-FRIENDLY_FIRE = 1.5
+FRIENDLY_FIRE = 1.1
 # What a hidden set-up counter is taken to be worth, and the share of a building's garrison that
 # each critical hit on the building counts for.
 _UNKNOWN, _DEMOLITION = 120.0, 0.15

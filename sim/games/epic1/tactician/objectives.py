@@ -24,7 +24,8 @@ _routes: WeakKeyDictionary[Table, dict[tuple[float, float, tuple[complex, ...]],
 )
 
 # The share of its own worth that a model would give to be a centimetre nearer its objective.
-_PULL, _PULL_ON_FOOT, _PULL_OF_THE_EXIT, _PULL_OF_THE_SPY = 0.0015, 0.003, 0.012, 0.06
+_PULL, _PULL_ON_FOOT, _PULL_OF_THE_EXIT, _PULL_OF_THE_SPY = 0.0007, 0.002, 0.012, 0.06
+_IMPATIENCE = 1.35
 _GATES = 9
 _ELBOW_ROOM, _ROOM_TO_SPARE = 0.5, 0.3
 _FAR_AHEAD = 30.0
@@ -54,7 +55,8 @@ class Objective:
         if hunting:
             self.exit = self.hideout = None
         reach = max(unit.card.reach for unit in movers)
-        restless = (_PULL_ON_FOOT if movers[0].card.infantry else _PULL) * (1 + outlook.idle_turns)
+        restless = _PULL_ON_FOOT if movers[0].card.infantry else _PULL
+        restless *= (1 + outlook.idle_turns) ** _IMPATIENCE
         if self.exit:
             goals = [self.exit.point(table, (n + 0.5) / _GATES, reach) for n in range(_GATES)]
             self.pull = _PULL_OF_THE_EXIT

@@ -20,8 +20,7 @@ from sim.games.epic1.terms import Order, Status
 # Lying in wait is worth this share of a model's worth while an enemy is about a move from view.
 _AMBUSH, _AMBUSH_RANGE = 0.07, 35.0
 # What a support counter is worth to the stands that stay put to call it, and then to fire it.
-# After so many idle turns a detachment may be stuck, and looks harder for a way on.
-_STUCK, _LEADS_WHEN_STUCK = 3, 10
+_LEADS_WHEN_STUCK = 10
 _MOVING = (Order.ADVANCE, Order.CHARGE)
 # Ends that are within this many centimetres, and face much the same way, are alike.
 _ALIKE = 2.5
@@ -53,10 +52,20 @@ def likely_orders(outlook: Outlook, decision: Decision) -> list[Order]:
             scores[order] = hope if beaten else tried.choose(_leads(outlook, movers))
         elif order is Order.FIRST_FIRE:
             scores[order] = _lying_in_wait(outlook, objective, movers)
+        elif order is Order.FALL_BACK and _may_be_wedged(outlook, movers):
+            tried = scored_moves(outlook, objective, movers, order)
+            value = tried.choose()
+            if not tried.stretch and len(tried.chosen()) == len(movers):
+                scores[order] = value
         elif order is Order.NONE and (regrouped := _regrouped(outlook, detachment)):
             scores[order] = _standing_still(outlook, objective, movers, order) + regrouped
     fallback = Order.NONE if Order.NONE in options else options[0]
     return sorted(scores, key=lambda order: -scores[order]) or [fallback]
+
+
+def _may_be_wedged(outlook: Outlook, movers: Sequence[Unit]) -> bool:
+    """Only a fall back lets a tank reverse out of a jam."""
+    return outlook.stalled and not (movers[0].card.infantry or movers[0].card.titan)
 
 
 def _called_for(outlook: Outlook, detachment: str, movers: Sequence[Unit]) -> Order | None:
@@ -147,14 +156,14 @@ def scored_moves(
 
 def _objective(outlook: Outlook, movers: Sequence[Unit]) -> Objective:
     objective = Objective(outlook, movers)
-    if len(movers) > 1 and outlook.idle_turns >= _STUCK:
+    if len(movers) > 1 and outlook.stalled:
         objective.follow_the_leader()
     return objective
 
 
 def _leads(outlook: Outlook, movers: Sequence[Unit]) -> int:
     """How many of each model's best moves the rest try to follow."""
-    if len(movers) > 1 and outlook.idle_turns >= _STUCK:
+    if len(movers) > 1 and outlook.stalled:
         return _LEADS_WHEN_STUCK
     return 1 if movers[0].card.infantry or len(movers) == 1 else 2
 

@@ -16,6 +16,7 @@ from sim.games.epic1.kernels.volleys import HOLDS_FIRE
 from sim.games.epic1.kernels.weighing import FOE, Orders
 from sim.games.epic1.rulings import posture_of, stance_of, why_silent
 from sim.games.epic1.state import State
+from sim.games.epic1.tactician.valuation import SPLASH, corrections
 from sim.games.epic1.terms import Order, Status
 
 # The chance that a face-down order is first fire: after a turn of that, and otherwise.
@@ -28,6 +29,7 @@ _APPROACH, _LEADING = 3, 3
 # The clock counts from half way to the limit, but not in so many first turns; and for so many
 # last ones a side sits on a lead.
 _SOON = 8
+_STALLED = 4
 # A convoy model that must get through counts as this many times its battle rating.
 _CARGO = 6.0
 _LEADER = 1.2
@@ -38,7 +40,7 @@ _PASSENGERS = 0.85
 # The share of a Titan that a shield soaks up, and what each damaged part adds to a hit on it.
 _SHIELD, _WOUNDED = 0.14, 0.4
 # How much of an enemy's fire each of a model's mates draws off it.
-_CROWD = 0.35
+_CROWD = 0.5
 _MOST_FOES = 20
 
 _FIRING_ORDER = {Order.FIRST_FIRE: 0, Order.ADVANCE: 1, Order.NONE: 1, Order.CHARGE: 2}
@@ -92,6 +94,7 @@ class Outlook:
         own = max(unit.card.rating, 1) * (
             _CARGO if self.must_escape(unit) and not unit.card.titan else 1.0
         )
+        own *= corrections(self.state.forces)[unit.side, unit.card]
         if unit.card.infantry and self.state.scenario.data.only_vehicles_count:
             own *= _UNCOUNTED
         if self.state.has(unit, Status.COMMANDER):
@@ -118,6 +121,11 @@ class Outlook:
             return 0
         late = max(state.turn - max(limit // 2, _SOON), 0) // 2
         return max(state.turn - max(state.last_loss, _APPROACH) - 1, 0) + late
+
+    @property
+    def stalled(self) -> bool:
+        """Whether it has been quiet for so long that some detachment may be stuck."""
+        return self.idle_turns >= _STALLED
 
     @cached_property
     def caution(self) -> float:
@@ -182,6 +190,9 @@ class Outlook:
         clinched = bool(state.clinches) and {enemy.id, movers[0].id} in state.clinches
         fire = HOLDS_FIRE if spent else stance, posture, turn
         crowd = 1 + _CROWD * (len(movers) - 1)
+        # A template is likely to catch a target's mates too.
+        if state.forces.armoury.lays_templates(movers[0].card, enemy.card):
+            worth *= 1 + SPLASH * min(len(state.members(enemy.detachment)) - 1, 2)
         return enemy.figure, *fire, worth, sure, watches, shields, clinched, crowd, 0, 0, 0
 
 
