@@ -21,6 +21,7 @@ lint: .venv/installed-dev
 
 benchmarks: .venv/installed-dev
 	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks.battles --only speed workers growth
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -11,7 +11,7 @@ from pathlib import Path
 import geometry
 from benchmarks import chart, embree, growth, rulings, sight, templates
 from benchmarks.races import DisagreementError, Effort, Race, run
-from benchmarks.report import Report
+from benchmarks.report import Report, refresh
 from benchmarks.scenes import SCENES, Scene, SceneError, from_file
 from geometry.kernels.compiler import on_first_compile
 from terrain import FileError
@@ -30,7 +30,6 @@ IN_THE_OPEN = {
 PARTS = (*AMONG_BUILDINGS, *IN_THE_OPEN, "scaling", "threads", "sampling")
 
 _DOCS = Path(__file__).parents[1] / "docs"
-_START, _END = "<!-- figures -->", "<!-- end of figures -->"
 
 
 def _say(text: str) -> None:
@@ -58,13 +57,6 @@ def measure(scenes: Sequence[Scene], parts: Sequence[str], effort: Effort) -> Re
     if "sampling" in parts:
         report.sampling = [row for scene in scenes for row in sight.sampling_errors(scene, effort)]
     return report
-
-
-def refresh(page: Path, report: Report) -> None:
-    """Put the report's tables between the page's two markers."""
-    before, _, rest = page.read_text("utf-8").partition(_START)
-    after = rest[rest.index(_END) :]
-    page.write_text(f"{before}{_START}\n\n{report.markdown()}\n\n{after}", "utf-8")
 
 
 def _options(arguments: Sequence[str] | None) -> argparse.Namespace:
@@ -115,7 +107,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         chart.draw(report.races, report.machine, picture)
         _say(f"Wrote {picture}")
     if options.docs:
-        refresh(_DOCS / "performance.md", report)
+        refresh(_DOCS / "performance.md", "figures", report.markdown())
         (_DOCS / "images").mkdir(exist_ok=True)
         shutil.copy(picture, _DOCS / "images")
     return 0

@@ -45,14 +45,22 @@ def times(ratio: float) -> str:
     return f"{ratio:.0f}x" if ratio >= 10 else f"{ratio:.1f}x" if ratio >= 2 else f"{ratio:.2f}x"
 
 
-def _verdict(target: float | None, share: float) -> str:
+def verdict(target: float | None, share: float, form: str = "{:g}x") -> str:
     """`share` is how much of the target was reached."""
     if target is None:
         return ""
-    return f"{target:g}x, " + ("met" if share >= 1 else f"short by {max(1 - share, 0.01):.0%}")
+    outcome = "met" if share >= 1 else f"short by {max(1 - share, 0.01):.0%}"
+    return f"{form.format(target)}, {outcome}"
 
 
-def _table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def refresh(page: Path, part: str, figures: str) -> None:
+    """Put some figures between a page's two markers for them."""
+    start, end = f"<!-- {part} -->", f"<!-- end of {part} -->"
+    before, _, rest = page.read_text("utf-8").partition(start)
+    page.write_text(f"{before}{start}\n\n{figures}\n\n{rest[rest.index(end) :]}", "utf-8")
+
+
+def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     cells = [[cell.replace("|", r"\|") for cell in row] for row in (heads, *rows)]
     if len(cells) == 1:
         return ""
@@ -85,13 +93,13 @@ class Report:
 
     def _races(self) -> str:
         heads = ("Query", "Scene", "Hulldown", "Peer", "Peer's time", "Ratio", "Target")
-        return _table(
+        return table(
             heads,
             (
                 (
                     *(each.query, each.scene, duration(each.ours)),
                     *(each.peer, duration(each.theirs), times(each.ratio)),
-                    _verdict(each.target, each.ratio / (each.target or 1)),
+                    verdict(each.target, each.ratio / (each.target or 1)),
                 )
                 for each in self.races
             ),
@@ -106,26 +114,26 @@ class Report:
                 (
                     *(f"{size.buildings:,}", duration(size.segment), duration(size.sight)),
                     *(f"{size.bytes / size.buildings:.0f}", times(growth)),
-                    f"within {_verdict(MOST_GROWTH, MOST_GROWTH / growth)}" if last else "",
+                    f"within {verdict(MOST_GROWTH, MOST_GROWTH / growth)}" if last else "",
                 )
             )
         heads = ("Buildings", "Segment", "Sight", "Bytes a building", "Worse growth", "Target")
-        return _table(heads, rows)
+        return table(heads, rows)
 
     def _threads(self) -> str:
-        return _table(
+        return table(
             ("Query", "One thread", "Two threads", "Ratio", "Target"),
             (
                 (
                     *(query, duration(one), duration(two), times(one / two)),
-                    _verdict(TWO_THREADS, one / two / TWO_THREADS),
+                    verdict(TWO_THREADS, one / two / TWO_THREADS),
                 )
                 for query, one, two in self.threads
             ),
         )
 
     def _sampling(self) -> str:
-        return _table(
+        return table(
             ("Sampling", "Scene", "Pairs with sight", "Sight missed", "Cover wrong"),
             (
                 (method, scene, f"{sighted:,}", f"{missed:.2%}", f"{wrong_cover:.2%}")

@@ -17,7 +17,8 @@ FRESH_SEEDS = 1_000_000
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value instead of words.")]
 Commanders = Annotated[
-    str, typer.Option(metavar="A,B", help="For each side: tactician, random or module:Class.")
+    str,
+    typer.Option(metavar="A,B", help="For each side: tactician, planner, random or module:Class."),
 ]
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
 OnTable = Annotated[

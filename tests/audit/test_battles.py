@@ -65,13 +65,19 @@ def findings_of_a_brawl():
     return audit(record_of(scenario, 1, (Rammer(), Rammer())))
 
 
+@cache
+def findings_of_a_storm():
+    scenario = built_in("cityfight", turn_limit=6)
+    return audit(record_of(scenario, 1, ("tactician", "tactician")))
+
+
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_nothing_is_wrong(scenario):
     assert [fault for findings in findings_of(scenario) for fault in findings.faults] == []
 
 
 def test_nothing_is_wrong_in_a_brawl():
-    assert findings_of_a_brawl().faults == []
+    assert findings_of_a_brawl().faults == findings_of_a_storm().faults == []
 
 
 def test_nothing_is_wrong_with_every_option_changed():
@@ -81,7 +87,7 @@ def test_nothing_is_wrong_with_every_option_changed():
 
 def test_the_battles_hold_everything_that_is_checked():
     counts = sum((each.counts for name in SCENARIOS for each in findings_of(name)), Counter())
-    counts += findings_of_a_brawl().counts
+    counts += findings_of_a_brawl().counts + findings_of_a_storm().counts
     wanted = {"pivots", "rams", "snap shots", "shots at cover", "broken chains", "templates"}
     wanted |= {"jumps", "entries", "disembarkations", "morale tests", "collapses", "calls"}
     wanted |= {"heroic actions", "counters turned over", "support fired", "assaults", "saves"}

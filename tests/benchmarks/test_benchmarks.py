@@ -79,7 +79,7 @@ def test_refreshing_a_page_replaces_only_its_figures(tmp_path):
     page = tmp_path / "page.md"
     page.write_text("head\n<!-- figures -->\nold\n<!-- end of figures -->\ntail\n")
     finish = Finish("Gap", "a|b", 1, ours=10, peer="shapely", way="", theirs=200, target=25)
-    command.refresh(page, Report("a machine", [finish]))
+    command.refresh(page, "figures", Report("a machine", [finish]).markdown())
     lines = page.read_text().splitlines()
     assert (lines[0], lines[-1], "old" in lines) == ("head", "tail", False)
     assert (

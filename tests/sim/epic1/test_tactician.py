@@ -5,10 +5,15 @@ from itertools import product
 
 import pytest
 
+from geometry import Pose
 from sim import library
 from sim.games.epic1 import rams
 from sim.games.epic1.formation import weakest_link
 from sim.games.epic1.rulings import rule
+from sim.games.epic1.tactician.objectives import Objective
+from sim.games.epic1.tactician.outlook import Outlook
+from sim.games.epic1.tactician.scoring import score, standing_at
+from sim.games.epic1.terms import Order
 from tests.sim.harness import armed, block, model, raider, rhino, scenario, whirlwind
 
 
@@ -77,6 +82,49 @@ def test_it_ends_its_approach_behind_a_low_wall():
     gun = state.forces.armoury.guns["land-raider"][0]
     assert state.poses["I1a"].x > 15
     assert rule(state, theirs, gun, mine).cover
+
+
+def test_it_goes_hull_down_where_a_wall_would_cover_its_target_too():
+    # From further back the wall hides part of each tank from the other. Against it, it does not.
+    game = scenario([raider(10, 30)], [raider(58, 30, 180)], terrain=[block(24, 20, 24.5, 40, 0.6)])
+    state = library.play(game, 0, ("tactician", Idle()), last_turn=1).state
+    mine, theirs = state.forces.units.values()
+    gun = state.forces.armoury.guns["land-raider"][0]
+    assert rule(state, theirs, gun, mine).cover
+    assert not rule(state, mine, gun, theirs).cover
+
+
+def test_an_escort_screens_a_convoy_model_that_an_enemy_could_shoot():
+    sides = {"imperial": {"escape": {"card": "whirlwind", "count": 1}}}
+    game = scenario(
+        [rhino(35, 36), whirlwind(25, 30)], [raider(50, 30, 180)], victory="escape", sides=sides
+    )
+    outlook = Outlook(library.play(game, last_turn=0).view("imperial"), "imperial")
+    escort = [outlook.state.forces.units["I1a"]]
+    # Both places are 10 cm from the enemy and under both its guns, but only one is in the way.
+    ends = standing_at(outlook.state, escort, [[Pose(40, 30)], [Pose(60, 30, 180)]])
+    objective = Objective(outlook, escort)
+    between, behind = score(outlook, objective, escort, Order.ADVANCE, ends, exact=2)[0]
+    assert between > behind + 10
+
+
+def test_two_careful_sides_come_to_blows():
+    wall = block(48, 10, 52, 50)
+    game = scenario([raider(42, 30)], [raider(58, 30, 180)], terrain=[wall])
+    results = [library.play(game, seed).result for seed in range(4)]
+    assert {result.ended for result in results} == {"victory"}
+
+
+def test_firepower_counts_beside_points():
+    # Same points, but only one of the two can harm the enemy.
+    cards = {"toothless": armed("heavy-bolter Tt2"), "hunter": armed("las-cannon Tt2")}
+    game = scenario(
+        [model("toothless", 5, 5), model("hunter", 5, 15)], [raider(90, 30)], cards=cards
+    )
+    outlook = Outlook(library.play(game, last_turn=0).view("imperial"), "imperial")
+    toothless, hunter, _ = outlook.state.forces.units.values()
+    assert toothless.card.rating == hunter.card.rating
+    assert outlook.worth(toothless) < hunter.card.rating < outlook.worth(hunter)
 
 
 def test_it_shoots_the_dearer_of_two_equal_targets():

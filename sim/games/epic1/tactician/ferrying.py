@@ -29,7 +29,7 @@ def _carriers(outlook: Outlook, detachment: str) -> list[Unit]:
 
 
 def wants_out(outlook: Outlook, detachment: str, onward: complex = 0j) -> bool:
-    """Whether a detachment has ridden far enough, were its transports to go so much further."""
+    """Whether a detachment has ridden far enough, were its unmoved transports to go further."""
     state, carriers = outlook.state, _carriers(outlook, detachment)
     if state.members(detachment) or not carriers:
         return True
@@ -37,7 +37,9 @@ def wants_out(outlook: Outlook, detachment: str, onward: complex = 0j) -> bool:
         return False
     poses = [state.poses[vehicle.id] for vehicle in carriers]
     ends = standing_at(state, carriers, [poses])
-    ends["at"] += onward
+    began = (state.at_turn_start or state.board).layout.figures["at"]
+    for row, vehicle, pose in zip(ends, carriers, poses, strict=True):
+        row["at"] += onward * (pose.at == began[vehicle.figure])
     if any(map(outlook.must_escape, carriers)):
         return True
     enemies = [state.poses[each.id].at for each in nearest_enemies(state, carriers[0], 1)]

@@ -7,12 +7,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import shapely
 
-from geometry import TOLERANCE, Approach, Routes, ShapeError, Shapes
+from geometry import TOLERANCE, Approach, Pose, Routes, ShapeError, Shapes
 from geometry.batches import with_scratch
 from geometry.kernels.layout import Floats, Points
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.kernels.appraising import NO_ROAD, Roads, fill_roads
+from sim.games.epic1.kernels.kinds import TITAN
 from sim.games.epic1.placing import doors_of
+from sim.games.epic1.state import State
 from sim.games.epic1.tactician import errands
 from sim.games.epic1.tactician.outlook import Outlook
 from sim.games.epic1.terms import MarkerKind
@@ -59,6 +61,7 @@ class Objective:
         restless *= (1 + outlook.idle_turns) ** _IMPATIENCE
         if self.exit:
             goals = [self.exit.point(table, (n + 0.5) / _GATES, reach) for n in range(_GATES)]
+            goals = [gate for gate in goals if _is_open(state, movers[0], gate)] or goals
             self.pull = _PULL_OF_THE_EXIT
         elif self.hideout:
             ring = shapely.get_coordinates(self.hideout.buffer(reach + _ELBOW_ROOM, 2))
@@ -113,6 +116,12 @@ class Objective:
         lengths, steer = np.empty(len(flat)), np.empty_like(flat)
         with_scratch(fill_roads, self.roads, flat, lengths, steer)
         return lengths.reshape(places.shape), steer.reshape(places.shape)
+
+
+def _is_open(state: State, unit: Unit, gate: complex) -> bool:
+    """A gate that a building or a hulk stands in would draw a model into a dead end."""
+    pose, kinds = Pose(gate.real, gate.imag), TITAN * bool(unit.card.titan)
+    return not state.board.first_contact(unit.figure, pose, [1e-9], above=KNEE, kinds=kinds)
 
 
 def _covers(outlook: Outlook, stands: Sequence[Unit]) -> bool:

@@ -17,7 +17,7 @@ _LEAST, _MOST = 0.6, 2.0
 
 @lru_cache(maxsize=16)
 def corrections(forces: Forces) -> dict[tuple[str, Card], float]:
-    """For each side's cards, a factor on points. A Titan's points stand, as they buy shields too."""
+    """For each side's cards, a factor on points. A Titan's stand, as they buy shields too."""
     counts = Counter((unit.side, unit.card) for unit in forces.units.values())
     small = [(side, card) for side, card in counts if not card.titan]
     harm = {

@@ -1,0 +1,1 @@
+"""Whole battles: what they cost, and how well the commanders play them."""

@@ -1,0 +1,44 @@
+"""The battle benchmarks run. Nothing here asserts a speed or a win rate."""
+
+import pytest
+
+from benchmarks.battles import __main__ as command
+from benchmarks.battles import costs, matches
+from benchmarks.races import DisagreementError
+from sim import library
+
+
+def test_the_tiled_scenario_has_ten_times_the_models_buildings_and_area():
+    one, ten = (library.play(costs.tiled(*size), last_turn=0).state for size in ((1, 1), (5, 2)))
+    assert (len(one.poses), len(ten.poses)) == (12, 120)
+    assert len(ten.table.features) == 10 * len(one.table.features)
+    assert (ten.table.width, ten.table.depth) == (500, 120)
+
+
+def test_the_parts_print_their_tables(capsys, monkeypatch):
+    monkeypatch.setattr(matches, "built_in_scenarios", lambda: ["titanicus/duel"])
+    monkeypatch.setattr(matches, "_HEADLINES", matches._HEADLINES[:1])
+    assert command.main(["--quick"]) == 0
+    printed = capsys.readouterr().out
+    for head in (
+        "In tests",
+        "Two workers",
+        "A turn",
+        "Of decided",
+        "From the north",
+        "`titanicus/duel`",
+    ):
+        assert head in printed
+
+
+class Broken:
+    def __init__(self, rng):
+        pass
+
+    def decide(self, decision, view):
+        raise RuntimeError("no idea")
+
+
+def test_a_failed_battle_stops_a_match():
+    with pytest.raises(DisagreementError, match="no idea"):
+        matches._match("duel", "tests.benchmarks.test_battles:Broken", "random", 2)
