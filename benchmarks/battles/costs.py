@@ -7,7 +7,7 @@ import numpy as np
 
 import sim
 from benchmarks import sight
-from benchmarks.races import Effort, best_times, run
+from benchmarks.races import Call, Effort, best_times, run
 from benchmarks.report import duration, table, times, verdict
 from benchmarks.scenes import Scene
 from sim import library
@@ -42,13 +42,13 @@ def speed(effort: Effort) -> str:
     race = sight.segment_race(scene, effort)
     peer = next(each for each in race.peers if each.name == "shapely")
     way = next(each.way for each in run(race, scene.name, 1) if each.peer == peer.name)
-    calls = {
+    calls: dict[str, Call] = {
         "shapely": peer.ways[way],
         "A battle between tacticians": partial(_play, scenario, range(count)),
         "Its rules alone": partial(_replay, _play(scenario, range(count))),
     }
     took = best_times(calls, effort.rounds)
-    test, rows = took.pop("shapely") / race.count, []
+    test, rows = took.pop("shapely") / race.count, list[tuple[str, ...]]()
     for what, total in took.items():
         tests = total / count / test
         target = "" if rows else verdict(MOST_TESTS, MOST_TESTS / tests, "{:,} tests")

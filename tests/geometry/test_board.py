@@ -1,12 +1,15 @@
 """Runs and pivots: the whole outline is swept, and first contact is exact."""
 
+import copy
 import math
+import pickle
 
 import numpy as np
 import pytest
-from shapely import LineString
+from shapely import LineString, Point, box, distance
 
-from geometry import TOLERANCE, Board, Contact, Obstacles, Pose, ShapeError
+from geometry import TOLERANCE, Board, Contact, Obstacles, Pose, ShapeError, cross_building
+from geometry.kernels.driving import disc_run
 from tests.geometry.reference import Body, packed
 from tests.geometry.scenes import FAMILIES, Scene, block, disc, seeds
 
@@ -136,3 +139,36 @@ def test_first_contact_agrees_with_many_small_steps(family, turning):
             beyond = free + (amount - free) * np.linspace(0, 1, 60) ** 3
             assert gaps_along(mover, start, turning, beyond, struck, TOLERANCE / 2).min() <= 0, seed
     assert len(outcomes) == 2
+
+
+@pytest.mark.parametrize("seed", seeds(10))
+def test_a_discs_run_ends_where_shapely_has_it_touch(seed):
+    rng, radius = np.random.default_rng(seed), 1.5
+    kinds = [cross_building(), box(-4, -0.3, 4, 0.3), Point(0, 0)]
+    walls = [Pose(*rng.uniform(0, (40, 40, 360))).place(kinds[n % 3]) for n in range(9)]
+    radii = np.array([0, 0, 1.0] * 3)
+    layout = Board(Obstacles(walls, radii), packed([BASE]), [0]).layout
+    stopped = 0
+    for x, y, facing in rng.uniform(0, (40, 40, 360), (40, 3)):
+        pose = Pose(x, y, facing)
+        if distance(walls, Point(x, y)).min() == 0:
+            continue
+        free = disc_run(layout, 0, (-math.inf, 0), pose.at, pose.heading, 16.0, radius)
+        swept = LineString([pose[:2], pose.ahead(max(free, 1e-9))[:2]])
+        spare = (distance(walls, swept) - radii).min() - radius
+        if free < 0:
+            assert spare < 0
+        elif free < 16:
+            assert spare == pytest.approx(0, abs=1e-7)
+            stopped += 1
+        else:
+            assert spare > 0
+    assert stopped
+
+
+def test_a_pickled_or_copied_board_moves_by_itself():
+    board = board_of(BASE, [], (BASE, Pose(6, 0)))
+    for twin in (board.copy(), pickle.loads(pickle.dumps(board)), copy.deepcopy(board)):
+        twin.place(1, Pose(9, 0), kind=4)
+        assert (twin.gap(0, ORIGIN, 1), twin.kind(1)) == (pytest.approx(7), 4)
+        assert (board.gap(0, ORIGIN, 1), board.kind(1)) == (pytest.approx(4), 1)

@@ -177,3 +177,14 @@ def test_nothing_at_all():
 def test_bad_input_is_named(call, message):
     with pytest.raises(ShapeError, match=message):
         call()
+
+
+@pytest.mark.parametrize("seed", SEEDS[::4])
+def test_a_coarse_route_lies_between_the_true_one_and_that_of_a_wider_base(seed):
+    rng, walls, radius = scene(seed)
+    ends = rng.uniform(2, SIDE - 2, (12, 2))
+    ends = ends[shapely.distance(shapely.union_all(walls), shapely.points(ends)) > 1.1 * radius]
+    least, most = (brute_force(walls, radius * wider, radius, ends)[0] for wider in (0.99, 1.1))
+    routes = Routes(walls, radius, bounds=(SIDE, SIDE), coarse=True)
+    lengths = routes.towards(ends[0]).distances(ends)[0]
+    assert np.all((least - 1e-6 <= lengths) & (lengths <= most + 1e-6))

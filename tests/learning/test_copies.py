@@ -100,3 +100,20 @@ def test_a_copy_before_the_start_or_after_the_end(tmp_path):
     twin.step(None)
     assert (len(twin.agents), len(env.agents)) == (1, 2)
     assert sim.replay(env.record) is None
+
+
+def test_a_copy_does_not_keep_the_enemys_face_down_orders():
+    env = learning.env("engage-and-destroy", menu_size=8)
+    env.reset(seed=7)
+    while env.infos[env.agent_selection]["topic"] != "order":
+        env.step(0)
+    first = env.agent_selection
+    while env.agent_selection == first:
+        env.step(0)  # first fire
+    shown = set()
+    for twin in map(env.copy, range(6)):
+        for _ in range(3):
+            twin.step(0)
+        revealed = next(e for e in twin.record.events if e["event"] == "revealed")
+        shown.update(revealed["orders"].values())
+    assert shown > {"first-fire"}

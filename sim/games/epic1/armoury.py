@@ -89,7 +89,7 @@ class Armoury:
             "field": self.templates["field"].outline,
         }
         self.guns: dict[str, list[Gun]] = {name: [] for name in cards}
-        rows: list[tuple[complex, float, float, float, int, int, complex, float, bool]] = []
+        rows: list[tuple[complex, float, float, float, int, int, complex, float, bool, float]] = []
         for card in cards.values():
             for number, mount in enumerate(card.mounts):
                 muzzle = shapely.Polygon(mount.muzzle(Pose(0, 0)))
@@ -102,8 +102,9 @@ class Armoury:
                         self.guns[card.id].append(
                             Gun(len(rows), mount, fire, template, at_infantry)
                         )
+                        burst = template.radius if template else 0.0
                         ranges = fire.ranges[0], fire.ranges[-1]
-                        rows.append((*arc, *ranges, outline, number, *sweep, at_infantry))
+                        rows.append((*arc, *ranges, outline, number, *sweep, at_infantry, burst))
         window = self._add(window_outline())
         self.legs, giants = self.point, np.zeros(len(cards), GIANT)
         if titans := [(card, card.titan) for card in cards.values() if card.titan]:
@@ -121,6 +122,7 @@ class Armoury:
             models_block=options.models_block,
             window=window,
             giants=giants,
+            bursts=any(row[-1] for row in rows),
         )
         kinds = {
             (name, gun.at_infantry, gun.template is None)

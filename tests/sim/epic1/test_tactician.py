@@ -278,3 +278,16 @@ def test_a_cargo_titan_walks_round_buildings_to_the_far_edge():
     battle = play([titan("nemesis-1440", 10, 30)], [rhino(5, 55)], **keys)
     assert battle.state.fates["I1"] == "escaped"
     assert battle.result.turns <= 14  # some 100 cm, at 6 or 12 cm a turn
+
+
+def test_it_knows_that_a_burst_reaches_round_a_corner():
+    def risk(y):
+        cards, wall = {"mortar": armed("multi-launcher Tt2")}, block(30, 0, 32, 30)
+        game = scenario([rhino(28, y)], [model("mortar", 55, 30, 180)], terrain=[wall], cards=cards)
+        outlook = Outlook(library.play(game, last_turn=0).view("imperial"), "imperial")
+        own = [outlook.state.forces.units["I1a"]]
+        ends = standing_at(outlook.state, own, [[Pose(28, y)]])
+        return outlook.weigh(own, Order.ADVANCE, ends)[1][0, 0]
+
+    # The wall hides the whole Rhino at both places, but a burst has a radius of 3 cm.
+    assert risk(27.5) > risk(22) == 0

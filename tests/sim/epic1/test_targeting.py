@@ -1,8 +1,13 @@
 """Each mount's arc, range, line of sight and cover."""
 
+from collections import Counter
+
 import pytest
 
+from sim import library
 from sim.games.epic1.cards import parse_code
+from sim.games.epic1.rulings import rule
+from sim.games.epic1.targeting import _in_sight
 from tests.sim.harness import Skirmish, armed, block, duel, model, raider, rhino, whirlwind
 
 
@@ -170,3 +175,20 @@ def test_a_shot_that_a_loss_opens_may_be_taken_in_the_same_segment():
     game.fire("I1a", Tt=(48, 31), dice=[6, 6, 1])
     assert game.fates == {"I3a": "shot"}
     game.fire("I2a", Tt="R1a", dice=[1, 1])
+
+
+@pytest.mark.parametrize("name", ["engage-and-destroy", "firestorm", "the-trap-titans"])
+def test_the_quick_list_of_shots_is_what_full_rulings_give(name):
+    found = Counter()
+    for turn in (1, 2, 3):
+        state = library.play(name, 4, ("close-in", "random"), last_turn=turn).state
+        for firer in map(state.forces.units.get, state.poses):
+            guns, enemies = state.forces.armoury.guns[firer.card.id], state.enemies_of(firer)
+            listed = _in_sight(state, firer, guns, enemies, snap=False)
+            for gun in guns:
+                fit = (enemy for enemy in enemies if enemy.card.infantry == gun.at_infantry)
+                rulings = [rule(state, firer, gun, enemy) for enemy in fit]
+                found.update(str(ruling.verdict) for ruling in rulings)
+                seen = [r.target for r in rulings if r.verdict in ("in cover", "exposed")]
+                assert [mark.unit.id for mark in listed[gun.index]] == seen
+    assert {"blocked", "out of arc", "in cover"} <= found.keys()

@@ -4,8 +4,8 @@ from geometry.kernels.compiler import kernel
 from geometry.kernels.layout import Floats, Indices, Layout, Records, Scratch, record_type
 from sim.games.epic1.kernels.kinds import standing
 from sim.games.epic1.kernels.shots import Arms
-from sim.games.epic1.kernels.volleys import EXACTLY, volley_chances
-from sim.games.epic1.kernels.weighing import gripped, past_shields
+from sim.games.epic1.kernels.volleys import EXACTLY
+from sim.games.epic1.kernels.weighing import chances_of, gripped, past_shields
 
 # `alive` is the share of a model that is left. A Titan is `clinched` once it has fought a turn.
 FIGHTER = record_type(
@@ -32,8 +32,8 @@ def fill_chances(
             close = gripped(layout, firer, target)
             if fighters[f].side != fighters[t].side and not (close and fighters[f].clinched):
                 stance, posture = fighters[f].stance, fighters[t].posture
-                now, later = volley_chances(
-                    scratch, layout, arms, firer, stance, target, posture, EXACTLY
+                now, later = chances_of(
+                    scratch, layout, arms, firer, stance, target, posture, (True, EXACTLY)
                 )
             chances[0, f, t], chances[1, f, t] = now, 0.0 if close else later
 

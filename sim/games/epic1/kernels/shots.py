@@ -37,6 +37,7 @@ OUT_OF_ARC, OUT_OF_RANGE, BLOCKED, IN_COVER, EXPOSED = range(5)
 
 # The guns of one `mount` lie side by side. All that share an `outline` share their arc too. `edge`
 # is the turn from the arc's middle to its side, and `offset` the way from the model's centre.
+# `burst` is a radius, or 0.
 GUN = record_type(
     bearing="c16",
     width="f8",
@@ -47,6 +48,7 @@ GUN = record_type(
     edge="c16",
     offset="f8",
     at_infantry="i8",
+    burst="f8",
 )
 
 # For a Titan's card: the outlines of its model and head, and what its camouflage adds to a range.
@@ -68,6 +70,7 @@ class Arms(NamedTuple):
     models_block: bool
     window: int
     giants: Records
+    bursts: bool
 
 
 @kernel

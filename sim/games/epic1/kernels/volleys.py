@@ -4,10 +4,18 @@ import math
 
 from geometry.kernels.compiler import inlined, kernel
 from geometry.kernels.layout import GROWN, Floats, Indices, Layout, Record, Scratch
-from geometry.kernels.segments import crosses
-from geometry.kernels.vectors import leftward, length, scaled, within
+from geometry.kernels.segments import blocker, crosses
+from geometry.kernels.vectors import leftward, length, scaled, unit, within
 from geometry.tolerance import TOLERANCE
-from sim.games.epic1.kernels.kinds import HARD_COVER, SILENT, STAND, Standing, standing
+from sim.games.epic1.kernels.kinds import (
+    HARD_COVER,
+    INSIDE,
+    SILENT,
+    STAND,
+    UNSEEN,
+    Standing,
+    standing,
+)
 from sim.games.epic1.kernels.shots import (
     BLOCKED,
     EXPOSED,
@@ -154,3 +162,28 @@ def volley_chances(
                 best = max(best, arms.odds[g, stance, theirs, band, cover, posture])
             best_later = max(best_later, arms.odds[g, FIRST_FIRE, theirs, band, cover, posture])
     return 1.0 - survives * (1.0 - best), 1.0 - survives_later * (1.0 - best_later)
+
+
+@kernel
+def burst_chances(
+    layout: Layout, arms: Arms, firer: Standing, stance: int, target: Standing, posture: int
+) -> tuple[float, float]:
+    """As `volley_chances`, roughly, for bursts that are laid beside a target that is hidden."""
+    me, them = layout.figures[firer[0]], layout.figures[target[0]]
+    survives, survives_later, away = 1.0, 1.0, unit(target[1] - firer[1])
+    for g in range(arms.firsts[me.shape], arms.firsts[me.shape + 1]):
+        gun = arms.guns[g]
+        if gun.burst == 0.0 or firer[3] & SILENT << gun.mount:
+            continue
+        if (firer[3] | target[3]) & (INSIDE | UNSEEN) or not _may_bear(layout, gun, firer, target):
+            continue
+        muzzle = firer[1] + layout.outlines.shapes[gun.outline].centre * firer[2]
+        for side in (1j, -1j, -1.0 + 0.0j):
+            aim = target[1] + side * scaled(away, gun.burst + _BULK * them.reach)
+            if blocker(layout.terrain, layout.grid, muzzle, aim, me.height) < 0:
+                band = int(length(aim - muzzle) > gun.short)
+                if stance != HOLDS_FIRE:
+                    survives *= 1.0 - arms.odds[g, stance, them.shape, band, 1, posture]
+                survives_later *= 1.0 - arms.odds[g, FIRST_FIRE, them.shape, band, 1, posture]
+                break
+    return 1.0 - survives, 1.0 - survives_later

@@ -9,7 +9,13 @@ from geometry.kernels.layout import Floats, Indices, Layout, Record, Records, Sc
 from geometry.kernels.vectors import length, near_segment, within
 from sim.games.epic1.kernels.kinds import INSIDE, STAND, TITAN, UNSEEN, VEHICLE, Standing, standing
 from sim.games.epic1.kernels.shots import TOUCHING, Arms
-from sim.games.epic1.kernels.volleys import EXACTLY, FIRST_FIRE, SNAP_FIRE, volley_chances
+from sim.games.epic1.kernels.volleys import (
+    EXACTLY,
+    FIRST_FIRE,
+    SNAP_FIRE,
+    burst_chances,
+    volley_chances,
+)
 
 # An enemy as a commander sizes it up. It fires in its `turn` of the combat phase, with chance
 # `sure`, and may snap fire with chance `watches`. A Titan's `shields` are the share of it that they
@@ -92,6 +98,26 @@ def _look(
         max(a.height, b.height),
     )
     return not shut, walls if roughly else EXACTLY
+
+
+@inlined
+def chances_of(
+    scratch: Scratch,
+    layout: Layout,
+    arms: Arms,
+    firer: Standing,
+    stance: int,
+    target: Standing,
+    posture: int,
+    look: tuple[bool, int],
+) -> tuple[float, float]:
+    """Those of a volley, given a `_look`; or, if it has none, of bursts round a corner."""
+    now = later = 0.0
+    if look[0]:
+        now, later = volley_chances(scratch, layout, arms, firer, stance, target, posture, look[1])
+    if later == 0.0 and arms.bursts:
+        return burst_chances(layout, arms, firer, stance, target, posture)
+    return now, later
 
 
 @kernel
@@ -182,13 +208,11 @@ def exchange(
     closest = math.inf
     for foe in foes[: 0 if end.leaves else len(foes)]:
         them = standing(layout, foe.figure)
-        seen, walls = _look(scratch, layout, me, them, roughly)
+        look = _look(scratch, layout, me, them, roughly)
         close = gripped(layout, me, them)
-        if not seen or (close and foe.clinched):
+        if not (look[0] or arms.bursts) or (close and foe.clinched):
             continue
-        now, later = volley_chances(
-            scratch, layout, arms, me, orders.stance, them, foe.posture, walls
-        )
+        now, later = chances_of(scratch, layout, arms, me, orders.stance, them, foe.posture, look)
         if close:
             later, shields = 0.0, 0.0
         else:
@@ -198,9 +222,7 @@ def exchange(
         elif later > 0.0 and length(them[1] - end.at) < closest:  # only the closest stand counts
             closest = length(them[1] - end.at)
             at_closest, at_closest_later = foe.worth * now, foe.worth * later
-        now, later = volley_chances(
-            scratch, layout, arms, them, foe.stance, me, orders.posture, walls
-        )
+        now, later = chances_of(scratch, layout, arms, them, foe.stance, me, orders.posture, look)
         share = min(_share(foe, later * stake), 1.0 / max(now, later, 1e-9))
         lives *= 1.0 - share * now
         lives_later *= 1.0 - share * later * (not close)

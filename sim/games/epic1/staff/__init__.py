@@ -11,14 +11,12 @@ from sim.games.epic1 import orders, sequence
 from sim.games.epic1.kernels.weighing import past_shields
 from sim.games.epic1.staff.evaluation import Forecast
 from sim.games.epic1.state import State
-from sim.games.epic1.tactician import gunnery, ordering
+from sim.games.epic1.tactician import gunnery, moving, ordering
 from sim.games.epic1.tactician.outlook import Outlook
 from sim.games.epic1.terms import Order
 
 _PLANS = 6
-_TURNS = 1
-_TITAN_TURNS = 2
-# With no more models than this on the table, it can afford to look further.
+# With no more models than this on the table, it can afford to look at a second turn.
 _FEW = 4
 
 
@@ -34,18 +32,20 @@ class Staff:
 
     def answers(self, decision: Decision, view: State) -> list[Any]:
         self._real = outlook = Outlook(view, decision.side)
+        if outlook.stalled and not view.titans:  # the tactician has its own ways out of a jam
+            return []
         if decision.topic == "order":
             self._foresee_orders(view, decision.side)
             return ordering.likely_orders(outlook, decision)
         if decision.topic == "move" and _is_whole_move(view, decision):
-            return ordering.likely_moves(outlook, decision, _PLANS)
+            return moving.likely_moves(outlook, decision, _PLANS)
         return []
 
     def _foresee_orders(self, view: State, side: str) -> None:
         """Once a turn: the orders that the tactician would give, and those of the last turn."""
         if view.turn == self._turn:
             return
-        for name, order in self._repeated.items():
+        for name, order in self._repeated.items() if view.turn == self._turn + 1 else ():
             self._right["repeated"] += view.last_orders.get(name) is order
             self._right["expected"] += view.last_orders.get(name) is self._expected[name]
         self._turn, self._expected, self._repeated = view.turn, {}, {}
@@ -75,7 +75,7 @@ class Staff:
             state.pending.insert(0, decision.facts["models"][0] if titan else subject)
             state.to_act = decision.side
         waiting = [answer] * (decision.topic == "move")
-        for turn in range(_TITAN_TURNS if len(state.poses) <= _FEW else _TURNS):
+        for turn in range(1 + (len(state.poses) <= _FEW)):
             if turn:
                 sequence.skip_combat(state)
             rules, given = sequence.play_movement(state, clerk), None

@@ -14,6 +14,7 @@ from sim.games.epic1.tactician import (
     fighting,
     gunnery,
     leading,
+    moving,
     ordering,
     princeps,
     setting_up,
@@ -56,7 +57,7 @@ _JUDGED: dict[str, Callable[[Outlook, Decision], Any]] = {
     "maintain": lambda *_: True,
 }
 _SAMPLED: dict[str, Callable[[Outlook, Decision, random.Random], Any]] = {
-    "move": ordering.best_move,
+    "move": moving.best_move,
     "set-up": setting_up.best_places,
     "come-out": setting_up.best_places,
     "counter": setting_up.best_counter,

@@ -1,17 +1,14 @@
-"""Choosing a detachment's order, and then its move."""
+"""Choosing a detachment's order."""
 
-import random
 from collections.abc import Sequence
-from typing import Any
 
 from sim.engine.decisions import Decision
-from sim.games.epic1 import plans
 from sim.games.epic1.advanced import calls, regrouping
-from sim.games.epic1.candidates import Candidates, Plan, nearest_enemies
+from sim.games.epic1.candidates import nearest_enemies
 from sim.games.epic1.forces import Unit
-from sim.games.epic1.infantry import walks
 from sim.games.epic1.kernels.formations import CHAIN
-from sim.games.epic1.tactician import driving, ferrying, fighting, footwork, princeps
+from sim.games.epic1.tactician import ferrying, fighting, princeps
+from sim.games.epic1.tactician.moving import leads_of, objective_of, scored_moves
 from sim.games.epic1.tactician.objectives import Objective
 from sim.games.epic1.tactician.outlook import Outlook
 from sim.games.epic1.tactician.scoring import score, standing_at
@@ -20,14 +17,11 @@ from sim.games.epic1.terms import Order, Status
 # Lying in wait is worth this share of a model's worth while an enemy is about a move from view.
 _AMBUSH, _AMBUSH_RANGE = 0.07, 35.0
 # What a support counter is worth to the stands that stay put to call it, and then to fire it.
-_LEADS_WHEN_STUCK = 10
-_MOVING = (Order.ADVANCE, Order.CHARGE)
-# Ends that are within this many centimetres, and face much the same way, are alike.
-_ALIKE = 2.5
-# A gun tank thinks of charging only to ram, or when it is further than this from the enemy.
-_LONG_DRIVE = 60.0
-_WORTH_A_RAM = 0.2
 _CALLING, _FIRING = 25.0, 80.0
+# A gun tank thinks of charging only when it is further than this from the enemy, or for a ram that
+# should gain this share of its worth.
+_LONG_DRIVE, _WORTH_A_RAM = 60.0, 0.2
+_MOVING = (Order.ADVANCE, Order.CHARGE)
 
 
 def best_order(outlook: Outlook, decision: Decision) -> Order:
@@ -41,7 +35,7 @@ def likely_orders(outlook: Outlook, decision: Decision) -> list[Order]:
     movers = [unit for unit in state.members(detachment) if not state.has(unit, Status.FROZEN)]
     if forced := _called_for(outlook, detachment, movers):
         return [forced if forced in options else options[-1]]
-    objective = _objective(outlook, movers)
+    objective = objective_of(outlook, movers)
     scores: dict[Order, float] = {}
     for order in options:
         turns = order is Order.FIRST_FIRE and movers[0].card.titan
@@ -49,10 +43,10 @@ def likely_orders(outlook: Outlook, decision: Decision) -> list[Order]:
             tried = scored_moves(outlook, objective, movers, order)
             # Forming up can only lower a score, so an order that is already beaten is spared it.
             beaten = (hope := tried.best_apart()) < max(scores.values(), default=hope)
-            scores[order] = hope if beaten else tried.choose(_leads(outlook, movers))
+            scores[order] = hope if beaten else tried.choose(leads_of(outlook, movers))
         elif order is Order.FIRST_FIRE:
             scores[order] = _lying_in_wait(outlook, objective, movers)
-        elif order is Order.FALL_BACK and _may_be_wedged(outlook, movers):
+        elif order is Order.FALL_BACK and _may_be_wedged(outlook, movers) and not objective.exit:
             tried = scored_moves(outlook, objective, movers, order)
             value = tried.choose()
             if not tried.stretch and len(tried.chosen()) == len(movers):
@@ -102,70 +96,12 @@ def _allowed(outlook: Outlook, objective: Objective, movers: Sequence[Unit], ord
         return False
     if leader.card.infantry or leader.card.titan or objective.exit or objective.hideout:
         return True
-    if objective.from_here[0][0] > _LONG_DRIVE:
+    if objective.from_here[0][0] > _LONG_DRIVE or not outlook.armed(leader):
         return True
     at, reach = state.poses[leader.id].at, leader.card.charge + CHAIN
     near = (e for e in nearest_enemies(state, leader, 3) if abs(state.poses[e.id].at - at) < reach)
-    if not outlook.armed(leader):
-        return True
     least = _WORTH_A_RAM * outlook.worth(leader)
     return any(fighting.impact(outlook, leader, enemy) > least for enemy in near)
-
-
-def best_move(outlook: Outlook, decision: Decision, rng: random.Random) -> Any:
-    for plan in likely_moves(outlook, decision, 1):
-        return plan
-    movers = [outlook.state.forces.units[model] for model in decision.facts["models"]]
-    closer = plans.closing_up(outlook.state, movers, decision.facts["order"])
-    return closer if decision.allows(closer) else decision.sample(rng)
-
-
-def likely_moves(outlook: Outlook, decision: Decision, count: int) -> list[Plan]:
-    """The legal ones among so many best plans, each of which differs from those before it."""
-    state, order = outlook.state, decision.facts["order"]
-    movers = [state.forces.units[model] for model in decision.facts["models"]]
-    if (
-        movers[0].card.infantry
-        and order is Order.ADVANCE
-        and not any(state.has(unit, Status.DISEMBARKED) for unit in movers)
-        and ferrying.lift_for(outlook, movers)
-    ):
-        found = [walks.embarking(state, movers, order)]
-    else:
-        tried, found = scored_moves(outlook, _objective(outlook, movers), movers, order), []
-        for n in range(count):
-            if n:
-                tried.pass_over(_ALIKE)
-            tried.choose(_leads(outlook, movers))
-            found.append(tried.chosen())
-            if tried.stretch:
-                # Parts that a building keeps apart would never get round it by the shortest chain.
-                tried.choose(_leads(outlook, movers), tried.stretch + plans.LEEWAY / 2)
-                if decision.allows(looser := tried.chosen()):
-                    found[-1] = looser
-    return [plan for plan in dict.fromkeys(found) if decision.allows(plan)]
-
-
-def scored_moves(
-    outlook: Outlook, objective: Objective, movers: Sequence[Unit], order: Order
-) -> Candidates:
-    kind = footwork if movers[0].card.infantry else princeps if movers[0].card.titan else driving
-    tried: Candidates = kind.scored_moves(outlook, objective, movers, order)
-    return tried
-
-
-def _objective(outlook: Outlook, movers: Sequence[Unit]) -> Objective:
-    objective = Objective(outlook, movers)
-    if len(movers) > 1 and outlook.stalled:
-        objective.follow_the_leader()
-    return objective
-
-
-def _leads(outlook: Outlook, movers: Sequence[Unit]) -> int:
-    """How many of each model's best moves the rest try to follow."""
-    if len(movers) > 1 and outlook.stalled:
-        return _LEADS_WHEN_STUCK
-    return 1 if movers[0].card.infantry or len(movers) == 1 else 2
 
 
 def _standing_still(

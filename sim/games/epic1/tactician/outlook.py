@@ -29,6 +29,7 @@ _APPROACH, _LEADING = 3, 3
 # The clock counts from half way to the limit, but not in so many first turns; and for so many
 # last ones a side sits on a lead.
 _SOON = 8
+# After so many idle turns, a detachment looks harder for a way on.
 _STALLED = 4
 # A convoy model that must get through counts as this many times its battle rating.
 _CARGO = 6.0

@@ -56,7 +56,7 @@ def score(
     ends: Records,
     exact: int = 0,
 ) -> Floats:
-    """Add to the score that each end has so far. Each mover's best few are `exact`."""
+    """Add to the score that each end has so far. So many of each mover's best are `exact`."""
     state = outlook.state
     layout, figures, worths, foes = outlook.front(movers)
     if state.markers or movers[0].card.infantry or objective.hideout:
