@@ -165,7 +165,8 @@ def _rim_of(region: shapely.Geometry) -> tuple[Points, Records]:
     onward = along[_next_of(np.unique(ring[:-1][side], return_counts=True)[1])]
     corners = np.empty(len(rim), routing.CORNER)
     corners["at"], corners["back"], corners["on"] = rim[:, 1], -along, onward
-    return rim, corners[(onward * along.conj()).imag > 1e-12]
+    corners = corners[(onward * along.conj()).imag > 1e-12]
+    return rim, corners[corners["at"].real.argsort(kind="stable")]
 
 
 def _links_of(ground: routing.Ground) -> tuple[Indices, Indices]:

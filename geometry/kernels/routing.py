@@ -32,9 +32,15 @@ CORNER = record_type(at="c16", back="c16", on="c16")
 # are measured to `at`, and fences are checked to `free`. `next` is the stop after it, or -1.
 STOP = record_type(at="c16", free="c16", remaining="f8", next="i8")
 
+# Centimetres, which bear only on speed.
+_NEAR, _DETOURS = 20.0, (6.0, 24.0, math.inf)
+
 
 class Ground(NamedTuple):
-    """Where a base can go. `rim` lists the segments that bound the ground free for its centre."""
+    """Where a base can go. `rim` lists the segments that bound the ground free for its centre.
+
+    `corners` run from west to east.
+    """
 
     fences: Packed
     fence_grid: Grid
@@ -82,14 +88,18 @@ def fill_links(scratch: Scratch, first: int, stop: int, ground: Ground) -> int:
 
 
 @kernel
-def _nearest_on_rim(ground: Ground, point: complex, through_walls: bool) -> tuple[bool, complex]:
-    least, best = math.inf, point
+def _nearest_on_rim(
+    ground: Ground, point: complex, through_walls: bool, most: float
+) -> tuple[bool, complex]:
+    least, best = most, point
     for k in range(len(ground.rim)):
         a, b = ground.rim[k, 0], ground.rim[k, 1]
+        if min(a.real, b.real) > point.real + least or max(a.real, b.real) < point.real - least:
+            continue
         near = mix(a, b, nearest_fraction(a, b, point))
         if within(point, near, least) and (through_walls or not _walled(ground, point, near)):
             least, best = length(near - point), near
-    return least < math.inf, best
+    return least < most, best
 
 
 @kernel
@@ -104,10 +114,23 @@ def _entrance(ground: Ground, point: complex) -> tuple[bool, complex, complex]:
         and _open(ground, point, point)
     ):
         return True, point, point
-    found, free = _nearest_on_rim(ground, point, _walled(ground, point, point))
+    walled = _walled(ground, point, point)
+    found, free = _nearest_on_rim(ground, point, walled, ground.radius)
     if not found:
-        found, free = _nearest_on_rim(ground, point, True)
+        found, free = _nearest_on_rim(ground, point, walled, math.inf)
+    if not found:
+        found, free = _nearest_on_rim(ground, point, True, math.inf)
     return found, point if within(point, free, ground.radius) else free, free
+
+
+@kernel
+def _from_x(corners: Records, x: float) -> int:
+    """The first corner that is not west of a line."""
+    low, high = 0, len(corners)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if corners[middle].at.real < x else (low, middle)
+    return low
 
 
 @kernel
@@ -118,7 +141,7 @@ def fill_stops(
 
     Corner c is linked to the corners `links[starts[c]:starts[c + 1]]`.
     """
-    corners, heap, size = ground.corners, scratch.fans, 0
+    corners = ground.corners
     for c in range(len(corners)):
         stops[c].at = stops[c].free = corners[c].at
         stops[c].remaining, stops[c].next = math.inf, -1
@@ -129,11 +152,38 @@ def fill_stops(
         found, entrance.at, entrance.free = _entrance(ground, goals[g])
         entrance.remaining = length(goal.at - entrance.at) if found else math.inf
         entrance.next = e + len(goals)
-        for c in range(len(corners)):
-            if _grazes(corners[c], entrance.free):
-                total = entrance.remaining + length(corners[c].at - entrance.at)
-                if total < stops[c].remaining and _open(ground, entrance.free, corners[c].at):
-                    stops[c].remaining, stops[c].next = total, e
+    # Once the near corners have spread their routes, few far ones are worth a look at the walls.
+    _spread(scratch, ground, starts, links, stops, 0.0, _NEAR)
+    _spread(scratch, ground, starts, links, stops, _NEAR, math.inf)
+
+
+@kernel
+def _spread(
+    scratch: Scratch,
+    ground: Ground,
+    starts: Indices,
+    links: Indices,
+    stops: Records,
+    least: float,
+    most: float,
+) -> None:
+    """Join each goal to the corners between two distances from it, and pass on what they gain."""
+    corners, heap, size = ground.corners, scratch.fans, 0
+    for e in range(len(corners), (len(corners) + len(stops)) // 2):
+        entrance = stops[e]
+        west, east = entrance.at.real - most, entrance.at.real + most
+        for c in range(_from_x(corners, west), _from_x(corners, east)):
+            corner = stops[c]
+            if within(corner.at, entrance.at, min(corner.remaining, most)):
+                apart = length(corner.at - entrance.at)
+                total = entrance.remaining + apart
+                if (
+                    least <= apart
+                    and total < corner.remaining
+                    and _grazes(corners[c], entrance.free)
+                    and _open(ground, entrance.free, corner.at)
+                ):
+                    corner.remaining, corner.next = total, e
                     size = push(heap, size, total, c)
     while size:
         remaining, c, size = pop(heap, size)
@@ -148,17 +198,27 @@ def fill_stops(
 
 
 @kernel
-def _best_entrance(
-    ground: Ground, stops: Records, goals: int, at: complex, free: complex
-) -> tuple[float, int, bool]:
-    """The best goal to go straight to: the length, its entrance, and whether none is nearer."""
-    least, best, nearest = math.inf, -1, math.inf
-    for e in range(len(ground.corners), len(ground.corners) + goals):
+def _best_stop(
+    scratch: Scratch, ground: Ground, stops: Records, at: complex, free: complex, most: float
+) -> tuple[float, int]:
+    """The shortest route from a point and its first stop, or -1 if none is shorter than `most`."""
+    corners, heap, size = ground.corners, scratch.fans, 0
+    for e in range(len(corners), (len(corners) + len(stops)) // 2):
         total = length(stops[e].at - at) + stops[e].remaining
-        nearest = min(nearest, total)
-        if total < least and _open(ground, free, stops[e].free):
-            least, best = total, e
-    return least, best, least == nearest
+        if total < most:
+            size = push(heap, size, total, e)
+    # The nearest goal is often in plain view, and then no corner need be looked at.
+    if size and _open(ground, free, stops[int(heap[0, 1])].free):
+        return heap[0, 0], int(heap[0, 1])
+    for c in range(_from_x(corners, at.real - most), _from_x(corners, at.real + most)):
+        spare = most - stops[c].remaining
+        if spare > 0.0 and within(stops[c].at, at, spare) and _grazes(corners[c], free):
+            size = push(heap, size, length(stops[c].at - at) + stops[c].remaining, c)
+    while size:
+        total, stop, size = pop(heap, size)
+        if _open(ground, free, stops[stop].free):
+            return total, stop
+    return math.inf, -1
 
 
 @kernel
@@ -166,23 +226,18 @@ def first_stop(
     scratch: Scratch, ground: Ground, stops: Records, point: complex
 ) -> tuple[float, complex, int]:
     """The length of the route from a point, where it joins the free ground, and its first stop."""
-    corners, heap, size = ground.corners, scratch.fans, 0
-    goals = (len(stops) - len(corners)) // 2
+    goals = (len(stops) - len(ground.corners)) // 2
     found, at, free = _entrance(ground, point)
     if not found:
         return math.inf, point, -1
-    least, best, settled = _best_entrance(ground, stops, goals, at, free)
-    if not settled:
-        for c in range(len(corners)):
-            if _grazes(corners[c], free):
-                total = length(corners[c].at - at) + stops[c].remaining
-                if total < least:
-                    size = push(heap, size, total, c)
-    while size:
-        total, c, size = pop(heap, size)
-        if _open(ground, free, corners[c].at):
-            least, best = total, c
-            break
+    straight = math.inf
+    for g in range(len(stops) - goals, len(stops)):
+        straight = min(straight, length(stops[g].at - at))
+    # Most routes are little longer than the straight line, which rules out most corners.
+    least, best = math.inf, -1
+    for detour in _DETOURS:
+        if best < 0:
+            least, best = _best_stop(scratch, ground, stops, at, free, straight + detour)
     step = length(at - point)
     least += step
     # A base that is stuck beside its goal does not go out to the free ground and back.

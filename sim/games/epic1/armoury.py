@@ -122,6 +122,7 @@ class Armoury:
             models_block=options.models_block,
             window=window,
             giants=giants,
+            longest=max((row[3] + row[7] for row in rows), default=0.0),
             bursts=any(row[-1] for row in rows),
         )
         kinds = {

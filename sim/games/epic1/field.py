@@ -174,8 +174,7 @@ class Field:
 
     def units_of(self, side: str) -> list[Unit]:
         """A side's models on the table."""
-        units = self.forces.units
-        return [units[model] for model in self.poses if units[model].side == side]
+        return list(filter(None, map(self.forces.by_side[side].get, self.poses)))
 
     def enemies_of(self, unit: Unit) -> list[Unit]:
         return self.units_of(self.forces.enemy(unit.side))

@@ -69,6 +69,12 @@ class Forces:
         """The id of each figure."""
         return list(self.units)
 
+    @cached_property
+    def by_side(self) -> dict[str, dict[str, Unit]]:
+        return {
+            side: {m: u for m, u in self.units.items() if u.side == side} for side in self.sides
+        }
+
     @property
     def aim(self) -> int:
         """A spare figure with no size or height, which stands for a point that is aimed at."""

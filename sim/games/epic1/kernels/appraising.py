@@ -21,6 +21,7 @@ NO_ROAD = 1000.0
 _HOME_AND_DRY = 15.0
 # A tank with no room to pivot counts as this many centimetres back along the road.
 _WEDGED = 10.0
+_IN_VIEW = 80.0
 
 # How far an end's score has been worked out.
 _ROUGH, _ROAD_KNOWN, _EXACT = 0, 1, 2
@@ -202,7 +203,10 @@ def _nearest_foe(layout: Layout, foes: Records, above: float, at: complex) -> co
         distance = length(there - at)
         if distance < nearest:
             nearest, unseen = distance, there
-        if distance < least and blocker(layout.terrain, layout.grid, at, there, above) < 0:
+        if (
+            distance < min(least, _IN_VIEW)
+            and blocker(layout.terrain, layout.grid, at, there, above) < 0
+        ):
             least, seen = distance, there
     return seen if least < math.inf else unseen
 

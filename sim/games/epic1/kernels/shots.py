@@ -60,7 +60,7 @@ class Arms(NamedTuple):
 
     `odds[gun, stance, target's card, band, cover, posture]` is the chance of a kill. `window` is
     the outline of a room, just large enough to show through its outer walls: a stand in a building
-    sees and is seen by that.
+    sees and is seen by that. No gun reaches further than `longest` from its model's centre.
     """
 
     guns: Records
@@ -71,6 +71,7 @@ class Arms(NamedTuple):
     window: int
     giants: Records
     bursts: bool
+    longest: float
 
 
 @kernel

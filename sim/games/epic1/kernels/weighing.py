@@ -79,6 +79,13 @@ def gripped(layout: Layout, one: Standing, other: Standing) -> bool:
 
 
 @inlined
+def in_reach(layout: Layout, arms: Arms, one: Standing, other: Standing) -> bool:
+    """Whether two models are near enough for any gun at all."""
+    reaches = layout.figures[one[0]].reach + layout.figures[other[0]].reach
+    return within(one[1], other[1], arms.longest + reaches)
+
+
+@inlined
 def _look(
     scratch: Scratch, layout: Layout, one: Standing, other: Standing, roughly: bool
 ) -> tuple[bool, int]:
@@ -127,29 +134,28 @@ def size_up(
     arms: Arms,
     foes: Records,
     movers: Indices,
-    friends: Indices,
     worths: Floats,
 ) -> None:
-    """See what else each enemy has to shoot at. The movers will not be there to give cover."""
+    """See what else each enemy has to shoot at, given the worth of each of a side's figures.
+
+    The movers will not be there to give cover.
+    """
     for figure in movers:
         layout.figures[figure].kind &= ~VEHICLE
+        worths[figure] = 0.0
     for foe in foes:
         them, foe.stake, foe.rivals = standing(layout, foe.figure), 0.0, 0.0
-        card = layout.figures[foe.figure].shape
-        reach = 0.0
-        for gun in arms.guns[arms.firsts[card] : arms.firsts[card + 1]]:
-            reach = max(reach, gun.reach + gun.offset)
-        for n in range(len(friends)):
-            friend = standing(layout, friends[n])
-            if within(them[1], friend[1], reach + 2 * layout.figures[friends[n]].reach):
-                seen, walls = _look(scratch, layout, them, friend, True)
-                if seen:
-                    chance = volley_chances(
-                        scratch, layout, arms, them, FIRST_FIRE, friend, 0, walls
-                    )[0]
-                    foe.rivals += chance * worths[n]
-                    if chance * worths[n] > foe.stake:
-                        foe.stake, foe.mark = chance * worths[n], friend[1]
+        for n in range(len(worths)):
+            friend = standing(layout, n)
+            if worths[n] > 0.0 and friend[3] and in_reach(layout, arms, them, friend):
+                look = _look(scratch, layout, them, friend, True)
+                stake = (
+                    worths[n]
+                    * chances_of(scratch, layout, arms, them, FIRST_FIRE, friend, 0, look)[0]
+                )
+                foe.rivals += stake
+                if stake > foe.stake:
+                    foe.stake, foe.mark = stake, friend[1]
 
 
 @inlined
@@ -208,6 +214,8 @@ def exchange(
     closest = math.inf
     for foe in foes[: 0 if end.leaves else len(foes)]:
         them = standing(layout, foe.figure)
+        if not in_reach(layout, arms, me, them):
+            continue
         look = _look(scratch, layout, me, them, roughly)
         close = gripped(layout, me, them)
         if not (look[0] or arms.bursts) or (close and foe.clinched):

@@ -12,11 +12,12 @@ from sim.games.epic1 import victory
 from sim.games.epic1.candidates import nearest_enemies
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.kernels import weighing
+from sim.games.epic1.kernels.formations import CHAIN
 from sim.games.epic1.kernels.volleys import HOLDS_FIRE
 from sim.games.epic1.kernels.weighing import FOE, Orders
 from sim.games.epic1.rulings import posture_of, stance_of, why_silent
 from sim.games.epic1.state import State
-from sim.games.epic1.tactician.valuation import SPLASH, corrections
+from sim.games.epic1.tactician.valuation import SPLASH, must_escape, worths_by_figure, worths_of
 from sim.games.epic1.terms import Order, Status
 
 # The chance that a face-down order is first fire: after a turn of that, and otherwise.
@@ -31,11 +32,7 @@ _APPROACH, _LEADING = 3, 3
 _SOON = 8
 # After so many idle turns, a detachment looks harder for a way on.
 _STALLED = 4
-# A convoy model that must get through counts as this many times its battle rating.
-_CARGO = 6.0
 _LEADER = 1.2
-# Where only vehicles decide the battle, a stand counts for its firepower alone.
-_UNCOUNTED = 0.8
 # The share of a transport's passengers that are lost with it.
 _PASSENGERS = 0.85
 # The share of a Titan that a shield soaks up, and what each damaged part adds to a hit on it.
@@ -62,7 +59,7 @@ class Front(NamedTuple):
 class Outlook:
     def __init__(self, state: State, side: str) -> None:
         self.state, self.side = state, side
-        self._worths: dict[str, float] = {}
+        self._worths = worths_of(state.scenario)
         self._fronts: dict[tuple[Unit, ...], Front] = {}
 
     @cached_property
@@ -76,8 +73,7 @@ class Outlook:
         return any(gun.at_infantry in kinds for gun in forces.armoury.guns[unit.card.id])
 
     def must_escape(self, unit: Unit) -> bool:
-        rules = self.state.scenario.rules_for(unit.side)
-        return rules.breakthrough_scores or bool(rules.escape and rules.escape.is_for(unit.card.id))
+        return must_escape(self.state.scenario, unit)
 
     def spared(self, attacker: Unit, target: Unit) -> bool:
         """Whether the scenario may ask for another enemy to be attacked first."""
@@ -87,17 +83,7 @@ class Outlook:
         return any(enemy.card.id == rule.prefer for enemy in self.enemies)
 
     def worth(self, unit: Unit) -> float:
-        if unit.id not in self._worths:
-            self._worths[unit.id] = self._valued(unit)
-        return self._worths[unit.id]
-
-    def _valued(self, unit: Unit) -> float:
-        own = max(unit.card.rating, 1) * (
-            _CARGO if self.must_escape(unit) and not unit.card.titan else 1.0
-        )
-        own *= corrections(self.state.forces)[unit.side, unit.card]
-        if unit.card.infantry and self.state.scenario.data.only_vehicles_count:
-            own *= _UNCOUNTED
+        own = self._worths[unit.id]
         if self.state.has(unit, Status.COMMANDER):
             own *= _LEADER
         if self.state.aboard:
@@ -158,18 +144,24 @@ class Outlook:
         if (key := tuple(movers)) not in self._fronts:
             state = self.state
             nearest = nearest_enemies(state, movers[0], _MOST_FOES)
+            if state.turn and movers[0].detachment not in state.reserves:  # or it may go anywhere
+                nearest = nearest[:1] + self._in_reach(movers, nearest[1:])
             front = self._fronts[key] = Front(
                 state.board.copy().layout,
                 np.array([unit.figure for unit in movers], np.int64),
                 np.array([(self.worth(u), *self.hardiness(u)) for u in movers], np.float64),
                 np.array([self._foe(enemy, movers) for enemy in nearest], FOE),
             )
-            others = [unit for unit in state.units_of(self.side) if unit not in key]
-            friends = np.array([unit.figure for unit in others], np.int64)
-            worths = np.array([self.worth(u) * self.frailty(u) for u in others], np.float64)
-            arguments = state.forces.armoury.arms, front.foes, front.figures, friends, worths
+            worths = worths_by_figure(state.scenario, self.side).copy()
+            arguments = state.forces.armoury.arms, front.foes, front.figures, worths
             with_scratch(weighing.size_up, front.layout, *arguments)
         return self._fronts[key]
+
+    def _in_reach(self, movers: Sequence[Unit], enemies: list[Unit]) -> list[Unit]:
+        poses, at = self.state.poses, self.state.poses[movers[0].id].at
+        reach = self.state.forces.armoury.arms.longest + 2 * CHAIN
+        reach += max(abs(poses[unit.id].at - at) + unit.card.charge for unit in movers)
+        return [enemy for enemy in enemies if abs(poses[enemy.id].at - at) < reach]
 
     def hardiness(self, unit: Unit) -> tuple[float, float]:
         """The worth that a hit puts at stake, and the share of it that shields would soak up."""

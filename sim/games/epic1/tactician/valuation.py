@@ -1,11 +1,15 @@
-"""What each card is worth in one battle: its points, corrected for the harm that it can do."""
+"""What each model is worth in one battle: its points, corrected for the harm that it can do."""
 
 from collections import Counter
 from functools import lru_cache
 
+import numpy as np
+
+from geometry.kernels.layout import Floats
 from sim.games.epic1.cards import Card
-from sim.games.epic1.forces import Forces
+from sim.games.epic1.forces import Forces, Unit
 from sim.games.epic1.odds import Cover, Posture, Stance
+from sim.games.epic1.scenario import Scenario
 
 SPLASH = 0.4
 """How many of a target's mates a template catches, for each of the first two."""
@@ -13,10 +17,39 @@ SPLASH = 0.4
 # The ranges at which firepower is sampled, and how far it may move a card's worth from its points.
 _RANGES = (15.0, 30.0, 45.0)
 _LEAST, _MOST = 0.6, 2.0
+# A convoy model that must get through counts as this many times its battle rating.
+_CARGO = 6.0
+# Where only vehicles decide the battle, a stand counts for its firepower alone.
+_UNCOUNTED = 0.8
+
+
+def must_escape(scenario: Scenario, unit: Unit) -> bool:
+    rules = scenario.rules_for(unit.side)
+    return rules.breakthrough_scores or bool(rules.escape and rules.escape.is_for(unit.card.id))
 
 
 @lru_cache(maxsize=16)
-def corrections(forces: Forces) -> dict[tuple[str, Card], float]:
+def worths_of(scenario: Scenario) -> dict[str, float]:
+    """Of each model by itself, with no commander or passengers."""
+    factors, worths = _corrections(scenario.forces), {}
+    for unit in scenario.forces.units.values():
+        worth = max(unit.card.rating, 1) * factors[unit.side, unit.card]
+        if must_escape(scenario, unit) and not unit.card.titan:
+            worth *= _CARGO
+        if unit.card.infantry and scenario.data.only_vehicles_count:
+            worth *= _UNCOUNTED
+        worths[unit.id] = worth
+    return worths
+
+
+@lru_cache(maxsize=32)
+def worths_by_figure(scenario: Scenario, side: str) -> Floats:
+    """The same for the kernels, with nothing for the enemy's models."""
+    units = scenario.forces.units.values()
+    return np.array([worths_of(scenario)[unit.id] * (unit.side == side) for unit in units])
+
+
+def _corrections(forces: Forces) -> dict[tuple[str, Card], float]:
     """For each side's cards, a factor on points. A Titan's stand, as they buy shields too."""
     counts = Counter((unit.side, unit.card) for unit in forces.units.values())
     small = [(side, card) for side, card in counts if not card.titan]
