@@ -63,17 +63,16 @@ class Forces:
     options: Options
     markers: Mapping[str, int] = field(default_factory=dict)
     """For each of the armoury's marker shapes, the most that can be on the table at once."""
+    by_side: dict[str, dict[str, Unit]] = field(default_factory=dict, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        for side in self.sides:
+            self.by_side[side] = {m: unit for m, unit in self.units.items() if unit.side == side}
 
     @cached_property
     def ids(self) -> list[str]:
         """The id of each figure."""
         return list(self.units)
-
-    @cached_property
-    def by_side(self) -> dict[str, dict[str, Unit]]:
-        return {
-            side: {m: u for m, u in self.units.items() if u.side == side} for side in self.sides
-        }
 
     @property
     def aim(self) -> int:
