@@ -20,8 +20,9 @@ from geometry.shapes import Shapes
 EVERY_KIND = -1
 
 # Numpy takes microseconds to copy or fill a record, which a battle does thousands of times.
-_POSE, _KIND = struct.Struct("4d"), struct.Struct("q")
+_POSE, _HEIGHT, _KIND = struct.Struct("4d"), struct.Struct("d"), struct.Struct("q")
 _ROW, _KIND_AT = FIGURE.itemsize, FIGURE.itemsize - _KIND.size
+_HEIGHT_AT = _POSE.size + FIGURE["reach"].itemsize
 
 
 class Contact(NamedTuple):
@@ -85,9 +86,21 @@ class Board:
         twin._hold(self._figures[:])
         return twin
 
-    def place(self, model: int, pose: Pose, kind: int = 1) -> None:
-        """Stand a model at a pose. `kind` is a bit by which queries can pick out models."""
-        self._check(model, pose)
+    def among(self, obstacles: Obstacles) -> "Board":
+        """A copy with the same models among other obstacles."""
+        twin = object.__new__(Board)
+        twin._fixed = obstacles.packed, obstacles.grid, self._fixed[2]
+        twin._hold(self._figures[:])
+        return twin
+
+    def place(self, model: int, pose: Pose, kind: int = 1, height: float | None = None) -> None:
+        """Stand a model at a pose. `kind` is a bit by which queries can pick out models.
+
+        A new `height` is that of its top above the table, as when it climbs a hill.
+        """
+        self._check(model, pose, height or 0.0)
+        if height is not None:
+            _HEIGHT.pack_into(self._figures, model * _ROW + _HEIGHT_AT, height)
         heading = pose.heading
         _POSE.pack_into(self._figures, model * _ROW, pose.x, pose.y, heading.real, heading.imag)
         _KIND.pack_into(self._figures, model * _ROW + _KIND_AT, kind)

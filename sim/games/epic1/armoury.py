@@ -12,11 +12,12 @@ from shapely.geometry.base import BaseGeometry
 import geometry
 from geometry import Pose, Shapes
 from geometry.kernels.layout import Packed
+from sim.engine.templates import TemplateSchema, template_outline
 from sim.games.epic1 import odds
 from sim.games.epic1.cards import Card, Mount
 from sim.games.epic1.kernels.shots import GIANT, GUN, ROOM, Arms
 from sim.games.epic1.odds import Cover, Posture, Stance
-from sim.games.epic1.schema import FireSchema, Options, TemplateSchema
+from sim.games.epic1.schema import FireSchema, Options
 from sim.games.epic1.titans import chassis
 
 # A hidden set-up counter is this much wider than any stand, and so keeps a place clear for one.
@@ -52,14 +53,6 @@ class Gun(NamedTuple):
 
     def with_barrels(self, barrels: int) -> "Gun":
         return self._replace(mount=replace(self.mount, barrels=barrels))
-
-
-def template_outline(given: TemplateSchema) -> tuple[shapely.Point | shapely.Polygon, float]:
-    """A burst as its centre and radius, or a flame from its point along +x."""
-    if given.length is None:
-        return shapely.Point(0, 0), given.width / 2
-    make = geometry.flame_teardrop if given.shape == "teardrop" else geometry.flame_triangle
-    return make(given.length, given.width), 0.0
 
 
 def window_outline() -> shapely.Polygon:

@@ -1,11 +1,11 @@
 """The built-in cards, weapons and templates, with a file's own laid over them."""
 
-import copy
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from sim.engine.catalogues import completed
 from sim.games.epic1.armoury import Armoury
 from sim.games.epic1.cards import Card, elite_id, make_card, promoted
 from sim.games.epic1.schema import RulesSchema
@@ -17,8 +17,6 @@ from terrain.validation import unknown
 
 _DATA = Path(__file__).parent / "data"
 _SECTIONS = ("templates", "weapons", "cards", "support", "titans")
-_NOT_FIGURES = ("name", "like", "sources")
-_FOOTPRINTS = ({"length", "width", "over_sponsons"}, {"outline"}, {"diameter"})
 
 
 @cache
@@ -40,36 +38,7 @@ def usual_scenery() -> list[PieceSchema]:
 
 
 def with_built_ins(data: Mapping[str, Any], source: object) -> dict[str, Any]:
-    """A file's data, with each entry completed from the built-in one that it names or is `like`."""
-    merged = dict(data)
-    for section in _SECTIONS:
-        own, entries = data.get(section, {}), copy.deepcopy(built_in()[section])
-        if not (isinstance(own, dict) and all(isinstance(entry, dict) for entry in own.values())):
-            continue  # the schema will say what is wrong
-        for name, entry in own.items():
-            like = entry.get("like")
-            if like is not None and not (isinstance(like, str) and like in entries):
-                fault = unknown(section.removesuffix("s"), str(like), entries)
-                raise FileError(f"{source}: {section}.{name}.like: {fault}")
-            entries[name] = _overlaid(entries.get(like or name, {}), entry, keep_name=like is None)
-        merged[section] = entries
-    return merged
-
-
-def _overlaid(base: dict[str, Any], own: dict[str, Any], keep_name: bool) -> dict[str, Any]:
-    dropped = set() if keep_name else {"name"}
-    if any(keys & own.keys() for keys in _FOOTPRINTS[1:]) or (
-        "length" in own and "length" not in base
-    ):
-        dropped = dropped.union(*_FOOTPRINTS)
-    entry = {key: value for key, value in base.items() if key not in dropped} | own
-    entry.pop("like", None)
-    if isinstance(own.get("sources", {}), dict):
-        changed = {
-            key: "own" for key in own if key not in _NOT_FIGURES and own[key] != base.get(key)
-        }
-        entry["sources"] = base.get("sources", {}) | changed | own.get("sources", {})
-    return entry
+    return completed(data, built_in(), _SECTIONS, source)
 
 
 def equip(

@@ -18,8 +18,8 @@ from sim.engine.errors import IllegalAnswerError, UnknownNameError
 from sim.engine.measuring import ShotMeasurement, ViewMeasurement
 from sim.engine.moments import Moment
 from sim.engine.protocols import Game
+from sim.engine.templates import template_outline
 from sim.games.epic1 import sightings
-from sim.games.epic1.armoury import template_outline
 from sim.games.epic1.cards import elite_id
 from sim.games.epic1.catalogue import equip, usual_scenery, with_built_ins
 from sim.games.epic1.contacts import walls_touched

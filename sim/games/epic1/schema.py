@@ -4,6 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from sim.engine.catalogues import Sources
+from sim.engine.templates import TemplateSchema
 from sim.games.epic1.missions.objectives import OBJECTIVES, Role
 from sim.games.epic1.titans.experience import Skill, skills_earned
 from terrain.schema import TableSchema
@@ -20,24 +22,8 @@ Missile = Literal[
     "blind", "haywire", "mines", "stasis-mine", "vortex-mine", "plasma", "stasis", "vortex", "warp"
 ]
 Device = Literal["cameleoline", "cobra", "jump-pack", "relay"]
-Sources = dict[str, Literal["book", "derived", "public", "assumed", "own"]]
 EdgeName = Literal["south", "north", "west", "east"]
 OrderName = Literal["first-fire", "advance", "charge", "fall-back", "damage-control", "none"]
-
-
-class TemplateSchema(Schema):
-    shape: Literal["circle", "teardrop", "triangle"]
-    width: Size
-    length: Size | None = None
-    sources: Sources = {}
-
-    @model_validator(mode="after")
-    def _sized(self) -> Self:
-        if (self.shape == "circle") != (self.length is None):
-            raise ValueError("a circle has only a 'width'; a flame has a 'length' too")
-        if self.shape == "teardrop" and self.length and self.length <= self.width:
-            raise ValueError("a teardrop must be longer than it is wide")
-        return self
 
 
 class FireSchema(Schema):

@@ -1,7 +1,7 @@
 """How a battle ends ("Ending the Game", and each scenario's victory conditions)."""
 
 from sim.engine.clerk import Clerk
-from sim.engine.protocols import Result
+from sim.engine.endings import declare
 from sim.games.epic1.contacts import walls_touched
 from sim.games.epic1.missions import verdict
 from sim.games.epic1.state import State
@@ -121,18 +121,5 @@ def _escape(state: State) -> tuple[bool, str | None, str]:
 
 
 def _end(state: State, clerk: Clerk, winner: str | None, why: str, out_of_turns: bool) -> None:
-    outcome = f"{state.scenario.name_of(winner)} wins" if winner else "A draw"
-    when = f"at the limit of {state.turn} turns" if out_of_turns else f"in turn {state.turn}"
-    text = f"{outcome} {when}: {why}."
-    if out_of_turns:
-        state.result = Result(winner, state.turn, "turn-limit", text)
-    else:
-        state.result = Result(winner, state.turn, "victory" if winner else "draw", text)
-    clerk.write(
-        "ended",
-        state.turn,
-        winner=winner,
-        ended=state.result.ended,
-        points=points(state),
-        text=text,
-    )
+    name = winner and state.scenario.name_of(winner)
+    declare(state, clerk, winner, name, why, points(state), out_of_turns)
