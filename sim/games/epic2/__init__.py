@@ -1,0 +1,1 @@
+"""Space Marine (second edition) with Space Marine Battles (1993)."""

@@ -1,0 +1,1 @@
+"""Assault scenarios: fortifications, mines and hidden set-up."""

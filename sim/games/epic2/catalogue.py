@@ -1,0 +1,83 @@
+"""The built-in figures, with a file's own laid over them and checked against each other."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from sim.engine.catalogues import completed
+from sim.games.epic2.figures import AT_POINT
+from sim.games.epic2.schema import RulesSchema
+from sim.games.epic2.titans import fitting
+from terrain import Feature, FileError, Table, TableError
+from terrain.files import read_toml
+from terrain.validation import unknown
+
+_DATA = Path(__file__).parent / "data"
+_SECTIONS = ("templates", "weapons", "hulls", "troops", "grounds", "cards")
+_USUAL_TABLE = {"width": 180, "depth": 120}
+
+
+@cache
+def built_in() -> dict[str, Any]:
+    given: dict[str, dict[str, Any]] = {}
+    for name in ("weapons", "troops", "titans", "grounds", "cards"):
+        for section, entries in read_toml(_DATA / f"{name}.toml").items():
+            given.setdefault(section, {}).update(entries)
+    return completed(given, {}, _SECTIONS, _DATA)
+
+
+def with_built_ins(data: Mapping[str, Any], source: object) -> dict[str, Any]:
+    table = data.get("table", {})
+    if isinstance(table, dict) and "map" not in table:
+        table = _USUAL_TABLE | table
+    return completed({**data, "table": table}, built_in(), _SECTIONS, source)
+
+
+def table_of(data: RulesSchema, source: Path) -> tuple[Table, list[Feature]]:
+    """The fixed table, and the pieces that its layout puts down."""
+    if data.table.layout == "players" or (data.table.layout and not data.table.pieces):
+        raise FileError(f'{source}: table.layout: is "scatter" or "symmetric", with its \'pieces\'')
+    try:
+        fixed, loose = data.table.fixed(source.parent), data.table.loose([])
+        data.table.laid_out(fixed, loose, 0)
+    except TableError as error:
+        raise FileError(f"{source}: table: {error}") from None
+    for piece in (*fixed.features, *loose):
+        if piece.kind not in data.grounds:
+            fault = unknown("kind", piece.kind, data.grounds)
+            raise FileError(f"{source}: table: {piece.id}: {fault} Or describe it under [grounds].")
+    return fixed, loose
+
+
+def faults_in_figures(data: RulesSchema) -> Iterator[str]:
+    """Names that one entry uses and no other defines, and Titans that cannot be built."""
+    if data.templates["barrage"].shape != "circle":
+        yield "templates.barrage: must be a circle"
+    for name, weapon in data.weapons.items():
+        for fire in weapon.ways.values():
+            if (template := data.templates.get(fire.template)) is None:
+                yield f"weapons.{name}: {unknown('template', fire.template, data.templates)}"
+            elif fire.effect in (*AT_POINT, "bombs") and template.shape != "circle":
+                yield f"weapons.{name}: its template must be a circle"
+            elif fire.effect == "flame" and template.shape == "circle":
+                yield f"weapons.{name}: a flame needs a 'template' that is a teardrop or triangle"
+    for name, hull in data.hulls.items():
+        yield from (f"hulls.{name}.{fault}" for fault in fitting.faults_in_hull(hull, data))
+    for name, troop in data.troops.items():
+        strangers = [w for w in (*troop.weapons, *troop.mounts.values()) if w not in data.weapons]
+        for stranger in strangers:
+            yield f"troops.{name}: {unknown('weapon', stranger, data.weapons)}"
+        if troop.hull and troop.hull not in data.hulls:
+            yield f"troops.{name}.hull: {unknown('hull', troop.hull, data.hulls)}"
+        elif troop.hull and not strangers:
+            yield from (f"troops.{name}.{fault}" for fault in fitting.faults_in_design(troop, data))
+    for name, card in data.cards.items():
+        for model in (each for models in card.detachments for each in models):
+            if model not in data.troops:
+                yield f"cards.{name}.detachments: {unknown('troop', model, data.troops)}"
+        for model in card.bounties:
+            if model not in data.troops:
+                yield f"cards.{name}.bounties: {unknown('troop', model, data.troops)}"
+        if card.pieces and card.pieces.kind not in data.grounds:
+            yield f"cards.{name}.pieces: {unknown('kind', card.pieces.kind, data.grounds)}"

@@ -1,0 +1,73 @@
+"""This game's rolls, all made with six-sided dice."""
+
+import cmath
+import math
+from typing import NamedTuple
+
+from sim.engine.clerk import Clerk
+
+
+class Rolls(NamedTuple):
+    dice: list[int]
+    further: list[int]
+    """The second roll after each 6, when more than 6 is needed."""
+    hits: int
+
+
+def roll_to_hit(clerk: Clerk, needs: int, count: int = 1) -> Rolls:
+    """A 1 always misses. A 7, 8 or 9 is a 6 and then a 4, 5 or 6; nothing higher can be rolled."""
+    if needs > 9:
+        return Rolls([], [], 0)
+    dice = clerk.rolls(count)
+    if needs <= 6:
+        return Rolls(dice, [], sum(die >= max(needs, 2) for die in dice))
+    further = clerk.rolls(dice.count(6))
+    return Rolls(dice, further, sum(die >= needs - 3 for die in further))
+
+
+def at_least(score: int) -> float:
+    return min(max(7 - score, 0), 6) / 6
+
+
+def hit_chance(needs: int) -> float:
+    """
+    >>> [round(36 * hit_chance(needs)) for needs in (0, 2, 6, 7, 8, 9, 10)]
+    [30, 30, 6, 3, 2, 1, 0]
+    """
+    return at_least(max(needs, 2)) if needs <= 6 else at_least(needs - 3) / 6
+
+
+def barrage_score(points: int) -> int:
+    """
+    >>> [barrage_score(points) for points in range(1, 12)]
+    [6, 6, 5, 5, 4, 4, 3, 3, 2, 2, 2]
+    """
+    return max(6 - (points - 1) // 2, 2)
+
+
+def d3(clerk: Clerk) -> int:
+    return (clerk.roll() + 1) // 2
+
+
+def direction(clerk: Clerk) -> complex:
+    """Two dice pick one of 36 bearings: the first counts 60 degrees a pip, and the second 10."""
+    coarse, fine = clerk.rolls(2)
+    return cmath.rect(1, math.radians(60 * (coarse - 1) + 10 * (fine - 1)))
+
+
+def displaced(clerk: Clerk, point: complex, dice: int) -> complex:
+    """A point moved some dice of centimetres. The direction is rolled first."""
+    return point + direction(clerk) * sum(clerk.rolls(dice))
+
+
+def scattered(clerk: Clerk, point: complex) -> complex:
+    """The scatter die shows a hit on 5 or 6. Otherwise the point moves 2D6 cm."""
+    return point if clerk.roll() >= 5 else displaced(clerk, point, 2)
+
+
+def roll_off(clerk: Clerk, bonuses: tuple[int, int] = (0, 0)) -> tuple[int, list[int]]:
+    """Which of two sides rolls higher, and the dice that settled it. Ties are rolled again."""
+    while True:
+        dice = clerk.rolls(2)
+        if lead := dice[0] + bonuses[0] - dice[1] - bonuses[1]:
+            return int(lead < 0), dice

@@ -1,0 +1,181 @@
+"""What a run costs and strikes, and where a model can stand.
+
+The layout's terrain is the going for one kind of mover: see `kinds`.
+"""
+
+import math
+from typing import TypeAlias
+
+from geometry.kernels.compiler import inlined, kernel
+from geometry.kernels.driving import Solid, figure_gap, overhang, step_along
+from geometry.kernels.indexing import run_of
+from geometry.kernels.layout import EXACT, Indices, Layout, Packed, Points, Scratch
+from geometry.kernels.stack import lay_shape
+from geometry.kernels.sweeps import run_contact
+from geometry.kernels.vectors import cross, length, near_segment, rotation, scaled, unit, within
+from geometry.tolerance import HAIR, TOLERANCE
+from sim.games.epic2.kernels.kinds import ROAD, SLOW
+
+Gait: TypeAlias = tuple[Solid, Solid, bool, complex]
+"""What a model cannot cross, what it cannot stand on, if it walks sideways, and the table."""
+
+Company: TypeAlias = tuple[int, float, Indices, float]
+"""The kinds to keep so far from, and the figures of which one must be within a link."""
+
+OFF_TABLE = 1 << 40
+_TOUCH = 0.03
+"""The gap that a charge leaves."""
+
+
+@kernel
+def length_over(terrain: Packed, going: float, a: complex, b: complex) -> float:
+    """How much of a segment lies over pieces of one going, which do not overlap."""
+    points, share = terrain.points[EXACT], 0.0
+    for k in range(len(terrain.pieces)):
+        piece = terrain.pieces[k]
+        if piece.height != going or not near_segment(a, b, piece.centre, piece.reach):
+            continue
+        enters, leaves, before = 0.0, 1.0, points[piece.stop - 1]
+        for i in run_of(piece):
+            at_a, at_b = cross(points[i] - before, a - before), cross(points[i] - before, b - before)
+            if at_a < 0.0:
+                enters = max(enters, at_a / (at_a - at_b) if at_b > 0.0 else 1.0)
+            elif at_b < 0.0:
+                leaves = min(leaves, at_a / (at_a - at_b))
+            before = points[i]
+        share += max(leaves - enters, 0.0)
+    return min(share, 1.0) * length(b - a)
+
+
+@kernel
+def run(
+    scratch: Scratch, layout: Layout, me: int, gait: Gait, a: complex, heading: complex, b: complex
+) -> tuple[bool, float, int, float, float]:
+    """Whether a run strikes something, how much is free, what it strikes, its cost, and its road."""
+    whole = length(b - a)
+    strikes, free, struck = step_along(
+        scratch, layout, me, gait[0], a, heading, unit(b - a), whole, False
+    )
+    if gait[0][0] == math.inf:  # it flies over all terrain
+        return strikes, free, struck, whole, 0.0
+    slow, road = length_over(layout.terrain, SLOW, a, b), length_over(layout.terrain, ROAD, a, b)
+    return strikes, free, struck, whole + slow, road
+
+
+@kernel
+def in_the_way(
+    scratch: Scratch, layout: Layout, me: int, gait: Gait, at: complex, heading: complex
+) -> tuple[bool, int]:
+    """Whether a model cannot stand somewhere, and why: a shape, ~figure or OFF_TABLE."""
+    if overhang(scratch, layout, me, at, heading, gait[3]) > TOLERANCE:
+        return True, OFF_TABLE
+    strikes, _, struck = step_along(scratch, layout, me, gait[1], at, heading, heading, HAIR, False)
+    return strikes, struck
+
+
+@kernel
+def _keeps(
+    scratch: Scratch, layout: Layout, me: int, at: complex, heading: complex, company: Company
+) -> bool:
+    kinds, clearance, mates, link = company
+    reach = layout.figures[me].reach
+    linked = len(mates) == 0
+    for m in range(len(mates)):
+        mate = layout.figures[mates[m]]
+        if not linked and within(at, mate.at, reach + mate.reach + link):
+            linked = figure_gap(scratch, layout, me, at, heading, mates[m]) <= link
+    for n in range(len(layout.figures) if linked else 0):
+        other = layout.figures[n]
+        near = other.kind & kinds and n != me and within(at, other.at, reach + other.reach + clearance)
+        if near and figure_gap(scratch, layout, me, at, heading, n) < clearance:
+            return False
+    return linked
+
+
+@inlined
+def _heading_for(gait: Gait, start: complex, heading: complex, spot: complex) -> complex:
+    return heading if gait[2] or within(start, spot, HAIR) else unit(spot - start)
+
+
+@kernel
+def _reaches(
+    scratch: Scratch,
+    layout: Layout,
+    me: int,
+    gait: Gait,
+    start: complex,
+    heading: complex,
+    spot: complex,
+    budget: float,
+) -> bool:
+    if in_the_way(scratch, layout, me, gait, spot, heading)[0]:
+        return False
+    if budget == math.inf:
+        return True
+    strikes, _, _, cost, _ = run(scratch, layout, me, gait, start, heading, spot)
+    return not strikes and cost <= budget
+
+
+@kernel
+def first_spot(
+    scratch: Scratch,
+    layout: Layout,
+    me: int,
+    gait: Gait,
+    start: complex,
+    heading: complex,
+    spots: Points,
+    budget: float,
+    company: Company,
+) -> int:
+    """The first of some spots that one run can reach, or -1. With no budget it is put down there."""
+    for s in range(len(spots)):
+        if within(start, spots[s], budget):
+            facing = _heading_for(gait, start, heading, spots[s])
+            if _keeps(scratch, layout, me, spots[s], facing, company) and _reaches(
+                scratch, layout, me, gait, start, facing, spots[s], budget
+            ):
+                return s
+    return -1
+
+
+@kernel
+def _against(
+    scratch: Scratch, layout: Layout, me: int, heading: complex, other: int, outward: complex
+) -> complex:
+    """Where a model comes to rest as it slides in from one direction against another."""
+    them = layout.figures[other]
+    apart = layout.figures[me].reach + them.reach + 1.0
+    far: complex = them.at + scaled(outward, apart)
+    lay_shape(scratch, 0, layout.outlines, layout.figures[me].shape, far, heading, 0.0)
+    lay_shape(scratch, 1, layout.outlines, them.shape, them.at, them.heading, 0.0)
+    slid = run_contact(scratch.points, scratch.pieces[0], scratch.pieces[1], -outward, apart)
+    return far - scaled(outward, slid - _TOUCH)
+
+
+@kernel
+def contact_spot(
+    scratch: Scratch,
+    layout: Layout,
+    me: int,
+    gait: Gait,
+    start: complex,
+    heading: complex,
+    other: int,
+    budget: float,
+) -> tuple[bool, complex]:
+    """A spot in contact with another model that one run can reach, trying its near side first."""
+    near = unit(start - layout.figures[other].at)
+    for k in range(24):
+        outward = near * rotation(15.0 * ((k + 1) // 2) * (1 if k % 2 else -1))
+        spot, facing = complex(layout.figures[other].at), heading
+        # A vehicle's heading depends on the spot, which depends a little on its heading.
+        for _ in range(1 if gait[2] else 3):
+            facing = _heading_for(gait, start, heading, spot)
+            spot = _against(scratch, layout, me, facing, other, outward)
+        facing = _heading_for(gait, start, heading, spot)
+        touches = figure_gap(scratch, layout, me, spot, facing, other) < 3 * _TOUCH
+        in_reach = touches and within(start, spot, budget)
+        if in_reach and _reaches(scratch, layout, me, gait, start, facing, spot, budget):
+            return True, spot
+    return False, 0j

@@ -1,0 +1,238 @@
+"""Range and sight among terrain and models that have true heights.
+
+The first `porous` terrain shapes are woods and buildings, which do not block for a model whose
+centre is in them. Their cores are later shapes, which always do.
+"""
+
+import math
+from typing import TypeAlias
+
+from geometry.kernels.arcs import Arc
+from geometry.kernels.compiler import inlined, kernel
+from geometry.kernels.convex import holds, nearest_points
+from geometry.kernels.corridor import gather
+from geometry.kernels.heights import line_over
+from geometry.kernels.layout import EXACT, Floats, Indices, Layout, Packed, Scratch
+from geometry.kernels.sight import SIGHT_SWELL
+from geometry.kernels.stack import lay_piece, lay_shape
+from geometry.kernels.vectors import near_segment, within
+from geometry.kernels.views import ALL_ROUND
+from geometry.tolerance import TOLERANCE
+from sim.games.epic2.kernels.kinds import ANY_HIGH, ANY_MODEL, SCREEN
+
+Stance: TypeAlias = tuple[int, int, complex, complex, float, bool]
+"""A figure or -1, its outline, place and heading, the height of its top, and if at high level."""
+
+NO_PIECES = (-1, -1)
+
+
+@inlined
+def stance_of(layout: Layout, n: int) -> Stance:
+    figure = layout.figures[n]
+    return n, figure.shape, figure.at, figure.heading, figure.height, figure.kind & ANY_HIGH != 0
+
+
+@kernel
+def shape_holds(packed: Packed, s: int, point: complex) -> bool:
+    for k in range(packed.shapes[s].first, packed.shapes[s].stop):
+        if holds(packed.points[EXACT], packed.pieces[k], point):
+            return True
+    return False
+
+
+@kernel
+def list_holding(scratch: Scratch, packed: Packed, point: complex) -> int:
+    """List in `scratch.found` the shapes that a point is in, or the first that there is room for."""
+    count = 0
+    for s in range(len(packed.shapes)):
+        near = within(packed.shapes[s].centre, point, packed.shapes[s].reach)
+        if near and count < len(scratch.found) and shape_holds(packed, s, point):
+            scratch.found[count] = s
+            count += 1
+    return count
+
+
+@inlined
+def _excused(
+    terrain: Packed, k: int, porous: int, a: complex, b: complex, own: tuple[int, int]
+) -> bool:
+    owner = terrain.pieces[k].owner
+    if owner == own[0] or owner == own[1]:
+        return True
+    return bool(owner < porous) and (shape_holds(terrain, owner, a) or shape_holds(terrain, owner, b))
+
+
+@kernel
+def lay_walls(
+    scratch: Scratch,
+    layout: Layout,
+    porous: int,
+    source: Stance,
+    tos: Packed,
+    target: Stance,
+    own: tuple[int, int],
+    hurry: bool,
+) -> int:
+    """Lay what might come between two stances, owned by its shape or by ~figure.
+
+    In a `hurry` it returns -1 on finding one piece that is sure to block.
+    """
+    if source[5] or target[5]:
+        return 0
+    terrain, found = layout.terrain, scratch.found
+    this, that = layout.outlines.shapes[source[1]], tos.shapes[target[1]]
+    a, b = source[2] + this.centre * source[3], target[2] + that.centre * target[3]
+    lower, higher = min(source[4], target[4]), max(source[4], target[4])
+    above = higher if hurry else math.inf
+    count, shut = gather(terrain, layout.grid, found, a, this.reach, b, that.reach, above)
+    if shut:
+        if not _excused(terrain, found[0], porous, a, b, own):
+            return -1
+        count, _ = gather(terrain, layout.grid, found, a, this.reach, b, that.reach, math.inf)
+    top = 0
+    for i in range(count):
+        piece = terrain.pieces[found[i]]
+        if piece.height >= lower - TOLERANCE and not _excused(terrain, found[i], porous, a, b, own):
+            top = lay_piece(scratch, top, terrain, found[i], 0j, 1.0 + 0.0j, SIGHT_SWELL)
+            scratch.pieces[top - 1].height = piece.height
+            scratch.pieces[top - 1].owner = piece.owner
+    width = max(this.reach, that.reach) + 2 * TOLERANCE
+    for n in range(len(layout.figures)):
+        other = layout.figures[n]
+        screens = other.kind & SCREEN != 0 and other.height >= lower - TOLERANCE
+        between = screens and n != source[0] and n != target[0]
+        if between and near_segment(a, b, other.at, other.reach + width):
+            base, outlines = top, layout.outlines
+            top = lay_shape(scratch, top, outlines, other.shape, other.at, other.heading, SIGHT_SWELL)
+            for k in range(base, top):
+                scratch.pieces[k].height, scratch.pieces[k].owner = other.height, ~n
+    return top
+
+
+@kernel
+def line_among(
+    scratch: Scratch, walls: int, layout: Layout, a: Stance, tos: Packed, b: Stance, arc: Arc
+) -> tuple[bool, complex, complex]:
+    """A free line past the walls that are laid. With none, it finds if any part is in the arc."""
+    return line_over(
+        scratch, walls, layout.outlines, (a[1], a[2], a[3]), a[4], tos, (b[1], b[2], b[3]), b[4], arc
+    )
+
+
+@kernel
+def line_to(
+    scratch: Scratch,
+    layout: Layout,
+    porous: int,
+    source: Stance,
+    tos: Packed,
+    target: Stance,
+    own: tuple[int, int],
+    arc: Arc,
+) -> tuple[bool, complex, complex]:
+    """A free line to a shape of `tos`. The `own` terrain shapes of a building do not hide it."""
+    walls = lay_walls(scratch, layout, porous, source, tos, target, own, True)
+    if walls < 0:
+        return False, 0j, 0j
+    return line_among(scratch, walls, layout, source, tos, target, arc)
+
+
+@kernel
+def nearest(
+    scratch: Scratch, layout: Layout, source: Stance, tos: Packed, target: Stance
+) -> tuple[float, complex, complex]:
+    """The gap between two bases, and its ends."""
+    mine = lay_shape(scratch, 0, layout.outlines, source[1], source[2], source[3], 0.0)
+    top = lay_shape(scratch, mine, tos, target[1], target[2], target[3], 0.0)
+    best = (math.inf, 0j, 0j)
+    for i in range(mine):
+        for j in range(mine, top):
+            found = nearest_points(scratch.points, scratch.pieces[i], scratch.points, scratch.pieces[j])
+            if found[0] < best[0]:
+                best = found
+    return best
+
+
+@kernel
+def list_near(
+    scratch: Scratch,
+    layout: Layout,
+    source: Stance,
+    kinds: int,
+    reach: float,
+    figures: Indices,
+    gaps: Floats,
+) -> int:
+    """List the other figures of some kinds that are within `reach`, with their gaps."""
+    count, own = 0, layout.outlines.shapes[source[1]].reach + TOLERANCE
+    for n in range(len(layout.figures)):
+        other = layout.figures[n]
+        wanted = other.kind & kinds != 0 and n != source[0]
+        if wanted and within(source[2], other.at, own + other.reach + reach):
+            figures[count] = n
+            gaps[count] = nearest(scratch, layout, source, layout.outlines, stance_of(layout, n))[0]
+            count += int(gaps[count] <= reach + TOLERANCE)
+    return count
+
+
+@kernel
+def list_seen(
+    scratch: Scratch,
+    layout: Layout,
+    porous: int,
+    source: Stance,
+    arc: Arc,
+    kinds: int,
+    reach: float,
+    figures: Indices,
+    gaps: Floats,
+) -> int:
+    """As `list_near`, for those that are seen in an arc."""
+    count = 0
+    for i in range(list_near(scratch, layout, source, kinds, reach, figures, gaps)):
+        target = stance_of(layout, figures[i])
+        figures[count], gaps[count] = figures[i], gaps[i]
+        seen = line_to(scratch, layout, porous, source, layout.outlines, target, NO_PIECES, arc)[0]
+        count += int(seen)
+    return count
+
+
+@kernel
+def first_to_see(
+    scratch: Scratch,
+    layout: Layout,
+    porous: int,
+    kinds: int,
+    tos: Packed,
+    target: Stance,
+    own: tuple[int, int],
+) -> int:
+    """The first figure of some kinds that sees a target in any direction, or -1."""
+    for n in range(len(layout.figures)):
+        if layout.figures[n].kind & kinds != 0 and n != target[0]:
+            source = stance_of(layout, n)
+            if line_to(scratch, layout, porous, source, tos, target, own, ALL_ROUND)[0]:
+                return n
+    return -1
+
+
+@kernel
+def list_contacts(scratch: Scratch, layout: Layout, reach: float, pairs: Indices) -> int:
+    """List, two by two, the enemies at one level whose bases are within `reach` of each other."""
+    count = 0
+    for m in range(len(layout.figures)):
+        this = layout.figures[m]
+        if this.kind & ANY_MODEL == 0:
+            continue
+        # The first side has the lower bit of each level.
+        mine = this.kind & ANY_MODEL
+        theirs = mine << 1 if mine & 5 else mine >> 1
+        for n in range(m + 1, len(layout.figures)):
+            that = layout.figures[n]
+            if that.kind & theirs and within(this.at, that.at, this.reach + that.reach + 2 * reach):
+                one, other = stance_of(layout, m), stance_of(layout, n)
+                gap = nearest(scratch, layout, one, layout.outlines, other)[0]
+                if gap <= reach + TOLERANCE and count + 2 <= len(pairs):
+                    pairs[count], pairs[count + 1] = m, n
+                    count += 2
+    return count

@@ -1,0 +1,53 @@
+"""What lies under a template, which is any convex polygon or point grown by a radius."""
+
+from geometry.kernels.compiler import kernel
+from geometry.kernels.convex import holds, pieces_within
+from geometry.kernels.corridor import add_once
+from geometry.kernels.figures import lay_figure
+from geometry.kernels.layout import EXACT, Layout, Packed, Points, Scratch
+from geometry.kernels.stack import add_corner, begin, finish
+from geometry.kernels.vectors import within
+from geometry.tolerance import TOLERANCE
+
+
+@kernel
+def _lay_template(scratch: Scratch, corners: Points, radius: float) -> None:
+    """Its edge counts, so it grows by the tolerance."""
+    piece = begin(scratch, 0, len(corners))
+    for i in range(len(corners)):
+        add_corner(scratch, piece, corners[i])
+    piece.radius = radius + TOLERANCE
+    finish(scratch, piece)
+
+
+@kernel
+def list_caught(
+    scratch: Scratch, layout: Layout, corners: Points, radius: float, kinds: int, by_touch: int
+) -> int:
+    """List the figures of some kinds whose centres are under it, or that it touches if `by_touch`."""
+    _lay_template(scratch, corners, radius)
+    points, pieces, count = scratch.points, scratch.pieces, 0
+    for n in range(len(layout.figures)):
+        figure = layout.figures[n]
+        near = within(pieces[0].centre, figure.at, pieces[0].reach + figure.reach)
+        if figure.kind & kinds == 0 or not near:
+            continue
+        caught = holds(points, pieces[0], figure.at)
+        if figure.kind & by_touch:
+            for k in range(1, lay_figure(scratch, 1, layout, n, 0.0)):
+                caught |= pieces_within(points, pieces[0], points, pieces[k], 0.0)
+        if caught:
+            count = add_once(scratch.found, count, n)
+    return count
+
+
+@kernel
+def list_touched(scratch: Scratch, terrain: Packed, corners: Points, radius: float) -> int:
+    """List the terrain shapes that it touches."""
+    _lay_template(scratch, corners, radius)
+    count = 0
+    for k in range(len(terrain.pieces)):
+        piece = terrain.pieces[k]
+        if pieces_within(scratch.points, scratch.pieces[0], terrain.points[EXACT], piece, 0.0):
+            count = add_once(scratch.found, count, piece.owner)
+    return count

@@ -1,0 +1,82 @@
+"""Making a scenario from a file's data."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from sim.engine.errors import IllegalAnswerError
+from sim.engine.protocols import Game
+from sim.games.epic2 import armies, deployment, placing
+from sim.games.epic2.assault import fortifications
+from sim.games.epic2.catalogue import faults_in_figures, table_of, with_built_ins
+from sim.games.epic2.figures import MOST_MODELS
+from sim.games.epic2.muster import muster
+from sim.games.epic2.scenario import Scenario
+from sim.games.epic2.schema import ScenarioSchema
+from terrain import Edge, FileError
+from terrain.validation import unknown, validated
+
+
+def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scenario:
+    data = validated(ScenarioSchema, with_built_ins(given, source), source)
+    # Each round of checks relies on those before it.
+    for checks in (faults_in_figures, _faults_in_sides, _faults_in_armies):
+        if faults := [f"{source}: {fault}" for fault in checks(data)]:
+            raise FileError("\n".join(faults))
+    try:
+        forces = muster(data)
+    except ValueError as error:
+        raise FileError(f"{source}: {error}") from None
+    scenario = Scenario(name, game, data, forces, *table_of(data, source))
+    if fault := next(_faults_in_places(scenario), None):
+        raise FileError(f"{source}: {fault}")
+    return scenario
+
+
+def _faults_in_sides(data: ScenarioSchema) -> Iterator[str]:
+    if len(data.sides) != 2:
+        yield f"sides: a battle has two sides, not {len(data.sides)}: give each a [sides.NAME]"
+    if data.defender and data.defender not in data.sides:
+        yield f"defender: {unknown('side', data.defender, data.sides)}"
+    edges = [Edge(side.edge) for side in data.sides.values() if side.edge]
+    if len(edges) == 2 and edges[0].opposite is not edges[1]:
+        yield f"sides: the edges must be opposite, not {edges[0]} and {edges[1]}"
+    for side, rules in data.sides.items():
+        for number, entry in enumerate(rules.cards, 1):
+            yield from (f"sides.{side}.cards[{number}]: {f}" for f in armies.faults_in_entry(entry, data))
+            if entry.at and data.table.layout and data.table.seed is None:
+                yield f"sides.{side}.cards[{number}].at: needs fixed terrain: give the layout a 'seed'"
+
+
+def _faults_in_armies(data: ScenarioSchema) -> Iterator[str]:
+    count = 0
+    for side, rules in data.sides.items():
+        yield from (f"sides.{side}.{fault}" for fault in armies.faults_in_army(data, side))
+        own = sum(sum(each.values()) for entry in rules.cards for each in armies.card_of(entry, data).detachments)
+        yield from [f"sides.{side}: has no models: add a card of troops"] * (not own)
+        count += own
+    if count > MOST_MODELS:
+        yield f"sides: there are {count} models, and the limit is {MOST_MODELS}"
+
+
+def _faults_in_places(scenario: Scenario) -> Iterator[str]:
+    state, forces = scenario.start(0), scenario.forces
+    for name in state.ground.pieces.keys() & {*forces.works, *forces.units}:
+        yield f"table: the id {name!r} is that of a model or a fortification: choose another"
+    for x, y in scenario.data.objectives or ():
+        if not state.ground.table.holds(complex(x, y)):
+            yield f"objectives: ({x:g}, {y:g}) is off the table"
+    side = ""
+    try:
+        for work in forces.works.values():
+            if work.pose is not None:
+                side = work.side
+                fortifications.check_site(state, work, work.pose)
+                state.change_ground(fortifications.piece_of(work, work.pose))
+        for given in forces.detachments.values():
+            side = given.side
+            for unit, pose in zip(deployment.afoot(state, given.id), given.poses, strict=False):
+                placing.check_standing(state, unit, pose, "")
+                state.place(unit, pose)
+    except IllegalAnswerError as error:
+        yield f"sides.{side}.cards: {error.fault}: change its 'at'"

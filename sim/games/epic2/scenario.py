@@ -1,0 +1,125 @@
+"""A scenario: the rules bound to a table and two armies."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from sim.engine.bills import Bill
+from sim.engine.clerk import Clerk
+from sim.engine.decisions import Asking
+from sim.engine.protocols import Game
+from sim.games.epic2 import armies, sequence, victory
+from sim.games.epic2.catalogue import built_in
+from sim.games.epic2.forces import Forces
+from sim.games.epic2.ground import Ground
+from sim.games.epic2.schema import ScenarioSchema
+from sim.games.epic2.state import State
+from sim.games.epic2.terms import CHAIN
+from sim.games.epic2.titans.condition import Condition
+from terrain import Feature, Table
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Scenario:
+    name: str
+    game: Game
+    data: ScenarioSchema
+    forces: Forces
+    fixed: Table
+    loose: list[Feature]
+
+    def __repr__(self) -> str:
+        return f"<Scenario {self.name}>"
+
+    @property
+    def title(self) -> str:
+        return self.data.title or self.name
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return self.forces.sides
+
+    def name_of(self, side: str) -> str:
+        return self.data.sides[side].name or side
+
+    @cached_property
+    def to_win(self) -> int:
+        size = self.data.points or max(bill.total for bill in self.bills().values())
+        return self.data.to_win or victory.points_to_win(size)
+
+    def _ground(self, seed: int) -> Ground:
+        return Ground(self.data.table.laid_out(self.fixed, self.loose, seed), self.data.grounds)
+
+    @cached_property
+    def _same_ground(self) -> Ground:
+        return self._ground(0)
+
+    def start(self, seed: int) -> State:
+        """A layout with no seed of its own is made afresh for each battle."""
+        table = self.data.table
+        ground = self._ground(seed) if table.layout and table.seed is None else self._same_ground
+        board = self.forces.empty_board.among(ground.walls)
+        whole = {unit.id: Condition(0) for unit in self.forces.giants}
+        return State(self.forces, ground, board, conditions=whole, scenario=self, bare=ground)
+
+    def activate(self, state: State, clerk: Clerk) -> Asking[None]:
+        return sequence.activate(state, clerk)
+
+    def concede(self, state: State, clerk: Clerk, side: str) -> None:
+        victory.concede(state, clerk, side)
+
+    def header(self, state: State) -> dict[str, Any]:
+        cards = self.forces.cards.values()
+        return {
+            "sides": [{"id": side, "name": self.name_of(side)} for side in self.sides],
+            "chain": CHAIN,
+            "table": state.ground.table.to_json(),
+            "models": [unit.to_json() for unit in self.forces.roll_call],
+            "cards": [
+                {"id": card.id, "name": card.name, "side": card.side, "company": card.company}
+                | card.figures.model_dump(include={"break_point", "victory_points", "bounties", "mob"})
+                | {"models": [unit.id for unit in card.members]}
+                for card in cards
+            ],
+            # The record must stand alone, so its table is spelt out, with no map file or layout.
+            "setup": self._setup | {"table": state.bare.table.to_json()},
+        }
+
+    @cached_property
+    def _setup(self) -> dict[str, Any]:
+        """The scenario with only the figures that it uses, each of them whole."""
+        data, given = self.data, self.data.model_dump(mode="json")
+        entries = [entry for side in data.sides.values() for entry in side.cards]
+        troops = {unit.troop.id: unit.troop for unit in self.forces.roll_call}
+        turrets = {gun.weapon for unit in self.forces.roll_call for gun in unit.troop.guns}
+        weapons = {w for t in troops.values() for w in (*t.figures.weapons, *t.figures.mounts.values())}
+        used = {
+            "cards": {entry.card for entry in entries},
+            "troops": troops.keys(),
+            "hulls": {troop.figures.hull for troop in troops.values()},
+            "weapons": weapons | turrets,
+        }
+        known = built_in()
+        for section, names in used.items():
+            # The user's own entries stay too, since others may name them.
+            given[section] = {
+                name: entry for name, entry in given[section].items() if name in names or name not in known[section]
+            }
+        return given
+
+    def warnings(self) -> list[str]:
+        notes = list(self.fixed.notes)
+        for side in self.sides:
+            own = [each for each in self.forces.detachments.values() if each.side == side]
+            for army, name in (("orks", "Orks"), ("guard", "Guard")):
+                kin = [each for each in own if each.army == army]
+                if kin and not any(each.command or each.members[0].troop.gargant for each in kin):
+                    notes.append(f"{self.name_of(side)} has no command unit to give its {name} orders")
+        return notes
+
+    def bills(self) -> dict[str, Bill]:
+        return {side: armies.bill(self.data, side) for side in self.sides}
+
+    def designs(self) -> dict[str, tuple[int, str]]:
+        """A card's price includes any weapons that its Titans may have."""
+        return {}

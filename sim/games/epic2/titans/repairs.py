@@ -1,0 +1,101 @@
+"""Titans and Gargants in the end phase, and the roll that a dazed crew needs to act."""
+
+from sim.engine.clerk import Clerk
+from sim.games.epic2 import damage, dice
+from sim.games.epic2.forces import Unit
+from sim.games.epic2.state import State
+from sim.games.epic2.terms import Order, Status
+from sim.games.epic2.titans import gargant_tables, tables, wreckage
+from sim.games.epic2.titans.condition import REACTOR, Condition, Wound
+
+REPAIR = 4
+_STRAIN = {Order.CHARGE: 2, Order.ADVANCE: 1}
+
+
+def power_up(state: State, clerk: Clerk) -> None:
+    """Before the battle. A Boss Gargant has all its fields, and other Gargants roll for theirs."""
+    for unit in state.forces.giants:
+        hull = unit.troop.hull
+        assert hull is not None
+        extra: int = hull.shield_die
+        if extra and not state.has(unit, Status.BOSS):
+            extra = clerk.roll() if extra == 6 else dice.d3(clerk)
+        told = {"text": f"{unit} has {hull.shields + extra} power fields."} if extra else {}
+        state.tell_condition(clerk, unit, Condition(hull.shields + extra), **told)
+
+
+def obeys(state: State, clerk: Clerk, unit: Unit, deed: str) -> bool:
+    """Whether a model does as it is told ("Head Damage Table")."""
+    if not (unit.troop.giant and state.conditions[unit.id].dazed):
+        return True
+    die = clerk.roll()
+    text = f"The dazed crew of {unit} {'manage' if die >= 4 else 'fail'} to {deed} ({die})."
+    state.tell(clerk, "control", model=unit.id, deed=deed, dice=[die], obeys=die >= 4, text=text)
+    return die >= 4
+
+
+def fight_fires(state: State, clerk: Clerk) -> None:
+    for unit in state.forces.giants:
+        if state.conditions[unit.id].fires:
+            gargant_tables.burn(state, clerk, unit, None)
+            damage.settle(state, clerk)
+
+
+def repair_all(state: State, clerk: Clerk) -> None:
+    for titan in state.forces.giants:
+        if titan.id in state.poses and not titan.troop.gargant:
+            _repair(state, clerk, titan)
+            if titan.id in state.poses and Wound.WEAK_LEG in state.conditions[titan.id].wounds:
+                _test_leg(state, clerk, titan)
+            damage.settle(state, clerk)
+    _recharge(state, clerk)
+
+
+def _repair(state: State, clerk: Clerk, titan: Unit) -> None:
+    """The reactor comes first, as nothing else can be repaired while it is down."""
+    was, able = state.conditions[titan.id], not state.has(titan, Status.IMMOBILISED)
+    if was.shut_down and not (able and _mends(state, clerk, titan, REACTOR, REPAIR)):
+        if Wound.MELTING in was.wounds:
+            tables.melt_down(state, clerk, titan, None)
+        return
+    if not able:
+        return
+    assert titan.troop.hull is not None
+    left = [p for p in sorted(was.damaged - {REACTOR}) if not _mends(state, clerk, titan, p, REPAIR)]
+    lost, needs = titan.troop.hull.shields - was.shields, state.forces.data.options.shield_repair
+    up = was.shields + _mends(state, clerk, titan, "shields", needs, lost)
+    now = was._replace(shields=up, damaged=frozenset(left), wounds=was.wounds - {Wound.MELTING})
+    if now != was:
+        state.tell_condition(clerk, titan, now)
+
+
+def _mends(state: State, clerk: Clerk, titan: Unit, part: str, needs: int, count: int = 1) -> int:
+    rolled = clerk.rolls(count)
+    mended = sum(die >= needs for die in rolled)
+    if count:
+        what = f"{mended} of {count} void shields" if part == "shields" else f"its {part.replace('-', ' ')}"
+        text = f"{titan} {'repairs' if mended or part == 'shields' else 'fails to repair'} {what}."
+        told = {"needs": needs, "dice": rolled, "mended": mended}
+        state.tell(clerk, "repair", model=titan.id, part=part, **told, text=text)
+    return mended
+
+
+def _test_leg(state: State, clerk: Clerk, titan: Unit) -> None:
+    die, strain = clerk.roll(), _STRAIN.get(state.order_of(titan) or Order.NONE, 0)
+    snaps = die - strain <= 0
+    text = f"The damaged leg of {titan} {'snaps' if snaps else 'holds'} ({die}, less {strain})."
+    state.tell(clerk, "strained", model=titan.id, dice=[die], modifier=-strain, snaps=snaps, text=text)
+    if snaps:
+        wreckage.topple(state, clerk, titan, None)
+
+
+def _recharge(state: State, clerk: Clerk) -> None:
+    """One die a turn, or two on first fire orders ("Plasma Blastgun")."""
+    for (model, mount), short in list(state.drained.items()):
+        unit = state.forces.units[model]
+        if model in state.poses and not state.has(unit, Status.IMMOBILISED):
+            left = max(short - 1 - (state.order_of(unit) is Order.FIRST_FIRE), 0)
+            state.drained[model, mount] = left
+            state.tell(clerk, "recharged", model=model, mount=mount, short=left)
+            if not left:
+                del state.drained[model, mount]
