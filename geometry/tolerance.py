@@ -5,3 +5,6 @@ TOLERANCE = 1e-4
 
 HAIR = TOLERANCE / 10_000
 """Far below anything that is measured and far above rounding: breaks exact ties."""
+
+HEIGHT_ERROR = 10 * TOLERANCE
+"""Centimetres. A line that clears an obstacle's top by no more than this may be missed."""

@@ -1,0 +1,183 @@
+"""A sheaf is all the lines from a stretch of a low piece's rim to a stretch of a high one's.
+
+Along any direction, no line of a sheaf reaches a wall's height sooner than the line between the
+two stretches' hindmost points. So the part of the wall behind that mark stops every line that
+meets it in plan. Against those parts alone, sight is a flat question, and it is answered exactly.
+
+Why a finite search is exact: a line that passes can be turned anticlockwise until it jams, with one
+peg on its right and a later one on its left. A peg is a corner or a disc: of a wall, which the line
+must miss, or of a stretch, which it must cross. So only the tangents to two pegs are tried.
+"""
+
+import math
+from typing import NamedTuple
+
+from geometry.kernels.compiler import inlined, kernel
+from geometry.kernels.layout import Scratch
+from geometry.kernels.rims import Stretch, chord, meets, outermost
+from geometry.kernels.slopes import Climb, best_ends, share_under, try_line
+from geometry.kernels.stack import begin
+from geometry.kernels.vectors import cross, dot, leftward, length, near_segment, scaled, unit
+from geometry.tolerance import HAIR, HEIGHT_ERROR, TOLERANCE
+
+SHUT, IN_DOUBT, OPEN = 0, 1, 2
+
+# The sides of a line on which a peg can jam it, as bits.
+_RIGHT, _LEFT = 1, 2
+# A face that lines meet at a smaller sine than this is a poor direction to measure along.
+_GLANCING = 0.05
+
+
+class Sheaf(NamedTuple):
+    """The marks are measured along `forward`. No line is off `axis` by a sine above `spread`."""
+
+    low: Stretch
+    high: Stretch
+    axis: complex
+    spread: float
+    forward: complex
+    hindmost: tuple[float, float]
+
+
+@inlined
+def _mark(climb: Climb, sheaf: Sheaf, height: float) -> float:
+    """How far forward a wall is sure to block, once it is raised by the error."""
+    share, (low, high) = share_under(climb, height, HEIGHT_ERROR), sheaf.hindmost
+    if share >= 1.0:
+        return math.inf
+    return low + share * (high - low) if share >= 0.0 and high > low else -math.inf
+
+
+@inlined
+def _lay_peg(
+    scratch: Scratch, top: int, sheaf: Sheaf, at: complex, berth: float, sides: int
+) -> int:
+    """A peg is a piece with no corners. Lines pass `berth` from it, and `owner` holds its sides."""
+    width = max(sheaf.low.reach, sheaf.high.reach) + abs(berth) + TOLERANCE
+    if sides == 0 or not near_segment(sheaf.low.centre, sheaf.high.centre, at, width):
+        return top
+    peg = begin(scratch, top, 0)
+    peg.centre, peg.radius, peg.owner = at, berth, sides
+    return top + 1
+
+
+@kernel
+def _lay_pegs(
+    scratch: Scratch, top: int, sheaf: Sheaf, k: int, start: complex, end: complex, wall: bool
+) -> int:
+    """Lay the pegs of piece `k`'s rim from `start` to `end`, or of all of it if they are equal."""
+    points, piece, across = scratch.points, scratch.pieces[k], end - start
+    if start != end:
+        top = _lay_peg(scratch, top, sheaf, start, HAIR, _RIGHT | _LEFT)
+        top = _lay_peg(scratch, top, sheaf, end, HAIR, _RIGHT | _LEFT)
+    berth, cut_off = HAIR + (piece.radius if wall else -piece.radius), piece.radius * length(across)
+    # A wall's leftmost corner stands on a line's right, and a stretch's rightmost.
+    out = leftward(sheaf.axis) if wall else -leftward(sheaf.axis)
+    before = points[piece.stop - 1]
+    for i in range(piece.first, piece.stop):
+        corner, sides = points[i], _RIGHT | _LEFT
+        for edge in (
+            corner - before,
+            corner - points[i + 1 if i + 1 < piece.stop else piece.first],
+        ):
+            lead, slack = dot(edge, out), sheaf.spread * length(edge) + HAIR
+            sides &= (_RIGHT if lead >= -slack else 0) | (_LEFT if lead <= slack else 0)
+        if cross(across, corner - start) <= cut_off:
+            top = _lay_peg(scratch, top, sheaf, corner, berth, sides)
+        before = corner
+    return top
+
+
+@inlined
+def _lay_all_pegs(scratch: Scratch, top: int, climb: Climb, sheaf: Sheaf) -> int:
+    for stretch in (sheaf.low, sheaf.high):
+        top = _lay_pegs(scratch, top, sheaf, stretch.piece, stretch.start, stretch.end, False)
+    forward, across = sheaf.forward, -leftward(sheaf.forward)
+    for k in range(climb.walls):
+        wall = scratch.pieces[k]
+        corner = scratch.points[wall.first]
+        ahead = _mark(climb, sheaf, wall.height) - dot(corner, forward)
+        start = end = 0j
+        if abs(ahead) < math.inf:
+            origin = corner + scaled(forward, ahead)
+            enter, leave, _ = chord(scratch.points, wall, origin, across)
+            if enter < leave:
+                start, end = origin + scaled(across, enter), origin + scaled(across, leave)
+        if start != end or ahead >= 0.0:
+            top = _lay_pegs(scratch, top, sheaf, k, start, end, True)
+    return top
+
+
+@kernel
+def _may_pass(
+    scratch: Scratch, climb: Climb, sheaf: Sheaf, origin: complex, along: complex
+) -> bool:
+    """Whether a line is one of the sheaf, and misses all that is sure to block."""
+    points, pieces = scratch.points, scratch.pieces
+    for stretch in (sheaf.low, sheaf.high):
+        if not meets(points, pieces[stretch.piece], stretch, origin, along):
+            return False
+    joins, start, end = best_ends(scratch, sheaf.low.piece, sheaf.high.piece, origin, along)
+    if not joins:
+        return False
+    first, pace = dot(origin, sheaf.forward), dot(along, sheaf.forward)
+    for k in range(climb.walls):
+        mark = _mark(climb, sheaf, pieces[k].height) - HAIR
+        if mark > -math.inf:
+            enter, leave, _ = chord(points, pieces[k], origin, along)
+            enter, leave = max(enter, start), min(leave, end)
+            if enter <= leave and first + min(enter * pace, leave * pace) <= mark:
+                return False
+    return True
+
+
+@inlined
+def _sheaf_of(scratch: Scratch, low: Stretch, high: Stretch, face: complex) -> Sheaf:
+    """Measured square to a flat face, the marks lose nothing, however wide the sheaf is."""
+    axis, apart = unit(high.centre - low.centre), length(high.centre - low.centre)
+    spread = (low.reach + high.reach) / max(apart, low.reach + high.reach)
+    face = unit(face)
+    forward = axis * face if face.real > _GLANCING else axis
+    hindmost = (
+        dot(outermost(scratch.points, scratch.pieces[low.piece], low, -forward), forward),
+        dot(outermost(scratch.points, scratch.pieces[high.piece], high, -forward), forward),
+    )
+    return Sheaf(low, high, axis, spread, forward, hindmost)
+
+
+@kernel
+def judge(
+    scratch: Scratch, top: int, climb: Climb, low: Stretch, high: Stretch
+) -> tuple[int, complex, complex]:
+    """OPEN with a free line's low and high ends, SHUT, or IN_DOUBT.
+
+    The two pieces are apart, and no wall overlaps one that it is as tall as.
+    """
+    axis = unit(high.centre - low.centre)
+    free, start, end, face = try_line(scratch, climb, low.piece, high.piece, low.centre, axis)
+    if free:
+        return OPEN, start, end
+    sheaf, verdict = _sheaf_of(scratch, low, high, face), SHUT
+    pegs = scratch.pieces[top : _lay_all_pegs(scratch, top, climb, sheaf)]
+    for r in range(len(pegs)):
+        right = pegs[r]
+        if not right.owner & _RIGHT:
+            continue
+        for left in pegs:
+            apart, berths = left.centre - right.centre, left.radius + right.radius
+            squared = dot(apart, apart)
+            if not left.owner & _LEFT or squared <= berths**2:
+                continue
+            along = scaled(apart * complex(math.sqrt(squared - berths**2), -berths), 1.0 / squared)
+            origin = right.centre + scaled(leftward(along), right.radius)
+            if (
+                abs(cross(along, low.centre - origin)) <= low.reach
+                and abs(cross(along, high.centre - origin)) <= high.reach
+                and (dot(along, axis) > 0.0 or sheaf.spread == 1.0)
+                and _may_pass(scratch, climb, sheaf, origin, along)
+            ):
+                free, start, end, _ = try_line(scratch, climb, low.piece, high.piece, origin, along)
+                if free:
+                    return OPEN, start, end
+                verdict = IN_DOUBT
+    return verdict, 0j, 0j
