@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import geometry
-from benchmarks import chart, embree, growth, rulings, sight, templates
+from benchmarks import chart, embree, growth, heights, rulings, sight, templates
 from benchmarks.races import DisagreementError, Effort, Race, run
 from benchmarks.report import Report, refresh
 from benchmarks.scenes import SCENES, Scene, SceneError, from_file
@@ -27,7 +27,7 @@ IN_THE_OPEN = {
     "templates": (templates.burst_race, templates.flame_race),
     "best-burst": (templates.best_burst_race,),
 }
-PARTS = (*AMONG_BUILDINGS, *IN_THE_OPEN, "scaling", "threads", "sampling")
+PARTS = (*AMONG_BUILDINGS, *IN_THE_OPEN, "scaling", "threads", "sampling", "heights")
 
 _DOCS = Path(__file__).parents[1] / "docs"
 
@@ -56,6 +56,10 @@ def measure(scenes: Sequence[Scene], parts: Sequence[str], effort: Effort) -> Re
         report.threads = growth.by_threads(scenes[0], effort)
     if "sampling" in parts:
         report.sampling = [row for scene in scenes for row in sight.sampling_errors(scene, effort)]
+    if "heights" in parts:
+        _say("Sight with heights")
+        race, report.guesses = heights.race_and_guesses(effort)
+        report.heights = run(race, "uplands", effort.rounds)
     return report
 
 
@@ -72,8 +76,11 @@ def _options(arguments: Sequence[str] | None) -> argparse.Namespace:
     options = parser.parse_args(arguments)
     if options.rounds is not None and options.rounds < 1:
         parser.error("--rounds must be at least 1")
-    if options.docs and (options.quick or options.only or options.scene or options.table):
-        parser.error("--docs needs a whole run: leave out --quick, --only, --scene and --table")
+    partial = options.only not in ([], ["heights"])
+    if options.docs and (options.quick or partial or options.scene or options.table):
+        parser.error(
+            "--docs needs a whole run or --only heights, and no --quick, --scene or --table"
+        )
     return options
 
 
@@ -107,7 +114,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         chart.draw(report.races, report.machine, picture)
         _say(f"Wrote {picture}")
     if options.docs:
-        refresh(_DOCS / "performance.md", "figures", report.markdown())
+        refresh(_DOCS / "performance.md", "heights", report.markdown("heights"))
+    if options.docs and not options.only:
+        refresh(_DOCS / "performance.md", "figures", report.markdown("figures"))
         (_DOCS / "images").mkdir(exist_ok=True)
         shutil.copy(picture, _DOCS / "images")
     return 0

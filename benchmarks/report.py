@@ -13,6 +13,7 @@ import shapely
 
 from benchmarks import embree
 from benchmarks.growth import Size, Threads
+from benchmarks.heights import Guess
 from benchmarks.races import Finish
 from benchmarks.sight import Sampling
 
@@ -76,6 +77,8 @@ class Report:
     sampling: list[Sampling] = field(default_factory=list)
     sizes: list[Size] = field(default_factory=list)
     threads: list[Threads] = field(default_factory=list)
+    heights: list[Finish] = field(default_factory=list)
+    guesses: list[Guess] = field(default_factory=list)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -85,10 +88,17 @@ class Report:
             "sampling": [each._asdict() for each in self.sampling],
             "sizes": [each._asdict() for each in self.sizes],
             "threads": [each._asdict() for each in self.threads],
+            "heights": [each._asdict() | {"ratio": each.ratio} for each in self.heights],
+            "guesses": [each._asdict() for each in self.guesses],
         }
 
-    def markdown(self) -> str:
-        parts = (self._races(), self._sizes(), self._threads(), self._sampling())
+    def markdown(self, *blocks: str) -> str:
+        """Every table, or those of some blocks of the manual's page."""
+        tables = {
+            "figures": (self._races(), self._sizes(), self._threads(), self._sampling()),
+            "heights": (self._heights(), self._guesses()),
+        }
+        parts = (part for block in blocks or tables for part in tables[block])
         return "\n\n".join([f"{self.machine}.", *filter(None, parts)])
 
     def _races(self) -> str:
@@ -138,5 +148,29 @@ class Report:
             (
                 (method, scene, f"{sighted:,}", f"{missed:.2%}", f"{wrong_cover:.2%}")
                 for scene, method, sighted, missed, wrong_cover in self.sampling
+            ),
+        )
+
+    def _heights(self) -> str:
+        return table(
+            ("Query", "Hulldown", "Peer", "Peer's time", "Ratio"),
+            (
+                (
+                    each.query,
+                    duration(each.ours),
+                    each.peer,
+                    duration(each.theirs),
+                    times(each.ratio),
+                )
+                for each in self.heights
+            ),
+        )
+
+    def _guesses(self) -> str:
+        return table(
+            ("Guess", "Pairs with sight", "Sight missed", "Sight invented"),
+            (
+                (method, f"{sighted:,}", f"{missed:.2%}", f"{invented:.2%}")
+                for method, sighted, missed, invented in self.guesses
             ),
         )
