@@ -21,7 +21,7 @@ from geometry.kernels.sheaves import IN_DOUBT, OPEN, judge
 from geometry.kernels.sight import TARGET_SWELL
 from geometry.kernels.slopes import Climb, share_under, try_line
 from geometry.kernels.stack import add_corner, begin, lay_shape
-from geometry.kernels.vectors import dot, leftward, length, unit
+from geometry.kernels.vectors import dot, leftward, length, mix, scaled, unit
 from geometry.kernels.views import Posed
 from geometry.tolerance import HAIR, HEIGHT_ERROR, TOLERANCE
 
@@ -85,6 +85,20 @@ def _search(
 
 
 @inlined
+def _try_side(
+    scratch: Scratch, climb: Climb, low: int, high: int, side: float
+) -> tuple[bool, complex, complex]:
+    """Try the line through two pieces' middles (0), or just inside their left (1) or right (-1)."""
+    a, b = scratch.pieces[low].centre, scratch.pieces[high].centre
+    if side != 0.0:
+        flank = scaled(leftward(unit(b - a)), side)
+        a = mix(a, rim(scratch.points, scratch.pieces[low], flank), 0.99)
+        b = mix(b, rim(scratch.points, scratch.pieces[high], flank), 0.99)
+    free, start, end, _ = try_line(scratch, climb, low, high, a, unit(b - a))
+    return free, start, end
+
+
+@inlined
 def _cut_out_taller(scratch: Scratch, climb: Climb, base: int, top: int, low: bool) -> int:
     """Take out of the low or the high end's pieces the walls that are as tall as that end."""
     for k in range(climb.walls):
@@ -132,15 +146,15 @@ def line_over(
     upward = source_z <= target_z
     climb = Climb(walls, min(source_z, target_z), max(source_z, target_z))
 
-    # The line through the middles usually serves, and needs nothing cut.
+    # A line through the middles or the flanks usually serves, and needs nothing cut.
     sources = lay_shape(scratch, walls, froms, source[0], source[1], source[2], TARGET_SWELL)
     lay_shape(scratch, sources, tos, target[0], target[1], target[2], TARGET_SWELL)
-    if upward:
-        seen, start, end, _ = try_line(scratch, climb, walls, sources, start, unit(end - start))
-    else:
-        seen, end, start, _ = try_line(scratch, climb, sources, walls, end, unit(start - end))
-    if seen and _in_arc(end, arc):
-        return True, start, end
+    low, high = (walls, sources) if upward else (sources, walls)
+    for side in (0.0, 1.0, -1.0):
+        seen, start, end = _try_side(scratch, climb, low, high, side)
+        start, end = (start, end) if upward else (end, start)
+        if seen and _in_arc(end, arc):
+            return True, start, end
 
     sources = _cut_out_taller(scratch, climb, walls, sources, upward)
     top = lay_shape(scratch, sources, tos, target[0], target[1], target[2], TARGET_SWELL)

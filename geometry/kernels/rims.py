@@ -76,7 +76,9 @@ def outermost(points: Points, piece: Record, stretch: Stretch, direction: comple
 
 @inlined
 def meets(points: Points, piece: Record, stretch: Stretch, origin: complex, along: complex) -> bool:
-    """Whether a line crosses a stretch."""
+    """Whether a line that crosses a piece crosses a stretch of it."""
+    if stretch.start == stretch.end:
+        return True
     left = leftward(along)
     return (
         dot(outermost(points, piece, stretch, left) - origin, left) >= 0.0

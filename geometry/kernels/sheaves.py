@@ -13,6 +13,7 @@ import math
 from typing import NamedTuple
 
 from geometry.kernels.compiler import inlined, kernel
+from geometry.kernels.indexing import run_of
 from geometry.kernels.layout import Scratch
 from geometry.kernels.rims import Stretch, chord, meets, outermost
 from geometry.kernels.slopes import Climb, best_ends, share_under, try_line
@@ -54,11 +55,19 @@ def _lay_peg(
 ) -> int:
     """A peg is a piece with no corners. Lines pass `berth` from it, and `owner` holds its sides."""
     width = max(sheaf.low.reach, sheaf.high.reach) + abs(berth) + TOLERANCE
-    if sides == 0 or not near_segment(sheaf.low.centre, sheaf.high.centre, at, width):
+    if not near_segment(sheaf.low.centre, sheaf.high.centre, at, width):
         return top
     peg = begin(scratch, top, 0)
     peg.centre, peg.radius, peg.owner = at, berth, sides
     return top + 1
+
+
+@inlined
+def _leaning(edge: complex, out: complex, spread: float) -> int:
+    """1 if an edge runs outward as every line of a sheaf sees it, -1 if inward, and otherwise 0."""
+    lead = dot(edge, out)
+    plain = lead**2 > (spread + HAIR) ** 2 * dot(edge, edge) + HAIR**2
+    return plain * (1 if lead > 0.0 else -1)
 
 
 @kernel
@@ -73,25 +82,20 @@ def _lay_pegs(
     berth, cut_off = HAIR + (piece.radius if wall else -piece.radius), piece.radius * length(across)
     # A wall's leftmost corner stands on a line's right, and a stretch's rightmost.
     out = leftward(sheaf.axis) if wall else -leftward(sheaf.axis)
-    before = points[piece.stop - 1]
-    for i in range(piece.first, piece.stop):
-        corner, sides = points[i], _RIGHT | _LEFT
-        for edge in (
-            corner - before,
-            corner - points[i + 1 if i + 1 < piece.stop else piece.first],
-        ):
-            lead, slack = dot(edge, out), sheaf.spread * length(edge) + HAIR
-            sides &= (_RIGHT if lead >= -slack else 0) | (_LEFT if lead <= slack else 0)
-        if cross(across, corner - start) <= cut_off:
+    corner = points[piece.stop - 1]
+    arriving = _leaning(corner - points[max(piece.stop - 2, piece.first)], out, sheaf.spread)
+    for i in run_of(piece):
+        leaving = _leaning(points[i] - corner, out, sheaf.spread)
+        sides = _RIGHT * (arriving >= 0 >= leaving) | _LEFT * (arriving <= 0 <= leaving)
+        if sides and cross(across, corner - start) <= cut_off:
             top = _lay_peg(scratch, top, sheaf, corner, berth, sides)
-        before = corner
+        corner, arriving = points[i], leaving
     return top
 
 
 @inlined
-def _lay_all_pegs(scratch: Scratch, top: int, climb: Climb, sheaf: Sheaf) -> int:
-    for stretch in (sheaf.low, sheaf.high):
-        top = _lay_pegs(scratch, top, sheaf, stretch.piece, stretch.start, stretch.end, False)
+def _lay_wall_pegs(scratch: Scratch, top: int, climb: Climb, sheaf: Sheaf) -> int:
+    """Lay the pegs of the part of each wall that is behind its mark."""
     forward, across = sheaf.forward, -leftward(sheaf.forward)
     for k in range(climb.walls):
         wall = scratch.pieces[k]
@@ -109,26 +113,37 @@ def _lay_all_pegs(scratch: Scratch, top: int, climb: Climb, sheaf: Sheaf) -> int
 
 
 @kernel
+def _stopped(
+    scratch: Scratch, climb: Climb, sheaf: Sheaf, origin: complex, along: complex
+) -> tuple[bool, bool]:
+    """Whether a line joins the two pieces, and whether it meets a wall behind its mark."""
+    joins, start, end = best_ends(scratch, sheaf.low.piece, sheaf.high.piece, origin, along)
+    first, pace = dot(origin, sheaf.forward), dot(along, sheaf.forward)
+    for k in range(climb.walls if joins else 0):
+        mark = _mark(climb, sheaf, scratch.pieces[k].height) - HAIR
+        if mark > -math.inf:
+            enter, leave, _ = chord(scratch.points, scratch.pieces[k], origin, along)
+            enter, leave = max(enter, start), min(leave, end)
+            if enter <= leave and first + min(enter * pace, leave * pace) <= mark:
+                return True, True
+    return joins, False
+
+
+@inlined
 def _may_pass(
     scratch: Scratch, climb: Climb, sheaf: Sheaf, origin: complex, along: complex
 ) -> bool:
     """Whether a line is one of the sheaf, and misses all that is sure to block."""
-    points, pieces = scratch.points, scratch.pieces
-    for stretch in (sheaf.low, sheaf.high):
-        if not meets(points, pieces[stretch.piece], stretch, origin, along):
-            return False
-    joins, start, end = best_ends(scratch, sheaf.low.piece, sheaf.high.piece, origin, along)
-    if not joins:
+    if dot(along, sheaf.axis) < 0.0 and sheaf.spread < 1.0:
         return False
-    first, pace = dot(origin, sheaf.forward), dot(along, sheaf.forward)
-    for k in range(climb.walls):
-        mark = _mark(climb, sheaf, pieces[k].height) - HAIR
-        if mark > -math.inf:
-            enter, leave, _ = chord(points, pieces[k], origin, along)
-            enter, leave = max(enter, start), min(leave, end)
-            if enter <= leave and first + min(enter * pace, leave * pace) <= mark:
-                return False
-    return True
+    for stretch in (sheaf.low, sheaf.high):
+        if abs(cross(along, stretch.centre - origin)) > stretch.reach:
+            return False
+    for stretch in (sheaf.low, sheaf.high):
+        if not meets(scratch.points, scratch.pieces[stretch.piece], stretch, origin, along):
+            return False
+    joins, stopped = _stopped(scratch, climb, sheaf, origin, along)
+    return joins and not stopped
 
 
 @inlined
@@ -158,9 +173,14 @@ def judge(
     if free:
         return OPEN, start, end
     sheaf, verdict = _sheaf_of(scratch, low, high, face), SHUT
-    pegs = scratch.pieces[top : _lay_all_pegs(scratch, top, climb, sheaf)]
-    for r in range(len(pegs)):
-        right = pegs[r]
+    stop = _lay_wall_pegs(scratch, top, climb, sheaf)
+    # With no wall's peg among them, the lines all fare alike.
+    if stop == top and _stopped(scratch, climb, sheaf, low.centre, axis)[1]:
+        return SHUT, 0j, 0j
+    for stretch in (low, high):
+        stop = _lay_pegs(scratch, stop, sheaf, stretch.piece, stretch.start, stretch.end, False)
+    pegs = scratch.pieces[top:stop]
+    for right in pegs:
         if not right.owner & _RIGHT:
             continue
         for left in pegs:
@@ -170,12 +190,7 @@ def judge(
                 continue
             along = scaled(apart * complex(math.sqrt(squared - berths**2), -berths), 1.0 / squared)
             origin = right.centre + scaled(leftward(along), right.radius)
-            if (
-                abs(cross(along, low.centre - origin)) <= low.reach
-                and abs(cross(along, high.centre - origin)) <= high.reach
-                and (dot(along, axis) > 0.0 or sheaf.spread == 1.0)
-                and _may_pass(scratch, climb, sheaf, origin, along)
-            ):
+            if _may_pass(scratch, climb, sheaf, origin, along):
                 free, start, end, _ = try_line(scratch, climb, low.piece, high.piece, origin, along)
                 if free:
                     return OPEN, start, end
