@@ -87,13 +87,13 @@ def _models(rng: np.random.Generator, at: Array, towards: Array) -> tuple[Models
     fits = (at.real > 0) & (at.real < _TABLE.width) & (at.imag > 0) & (at.imag < _TABLE.depth)
     for n, (outline, height) in enumerate(zip(ground.polygons(), ground.heights, strict=True)):
         inside = shapely.contains_xy(outline, at.real, at.imag)
-        fits &= ~shapely.dwithin(outline.boundary, cores, radii + 0.05) & ((n < hills) | ~inside)
+        fits &= (shapely.distance(outline.boundary, cores) > radii + 0.05) & ((n < hills) | ~inside)
         heights = heights + inside * height
     return Models(Prisms(cores, radii, heights), at, corners), fits
 
 
 def pairs(count: int) -> tuple[Models, Models]:
-    """Models in range of each other. Each is wholly on a hill, or on the table clear of all else."""
+    """Models in range of each other. Each is wholly on a hill, or clear of all terrain."""
     rng, tries = np.random.default_rng(4), 5 * count + 100
     here, towards = _TABLE.anywhere(rng, tries), any_headings(rng, tries)
     there = here + rng.uniform(*RANGES, tries) * towards

@@ -13,29 +13,25 @@ import math
 from typing import NamedTuple
 
 from geometry.kernels.compiler import inlined, kernel
-from geometry.kernels.indexing import run_of
 from geometry.kernels.layout import Scratch
+from geometry.kernels.pegs import LEFT, RIGHT, Course, lay_pegs, tangent
 from geometry.kernels.rims import Stretch, chord, meets, outermost
 from geometry.kernels.slopes import Climb, best_ends, share_under, try_line
-from geometry.kernels.stack import begin
-from geometry.kernels.vectors import cross, dot, leftward, length, near_segment, scaled, unit
+from geometry.kernels.vectors import cross, dot, leftward, length, scaled, unit
 from geometry.tolerance import HAIR, HEIGHT_ERROR, TOLERANCE
 
 SHUT, IN_DOUBT, OPEN = 0, 1, 2
 
-# The sides of a line on which a peg can jam it, as bits.
-_RIGHT, _LEFT = 1, 2
 # A face that lines meet at a smaller sine than this is a poor direction to measure along.
 _GLANCING = 0.05
 
 
 class Sheaf(NamedTuple):
-    """The marks are measured along `forward`. No line is off `axis` by a sine above `spread`."""
+    """The marks, and the two stretches' `hindmost` points, are measured along `forward`."""
 
     low: Stretch
     high: Stretch
-    axis: complex
-    spread: float
+    course: Course
     forward: complex
     hindmost: tuple[float, float]
 
@@ -47,50 +43,6 @@ def _mark(climb: Climb, sheaf: Sheaf, height: float) -> float:
     if share >= 1.0:
         return math.inf
     return low + share * (high - low) if share >= 0.0 and high > low else -math.inf
-
-
-@inlined
-def _lay_peg(
-    scratch: Scratch, top: int, sheaf: Sheaf, at: complex, berth: float, sides: int
-) -> int:
-    """A peg is a piece with no corners. Lines pass `berth` from it, and `owner` holds its sides."""
-    width = max(sheaf.low.reach, sheaf.high.reach) + abs(berth) + TOLERANCE
-    if not near_segment(sheaf.low.centre, sheaf.high.centre, at, width):
-        return top
-    peg = begin(scratch, top, 0)
-    peg.centre, peg.radius, peg.owner = at, berth, sides
-    return top + 1
-
-
-@inlined
-def _leaning(edge: complex, out: complex, spread: float) -> int:
-    """1 if an edge runs outward as every line of a sheaf sees it, -1 if inward, and otherwise 0."""
-    lead = dot(edge, out)
-    plain = lead**2 > (spread + HAIR) ** 2 * dot(edge, edge) + HAIR**2
-    return plain * (1 if lead > 0.0 else -1)
-
-
-@kernel
-def _lay_pegs(
-    scratch: Scratch, top: int, sheaf: Sheaf, k: int, start: complex, end: complex, wall: bool
-) -> int:
-    """Lay the pegs of piece `k`'s rim from `start` to `end`, or of all of it if they are equal."""
-    points, piece, across = scratch.points, scratch.pieces[k], end - start
-    if start != end:
-        top = _lay_peg(scratch, top, sheaf, start, HAIR, _RIGHT | _LEFT)
-        top = _lay_peg(scratch, top, sheaf, end, HAIR, _RIGHT | _LEFT)
-    berth, cut_off = HAIR + (piece.radius if wall else -piece.radius), piece.radius * length(across)
-    # A wall's leftmost corner stands on a line's right, and a stretch's rightmost.
-    out = leftward(sheaf.axis) if wall else -leftward(sheaf.axis)
-    corner = points[piece.stop - 1]
-    arriving = _leaning(corner - points[max(piece.stop - 2, piece.first)], out, sheaf.spread)
-    for i in run_of(piece):
-        leaving = _leaning(points[i] - corner, out, sheaf.spread)
-        sides = _RIGHT * (arriving >= 0 >= leaving) | _LEFT * (arriving <= 0 <= leaving)
-        if sides and cross(across, corner - start) <= cut_off:
-            top = _lay_peg(scratch, top, sheaf, corner, berth, sides)
-        corner, arriving = points[i], leaving
-    return top
 
 
 @inlined
@@ -108,7 +60,7 @@ def _lay_wall_pegs(scratch: Scratch, top: int, climb: Climb, sheaf: Sheaf) -> in
             if enter < leave:
                 start, end = origin + scaled(across, enter), origin + scaled(across, leave)
         if start != end or ahead >= 0.0:
-            top = _lay_pegs(scratch, top, sheaf, k, start, end, True)
+            top = lay_pegs(scratch, top, sheaf.course, k, start, end, True)
     return top
 
 
@@ -134,7 +86,7 @@ def _may_pass(
     scratch: Scratch, climb: Climb, sheaf: Sheaf, origin: complex, along: complex
 ) -> bool:
     """Whether a line is one of the sheaf, and misses all that is sure to block."""
-    if dot(along, sheaf.axis) < 0.0 and sheaf.spread < 1.0:
+    if dot(along, sheaf.course.axis) < 0.0 and sheaf.course.spread < 1.0:
         return False
     for stretch in (sheaf.low, sheaf.high):
         if abs(cross(along, stretch.centre - origin)) > stretch.reach:
@@ -151,13 +103,14 @@ def _sheaf_of(scratch: Scratch, low: Stretch, high: Stretch, face: complex) -> S
     """Measured square to a flat face, the marks lose nothing, however wide the sheaf is."""
     axis, apart = unit(high.centre - low.centre), length(high.centre - low.centre)
     spread = (low.reach + high.reach) / max(apart, low.reach + high.reach)
+    course = Course(low.centre, high.centre, max(low.reach, high.reach) + TOLERANCE, axis, spread)
     face = unit(face)
     forward = axis * face if face.real > _GLANCING else axis
     hindmost = (
         dot(outermost(scratch.points, scratch.pieces[low.piece], low, -forward), forward),
         dot(outermost(scratch.points, scratch.pieces[high.piece], high, -forward), forward),
     )
-    return Sheaf(low, high, axis, spread, forward, hindmost)
+    return Sheaf(low, high, course, forward, hindmost)
 
 
 @kernel
@@ -177,20 +130,17 @@ def judge(
     # With no wall's peg among them, the lines all fare alike.
     if stop == top and _stopped(scratch, climb, sheaf, low.centre, axis)[1]:
         return SHUT, 0j, 0j
-    for stretch in (low, high):
-        stop = _lay_pegs(scratch, stop, sheaf, stretch.piece, stretch.start, stretch.end, False)
+    for k, start, end, _, _ in (low, high):
+        stop = lay_pegs(scratch, stop, sheaf.course, k, start, end, False)
     pegs = scratch.pieces[top:stop]
     for right in pegs:
-        if not right.owner & _RIGHT:
+        if not right.owner & RIGHT:
             continue
         for left in pegs:
-            apart, berths = left.centre - right.centre, left.radius + right.radius
-            squared = dot(apart, apart)
-            if not left.owner & _LEFT or squared <= berths**2:
+            if not left.owner & LEFT:
                 continue
-            along = scaled(apart * complex(math.sqrt(squared - berths**2), -berths), 1.0 / squared)
-            origin = right.centre + scaled(leftward(along), right.radius)
-            if _may_pass(scratch, climb, sheaf, origin, along):
+            rests, origin, along = tangent(scratch.points, right, left)
+            if rests and _may_pass(scratch, climb, sheaf, origin, along):
                 free, start, end, _ = try_line(scratch, climb, low.piece, high.piece, origin, along)
                 if free:
                     return OPEN, start, end

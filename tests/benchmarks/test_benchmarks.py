@@ -8,7 +8,7 @@ from shapely import box
 
 import geometry
 from benchmarks import __main__ as command
-from benchmarks import rulings, sight
+from benchmarks import heights, rulings, sight
 from benchmarks.races import Effort, Finish
 from benchmarks.report import Report
 from benchmarks.scenes import Scene
@@ -26,6 +26,8 @@ def test_every_peer_agrees_in_every_scene(tmp_path, capsys):
     assert len(with_shapely) == 3 * 3 + 5
     assert all(race["query"] in printed for race in with_shapely)
     assert (len(data["sizes"]), len(data["sampling"])) == (3, 6)
+    assert "shapely, 16 rays" in [race["peer"] for race in data["heights"]]
+    assert all(guess["method"] in printed for guess in data["guesses"])
     assert (tmp_path / "benchmarks.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -47,6 +49,40 @@ def test_a_wrong_answer_stops_the_run(tmp_path, capsys, monkeypatch, part):
     assert quick(tmp_path, "--scene", "table", "--only", part) == 1
     assert "disagrees" in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("taller", [0.5, 2])
+def test_sight_at_the_wrong_heights_stops_the_run(tmp_path, capsys, monkeypatch, taller):
+    right = geometry.sight_over
+
+    def wrong(obstacles, sources, source_heights, targets, target_heights):
+        found = right(obstacles, sources, taller * source_heights, targets, target_heights)
+        found.lines[:, 0, 2] /= taller
+        return found
+
+    monkeypatch.setattr(geometry, "sight_over", wrong)
+    assert quick(tmp_path, "--scene", "table", "--only", "heights") == 1
+    assert "disagrees" in capsys.readouterr().err
+
+
+def test_rays_miss_sight_over_obstacles_and_the_flat_rule_invents_it():
+    centres, corners, flat = heights.race_and_guesses(Effort(0.02, 1))[1]
+    # A ray is a real line, and the flat rule only leaves obstacles out.
+    assert centres.missed > corners.missed >= flat.missed == 0
+    assert flat.invented > centres.invented == 0
+
+
+def test_the_heights_alone_refresh_their_own_block(tmp_path, monkeypatch):
+    page = tmp_path / "performance.md"
+    page.write_text((command._DOCS / page.name).read_text("utf-8"), "utf-8")
+    flat = page.read_text("utf-8").partition("<!-- heights -->")[0]
+    monkeypatch.setattr(command, "_DOCS", tmp_path)
+    monkeypatch.setattr(command, "FULL", command.QUICK)
+    assert command.main(["--only", "heights", "--docs", "-o", str(tmp_path)]) == 0
+    before, _, after = page.read_text("utf-8").partition("<!-- heights -->")
+    sighted = json.loads((tmp_path / "benchmarks.json").read_text())["guesses"][0]["sighted"]
+    assert before == flat
+    assert f"| taller than both | {sighted} " in after
 
 
 def saved(folder, *outlines):

@@ -20,6 +20,11 @@ from geometry import (
     section,
     sight_over,
 )
+from geometry.batches import with_scratch
+from geometry.kernels.heights import line_over
+from geometry.kernels.sight import SIGHT_SWELL
+from geometry.kernels.stack import lay_piece
+from geometry.kernels.views import ALL_ROUND
 from tests.geometry import prisms, reference
 from tests.geometry.reference import MARGIN, Body, packed
 from tests.geometry.scenes import FAMILIES, Scene, seeds
@@ -153,7 +158,8 @@ def test_less_and_models_choose_what_blocks():
 
 def test_a_section_lists_what_is_crossed_in_order():
     ell = box(12, -1, 18, 1) | box(14, 1, 16, 5)
-    walls = Obstacles([ell, Point(6, 3), box(-2, -1, 1, 1), box(0, 9, 9, 10)], [0, 5, 0, 0], heights=[4, 2, 1, 9])  # fmt: skip
+    walls = [Body(ell, 0, 4), tower(6, 3, 5, 2), block(-2, -1, 1, 1, 1), block(0, 9, 9, 10, 9)]
+    walls = packed(walls, Obstacles)
     found = section(walls, (0, 0, 20, 0), models=Shapes(box(19, 0, 22, 1), heights=3))
     assert [crossing[2:] for crossing in found] == [
         (1, 2, None),
@@ -234,7 +240,13 @@ def judge(source, target, walls, arc):
         assert seen == (target.height > least)
     if least < math.inf:
         assert sees(source, target._replace(height=least), walls, arc)
-        assert sees(source._replace(height=source.height + 1), target._replace(height=least + 1), walls, arc)  # fmt: skip
+        assert sees(source, target._replace(height=least + 1), walls, arc)
+        assert sees(
+            source._replace(height=source.height + 1),
+            target._replace(height=least + 0.01),
+            walls,
+            arc,
+        )
     if least > HEIGHT_ERROR:
         shorter = target._replace(height=min(least - HEIGHT_ERROR, 1000))
         assert not brute_force_sees(source, shorter, walls, arc)
@@ -256,6 +268,24 @@ def test_turning_and_mirroring_change_nothing(layout):
         pose = Pose(300 * seed, -40, 47.3 * (seed + 1))
         here, there, *others = (moved(body, pose, -1) for body in (source, target, *walls))
         assert sees(here, there, others) == sees(source, target, walls), seed
+
+
+def test_the_kernel_takes_outlines_with_poses_and_walls_of_any_height():
+    walls = packed([block(4, -9, 5, 9, 0.5), WALL]).packed
+    outlines = Shapes([box(1, -1, 3, 1), Point(0, 2)], [0, 3]).packed
+    # These put them where STAND and TITAN are.
+    source, target = (0, 3 + 0j, -1 + 0j), (1, 25 + 0j, 1j)
+
+    def ask(scratch, count, height):
+        for k in range(count):
+            lay_piece(scratch, k, walls, k, 0j, 1 + 0j, SIGHT_SWELL)
+            scratch.pieces[k].height = walls.pieces[k].height
+        return line_over(scratch, count, outlines, source, 1.0, outlines, target, height, ALL_ROUND)
+
+    assert with_scratch(ask, 0, 3.0) == (True, 1, 23)
+    assert with_scratch(ask, 1, 3.0)[0]
+    assert not with_scratch(ask, 2, 3.0)[0]
+    assert with_scratch(ask, 2, 3.01) == pytest.approx((True, 0, 20), abs=MARGIN)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
