@@ -5,7 +5,8 @@ matter, and of those only the rims. The search starts with the sheaf of all line
 and halves a sheaf that is in doubt. It says "seen" only with a free line in hand, and "blocked"
 only when no line would pass were the walls HEIGHT_ERROR taller.
 
-The doubt is gone once both stretches are shorter than the run in which a line climbs that error.
+The doubt is gone once both stretches are shorter than the run in which a line climbs that error,
+times the sine of the angle at which it meets the wall's face (taken as a twentieth at least).
 """
 
 import math
