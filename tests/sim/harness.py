@@ -133,7 +133,7 @@ class Game:
     """A battle of any scenario, played by script. `dice` are those of the set-up."""
 
     def __init__(self, scenario, dice=()):
-        self.dice = Throws(dice)
+        self.dice = dice if isinstance(dice, Throws) else Throws(dice)
         self.battle = Battle(scenario, dice=self.dice)
         self.state = self.battle.state
         self._ordered_in, self._rolling = 0, False

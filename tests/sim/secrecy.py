@@ -49,7 +49,12 @@ SECRETS = {
         "vanguard": Secret(set(), until="set-up", found_in="titanicus/random"),
         "cargo": Secret({"debriefed"}, found_in="titanicus/random"),
         **dict.fromkeys(("snap-fire", "reveal", "call", "strike", "flank")),
-    }
+    },
+    "epic2": {
+        "order": Secret({"revealed"}),
+        "conceal": Secret({"marker-removed"}, spoilt_by="reveal", found_in="epic2/the-line"),
+        "reveal": None,
+    },
 }
 
 

@@ -19,13 +19,17 @@ def near_ulrik(field: Field, unit: Unit) -> bool:
     """Whether a stand has his +1 in close combat and his saving throw. He has neither himself."""
     if not is_wolf(unit) or (body := field.body(unit)) is None:
         return False
-    priests = (field.body(each) for each in field.able("wolf-priest", unit.side) if each is not unit)
+    priests = (
+        field.body(each) for each in field.able("wolf-priest", unit.side) if each is not unit
+    )
     return any(each and sight.within(field, each, body, ULRIK_REACH) for each in priests)
 
 
 def in_waaagh(field: Field, unit: Unit) -> bool:
     callers = field.having(Status.WAAAGH)
-    return unit.troop.army == "orks" and any(field.forces.units[m].side == unit.side for m in callers)
+    return unit.troop.army == "orks" and any(
+        field.forces.units[m].side == unit.side for m in callers
+    )
 
 
 def is_immune(field: Field, unit: Unit) -> bool:
@@ -38,10 +42,14 @@ def inspiration(field: Field, detachment: str) -> Unit | None:
     if given.army == "orks":
         idols = [each for each in field.forces.giants if _has_gork_head(field, each)]
         idols = [each for each in idols if field.side_of(each) == given.side]
-        return next((g for g in idols if detachment in sight.detachments_near(field, g, GORK_REACH)), None)
+        return next(
+            (g for g in idols if detachment in sight.detachments_near(field, g, GORK_REACH)), None
+        )
     heroes: dict[str, Ability] = {"space-wolves": "wolf-priest", "guard": "hero"}
     for hero in field.able(heroes[given.army], given.side) if given.army in heroes else ():
-        if hero.id in field.poses and any(sight.sees(field, u, hero) for u in field.bodies(detachment)):
+        if hero.id in field.poses and any(
+            sight.sees(field, u, hero) for u in field.bodies(detachment)
+        ):
             return hero
     return None
 

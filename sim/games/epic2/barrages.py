@@ -44,7 +44,9 @@ def sighting(gunnery: Gunnery, firer: Unit, gun: Gun, point: complex) -> Sighted
         if gunnery.line(firer, gun, point):
             return Sighted()
         template = templates.laid(field, gun.fire.template, point)
-        foes = templates.models_under(field, template, level=field.enemy_kinds(firer) & kinds.ANY_LOW)
+        foes = templates.models_under(
+            field, template, level=field.enemy_kinds(firer) & kinds.ANY_LOW
+        )
         marks: list[Thing] = [*foes, *templates.buildings_under(field, template)]
         if any(gunnery.line(firer, gun, mark) for mark in marks):
             return Sighted()
@@ -73,12 +75,16 @@ def scouts_of(field: Field, firer: Unit) -> list[Unit]:
     return [u for u in field.able("skimmer", side) if u.post == firer.id and u.id in field.poses]
 
 
-def land(state: State, clerk: Clerk, battery: Sequence[Unit], gun: Gun, aim: complex, how: Sighted) -> complex:
+def land(
+    state: State, clerk: Clerk, battery: Sequence[Unit], gun: Gun, aim: complex, how: Sighted
+) -> complex:
     """Where a shot comes down. Only indirect fire scatters, and some weapons always."""
     before = len(clerk.rolled)
     impact = dice.scattered(clerk, aim) if how.indirect or "scatters" in gun.rules else aim
     who = str(battery[0]) if len(battery) == 1 else f"{battery[0].detachment}"
-    text = f"{who} fires its {gun}{' indirectly' * how.indirect} at ({aim.real:.0f}, {aim.imag:.0f})"
+    text = (
+        f"{who} fires its {gun}{' indirectly' * how.indirect} at ({aim.real:.0f}, {aim.imag:.0f})"
+    )
     state.tell(
         clerk,
         "aimed",
@@ -141,10 +147,16 @@ def rake(
 ) -> None:
     """Attack every model under a template, friend or foe, and then every building."""
     gunnery = Gunnery(state)
-    models = [u for u in templates.models_under(state, template, touching=touching, level=level)]
+    models = templates.models_under(state, template, touching=touching, level=level)
     models = [unit for unit in models if unit is not firer or gun.fire.points]
-    harms = gun.fire.buildings if gun.fire.buildings is not None else gun.fire.points and gun.fire.save
-    buildings = templates.buildings_under(state, template) if harms is not None and level & kinds.ANY_LOW else []
+    harms = (
+        gun.fire.buildings if gun.fire.buildings is not None else gun.fire.points and gun.fire.save
+    )
+    buildings = (
+        templates.buildings_under(state, template)
+        if harms is not None and level & kinds.ANY_LOW
+        else []
+    )
     under: list[Unit | Feature] = [*models, *buildings]
     causes = [gunnery.modifiers(firer, gun, each, each.id == observed) for each in under]
     templates.tell(state, clerk, firer, gun.weapon, template, under, text)
@@ -158,15 +170,24 @@ def rake(
 
 
 def barrage(
-    state: State, clerk: Clerk, battery: Sequence[Unit], gun: Gun, aim: complex, how: Sighted, observed: str | None
+    state: State,
+    clerk: Clerk,
+    battery: Sequence[Unit],
+    gun: Gun,
+    aim: complex,
+    how: Sighted,
+    observed: str | None,
 ) -> Asking[None]:
     """A battery adds its points under one template. A missile launcher adds D6 more templates."""
     firer, impact = battery[0], land(state, clerk, battery, gun, aim, how)
-    attack = attack_of(state, firer, gun)._replace(**({"origin": None} if how.indirect else {}))
+    attack = attack_of(state, firer, gun)
+    attack = attack._replace(origin=None) if how.indirect else attack
     spots = [impact]
     if gun.fire.effect == "salvo":
         count = clerk.roll()
-        state.tell(clerk, "salvo", model=firer.id, dice=[count], text=f"{count} more missiles follow.")
+        state.tell(
+            clerk, "salvo", model=firer.id, dice=[count], text=f"{count} more missiles follow."
+        )
         width = state.forces.data.templates[gun.fire.template].width
         spots += [complex(*each) for each in (yield _chaining(state, firer, impact, count, width))]
     points = (gun.fire.points or 0) * len(battery)
@@ -187,7 +208,11 @@ def _chaining(state: State, firer: Unit, first: complex, count: int, width: floa
         for number, point in enumerate(points, 1):
             gap = min(abs(complex(*point) - each) for each in laid) - width
             if abs(gap) > _TYPED:
-                fault = f"is {gap:.2f} cm short of touching" if gap > 0 else f"overlaps by {-gap:.2f} cm"
+                fault = (
+                    f"is {gap:.2f} cm short of touching"
+                    if gap > 0
+                    else f"overlaps by {-gap:.2f} cm"
+                )
                 raise IllegalAnswerError(rule, f"template {number} {fault}")
             laid.append(complex(*point))
         return points
@@ -199,14 +224,18 @@ def _chaining(state: State, firer: Unit, first: complex, count: int, width: floa
         return ready(tuple(map(xy, each)) for each in (*rings, *lines))
 
     facts = {"first": xy(first), "count": count, "radius": width / 2}
-    return Decision(Kind.POINT, state.side_of(firer), "templates", firer.id, check, proposals, facts)
+    return Decision(
+        Kind.POINT, state.side_of(firer), "templates", firer.id, check, proposals, facts
+    )
 
 
 def flame_of(field: Field, firer: Unit, gun: Gun, aim: complex | None) -> Template:
     """A fixed flame lies straight ahead of its nozzle. Any other starts at the edge of the base."""
     pose = field.poses[firer.id]
     if aim is None:
-        return templates.laid(field, gun.fire.template, pose.at + gun.nozzle * pose.heading, pose.facing)
+        return templates.laid(
+            field, gun.fire.template, pose.at + gun.nozzle * pose.heading, pose.facing
+        )
     facing = bearing(aim - pose.at)
     start = pose._replace(facing=facing).ahead(firer.troop.radius or firer.troop.reach)
     return templates.laid(field, gun.fire.template, start.at, facing)

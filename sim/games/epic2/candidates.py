@@ -84,7 +84,9 @@ def _for_titan(
     makers += [partial(stride, pose.turned(turn).ahead(most).at) for turn in (0, 30, -30, 60, -60)]
     makers += [partial(stride, pose.at, face=pose.turned(turn).ahead(1).at) for turn in (90, -90)]
     buildings = [each.outline.centroid for each in state.ground.of_kind(having="save")]
-    if buildings and any(w.demolishes is not None or "corvus" in w.rules for w in titan.troop.mounts.values()):
+    if buildings and any(
+        w.demolishes is not None or "corvus" in w.rules for w in titan.troop.mounts.values()
+    ):
         nearest = min((complex(at.x, at.y) for at in buildings), key=lambda at: abs(at - pose.at))
         makers.append(partial(stride, nearest, engage=True, straight=True))
     return makers + [partial(strides.back_off, state, titan, most / 2)] * (not titan.troop.gargant)
@@ -98,5 +100,7 @@ def _for_fliers(
         fly = partial(strides.fly, state, movers, level=level)
         makers += [partial(fly, state.poses[each[0].id].at, foes=each) for each in foes]
         makers += [partial(fly, goal) for goal in goals]
-        makers += [partial(fly, goal, face=goals[0]) for goal in goals[:1] if movers[0].can("nimble")]
+        makers += [
+            partial(fly, goal, face=goals[0]) for goal in goals[:1] if movers[0].can("nimble")
+        ]
     return makers

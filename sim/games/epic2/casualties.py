@@ -40,13 +40,17 @@ def _is_spared(state: State, clerk: Clerk, unit: Unit) -> bool:
     die = clerk.roll()
     saved = die >= auras.MEDIC
     text = f"The Wolf Priest {'saves' if saved else 'cannot save'} {unit} ({die})."
-    state.tell(clerk, "tended", model=unit.id, needs=auras.MEDIC, dice=[die], saved=saved, text=text)
+    state.tell(
+        clerk, "tended", model=unit.id, needs=auras.MEDIC, dice=[die], saved=saved, text=text
+    )
     return saved
 
 
 def remove(state: State, clerk: Clerk, unit: Unit, fate: Fate, by: Unit | None) -> None:
     pose, riders = state.poses.get(unit.id), state.passengers(unit)
-    lucky = [each for each in riders if not unit.troop.giant and _gets_out(state, clerk, each, fate)]
+    lucky = [
+        each for each in riders if not unit.troop.giant and _gets_out(state, clerk, each, fate)
+    ]
     state.lift(unit)
     state.fates[unit.id] = fate
     for status in state.statuses:
@@ -55,7 +59,11 @@ def remove(state: State, clerk: Clerk, unit: Unit, fate: Fate, by: Unit | None) 
     state.tell(clerk, "removed", model=unit.id, **told, text=f"{unit} {_WORDS[fate]}.")
     for rider in riders:
         spots = pose.at + placing.spiral(6, 0.5) if pose and rider in lucky else None
-        if pose and spots is not None and (room := placing.room_among(state, rider, spots, pose.facing)):
+        if (
+            pose
+            and spots is not None
+            and (room := placing.room_among(state, rider, spots, pose.facing))
+        ):
             state.tell_placed(clerk, rider, room, out_of=unit.id, text=f"{rider} scrambles clear.")
         else:
             remove(state, clerk, rider, Fate.WITH_TRANSPORT, by)
@@ -77,6 +85,10 @@ def roll_save(state: State, clerk: Clerk, unit: Unit, needs: int | None) -> bool
         return False
     dice = clerk.rolls(needs > 1)
     saved = not dice or dice[0] >= needs
-    told = {"text": f"{unit} saves" + (f" ({dice[0]}, needing {needs})." if dice else ".")} if saved else {}
+    told = (
+        {"text": f"{unit} saves" + (f" ({dice[0]}, needing {needs})." if dice else ".")}
+        if saved
+        else {}
+    )
     state.tell(clerk, "save", model=unit.id, needs=needs, dice=dice, saved=saved, **told)
     return saved

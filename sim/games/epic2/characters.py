@@ -22,7 +22,10 @@ def howl_next(state: State, clerk: Clerk) -> Asking[None]:
     state.spent |= {(ragnar.id, "howl")}
     body = state.body(ragnar)
     assert body is not None
-    near = {body, *sight.near(state, sight.stance(state, body), HOWL_REACH, state.kinds_of(ragnar.side))}
+    near = {
+        body,
+        *sight.near(state, sight.stance(state, body), HOWL_REACH, state.kinds_of(ragnar.side)),
+    }
     wolves = [u for u in state.forces.roll_call if auras.is_wolf(u) and state.body(u) in near]
     packs = list(dict.fromkeys(unit.detachment for unit in wolves))
     steady = list(dict.fromkeys(unit.detachment for unit in wolves if unit.can("restraint")))

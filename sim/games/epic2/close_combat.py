@@ -40,7 +40,9 @@ def fight_next(state: State, clerk: Clerk) -> Asking[None]:
         alike = len({(foe.troop, state.order_of(foe)) for foe in foes}) == 1
         names = [foe.id for foe in foes[: 1 if alike else None]]
         name = yield from one_of(state.side_of(foes[0]), "attacker", hub.id, names, "Close Combat")
-        pair = sorted((hub, state.forces.units[name]), key=lambda u: state.side_of(u) != state.first_player)
+        pair = sorted(
+            (hub, state.forces.units[name]), key=lambda u: state.side_of(u) != state.first_player
+        )
         yield from fight(state, clerk, *pair)
 
 
@@ -57,7 +59,11 @@ def fight(state: State, clerk: Clerk, one: Unit, other: Unit) -> Asking[None]:
     for n, (unit, _) in enumerate(pairs):
         if melee.has(state, unit, "re-roll") and scores()[n] <= scores()[1 - n]:
             state.tell(clerk, "clashed", model=unit.id, dice=list(rolled), scores=scores())
-            if (yield from one_of(state.side_of(unit), "re-roll", unit.id, (None, "re-roll"), "Power Fist")):
+            if (
+                yield from one_of(
+                    state.side_of(unit), "re-roll", unit.id, (None, "re-roll"), "Power Fist"
+                )
+            ):
                 rolled[n] = clerk.rolls(len(rolled[n]))
     state.fought += ((one.id, other.id),)
     first, second = scores()

@@ -26,7 +26,9 @@ def wardings(field: Field) -> list[Marker]:
     towers = [each for each in field.forces.gifted.get("drifts", ()) if each.id in field.poses]
     found = []
     for one, other in combinations(towers, 2):
-        if one.detachment == other.detachment and sight.within(field, one, other, placing.WARDED_CHAIN):
+        if one.detachment == other.detachment and sight.within(
+            field, one, other, placing.WARDED_CHAIN
+        ):
             a, b = field.poses[one.id].at, field.poses[other.id].at
             along = (b - a) * min(WARDING_LENGTH / abs(b - a), 1)
             wall = templates.strip("warding", (a + b - along) / 2, along, WARDING_WIDTH)
@@ -77,11 +79,21 @@ def drop_bombs(state: State, clerk: Clerk, move: Move) -> Asking[None]:
         for n in range(BOMBS):
             at = impact + (end - start) / abs(end - start) * width * (n - BOMBS // 2)
             name, pose = f"bomb-{bomber.id}-{gun.mount}-{n + 1}", Pose(at.real, at.imag)
-            bomb = Marker(name, MarkerKind.BOMB, bomber.side, pose, width / 2, model=bomber.id, mount=gun.mount)
+            bomb = Marker(
+                name,
+                MarkerKind.BOMB,
+                bomber.side,
+                pose,
+                width / 2,
+                model=bomber.id,
+                mount=gun.mount,
+            )
             state.tell_marker(clerk, bomb)
 
 
-def _bombing(state: State, bomber: Unit, gun: Gun, start: complex, end: complex, width: float) -> Decision:
+def _bombing(
+    state: State, bomber: Unit, gun: Gun, start: complex, end: complex, width: float
+) -> Decision:
     """The answer is where the middle template goes, or nothing."""
     length, heading = abs(end - start), (end - start) / abs(end - start)
 
@@ -91,9 +103,13 @@ def _bombing(state: State, bomber: Unit, gun: Gun, start: complex, end: complex,
         point = as_point(answer)
         spot = (complex(*point) - start) / heading
         if abs(spot.imag) > _TYPED:
-            raise IllegalAnswerError("Fire Lord", f"that is {abs(spot.imag):.2f} cm off its line of flight")
+            raise IllegalAnswerError(
+                "Fire Lord", f"that is {abs(spot.imag):.2f} cm off its line of flight"
+            )
         if (over := max(width - spot.real, spot.real + width - length)) > TOLERANCE:
-            raise IllegalAnswerError("Fire Lord", f"a template lies {over:.2f} cm beyond its flight")
+            raise IllegalAnswerError(
+                "Fire Lord", f"a template lies {over:.2f} cm beyond its flight"
+            )
         return point if abs(spot.imag) < 1e-9 else xy(start + heading * spot.real)
 
     def proposals() -> list[Any]:

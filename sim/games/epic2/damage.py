@@ -40,5 +40,7 @@ def settle(state: State, clerk: Clerk) -> None:
     units = state.forces.units
     while state.blasted:
         model, origin, by = state.blasted.pop(0)
-        blast = Attack(units.get(by or ""), "explosion", 0, origin, cause=Fate.BLASTED, flanks=False)
+        blast = Attack(
+            units.get(by or ""), "explosion", 0, origin, cause=Fate.BLASTED, flanks=False
+        )
         hit(state, clerk, blast, units[model])

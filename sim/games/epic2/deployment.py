@@ -1,11 +1,20 @@
 """Before the battle: table edges, objectives, and setting up."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from geometry import TOLERANCE, Pose
 from sim.engine.clerk import Clerk
-from sim.engine.decisions import Asking, Decision, Kind, Numbered, as_list, as_point, as_pose, one_of
+from sim.engine.decisions import (
+    Asking,
+    Decision,
+    Kind,
+    Numbered,
+    as_list,
+    as_point,
+    as_pose,
+    one_of,
+)
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.rulings import Point, xy
 from sim.engine.spread import spread
@@ -25,7 +34,7 @@ _LEAST_DEPTH, _PLACES = 8.0, 60
 def choose_edges(state: State, clerk: Clerk) -> Asking[None]:
     """The defender, or else the winner of a roll, chooses an edge and is first to set up."""
     data, sides = state.scenario.data, state.forces.sides
-    fixed = [(side, Edge(edge)) for side in sides if (edge := data.sides[side].edge)]
+    fixed = [(side, Edge(given.edge)) for side, given in data.sides.items() if given.edge]
     state.first_player = data.defender or sides[0]
     if not (data.defender or fixed):
         won, rolled = dice.roll_off(clerk)
@@ -37,7 +46,9 @@ def choose_edges(state: State, clerk: Clerk) -> Asking[None]:
         side, edges = state.first_player, long_edges(state.ground.table)
         edge = yield from one_of(side, "edge", None, edges, "Setting Up")
     state.edges = {each: edge if each == side else edge.opposite for each in sides}
-    text = ", and ".join(f"{state.scenario.name_of(s)} has the {e} edge" for s, e in state.edges.items())
+    text = ", and ".join(
+        f"{state.scenario.name_of(s)} has the {e} edge" for s, e in state.edges.items()
+    )
     state.tell(clerk, "edges", edges={s: str(e) for s, e in state.edges.items()}, text=f"{text}.")
     for each in sides:
         state.tell(clerk, "zone", side=each, **zone_to_json(zone_of(state, each)))
@@ -52,17 +63,23 @@ def zone_of(state: State, side: str) -> Band:
 
 
 def objectives_due(state: State, clerk: Clerk) -> list[str]:
-    """The sides take turns to place them. In an assault all are the defender's, and start as his."""
+    """The sides take turns to place them. In an assault the defender places and holds all."""
     data = state.scenario.data
     for number, (x, y) in enumerate(data.objectives or (), 1):
         state.tell_marker(clerk, _objective(state, number, Pose(x, y)))
     if data.objectives is not None:
         return []
-    return [data.defender] * ASSAULT_OBJECTIVES if data.defender else [*state.players] * (OBJECTIVES // 2)
+    return (
+        [data.defender] * ASSAULT_OBJECTIVES
+        if data.defender
+        else [*state.players] * (OBJECTIVES // 2)
+    )
 
 
 def _objective(state: State, number: int, pose: Pose) -> Marker:
-    return Marker(f"objective-{number}", MarkerKind.OBJECTIVE, state.scenario.data.defender or "", pose, 1.0)
+    return Marker(
+        f"objective-{number}", MarkerKind.OBJECTIVE, state.scenario.data.defender or "", pose, 1.0
+    )
 
 
 def place_objective(state: State, clerk: Clerk) -> Asking[None]:
@@ -73,25 +90,39 @@ def place_objective(state: State, clerk: Clerk) -> Asking[None]:
     def check(answer: Any) -> Point:
         at = complex(*as_point(answer))
         if (inside := min(edge.distance(table, at) for edge in Edge)) < OBJECTIVES_IN - TOLERANCE:
-            raise IllegalAnswerError("Objectives", f"that is {inside:.2f} cm from an edge, least {OBJECTIVES_IN:g} cm")
+            raise IllegalAnswerError(
+                "Objectives", f"that is {inside:.2f} cm from an edge, least {OBJECTIVES_IN:g} cm"
+            )
         if zone and zone.excess(at) > TOLERANCE:
-            raise IllegalAnswerError("Objectives", f"that is {zone.excess(at):.2f} cm outside the defender's half")
+            raise IllegalAnswerError(
+                "Objectives", f"that is {zone.excess(at):.2f} cm outside the defender's half"
+            )
         for other in others:
             if (gap := abs(at - other.pose.at)) < OBJECTIVES_APART - TOLERANCE:
-                raise IllegalAnswerError("Objectives", f"that is {gap:.2f} cm from {other.id}, least {OBJECTIVES_APART:g} cm")
+                raise IllegalAnswerError(
+                    "Objectives",
+                    f"that is {gap:.2f} cm from {other.id}, least {OBJECTIVES_APART:g} cm",
+                )
         return xy(at)
 
     def spot(n: int) -> Point:
         across, up = spread(n)
-        x, y = (OBJECTIVES_IN + f * (size - 2 * OBJECTIVES_IN) for f, size in ((across, table.width), (up, table.depth)))
+        x, y = (
+            OBJECTIVES_IN + f * (size - 2 * OBJECTIVES_IN)
+            for f, size in ((across, table.width), (up, table.depth))
+        )
         return round(x, 1), round(y, 1)
 
-    decision = Decision(Kind.POINT, side, "objective", None, check, lambda: Numbered((), spot, 3 * _PLACES, ()))
+    decision = Decision(
+        Kind.POINT, side, "objective", None, check, lambda: Numbered((), spot, 3 * _PLACES, ())
+    )
     if decision.can_be_answered():
         point = yield decision
         state.tell_marker(clerk, _objective(state, len(others) + 1, Pose(*point)))
     else:
-        state.tell(clerk, "left-out", piece="objective", text="There is no room for another objective.")
+        state.tell(
+            clerk, "left-out", piece="objective", text="There is no room for another objective."
+        )
 
 
 def hides(state: State, detachment: str) -> bool:
@@ -109,10 +140,14 @@ def due(state: State, clerk: Clerk) -> list[str]:
         if given.poses:
             put_down(state, clerk, given.id, given.poses)
     free = [each for each in waiting if not each.poses and not each.members[0].can("emplaced")]
-    queues = [[d.id for d in free if d.side == side and afoot(state, d.id)] for side in state.players]
+    queues = [
+        [d.id for d in free if d.side == side and afoot(state, d.id)] for side in state.players
+    ]
     if state.scenario.data.defender:
         return [*queues[0], *queues[1]]
-    return sorted([*queues[0], *queues[1]], key=lambda name: next(q.index(name) for q in queues if name in q))
+    return sorted(
+        [*queues[0], *queues[1]], key=lambda name: next(q.index(name) for q in queues if name in q)
+    )
 
 
 def afoot(state: State, detachment: str) -> list[Unit]:
@@ -134,7 +169,9 @@ def put_down(state: State, clerk: Clerk, detachment: str, poses: Sequence[Pose])
         state.add_status(clerk, Status.DUG_IN, given.members)
 
 
-def checked_poses(state: State, detachment: str, answer: Any, rule: str, zone: Band | None = None) -> tuple[Pose, ...]:
+def checked_poses(
+    state: State, detachment: str, answer: Any, rule: str, zone: Band | None = None
+) -> tuple[Pose, ...]:
     """A pose for each model, on legal ground, in one chain, and perhaps in a zone."""
     units, trial = afoot(state, detachment), state.copy()
     poses = tuple(map(as_pose, as_list(answer, f"the set-up of {detachment}")))
@@ -161,5 +198,13 @@ def set_up_next(state: State, clerk: Clerk) -> Asking[None]:
         return checked_poses(state, name, answer, "Setting Up", zone)
 
     facts = {"models": [unit.id for unit in units], "zone": zone}
-    poses = yield Decision(Kind.POSE, side, "set-up", name, check, lambda: Numbered((), huddle, _PLACES // 2, ()), facts)
+    poses = yield Decision(
+        Kind.POSE,
+        side,
+        "set-up",
+        name,
+        check,
+        lambda: Numbered((), huddle, _PLACES // 2, ()),
+        facts,
+    )
     put_down(state, clerk, name, poses)

@@ -40,7 +40,9 @@ def shortfalls(
         if unit.troop.gargant and unit in sight.contacts(after):
             continue
         if gone < least - TOLERANCE:
-            yield IllegalAnswerError(rule, f"{unit} moves {gone:.2f} cm, and must move {least:g} cm")
+            yield IllegalAnswerError(
+                rule, f"{unit} moves {gone:.2f} cm, and must move {least:g} cm"
+            )
         elif foe and order is Order.FALL_BACK and (now := nearest_enemy(after, unit)[0]) <= was:
             fault = f"ends {now:.2f} cm from the enemy, no further than it began ({was:.2f} cm)"
             yield IllegalAnswerError(rule, f"{unit} {fault}")
@@ -58,7 +60,9 @@ def check_retreat(before: State, after: State, plan: Plan) -> None:
         if fleeing and (was := before.body(unit)) and (now := after.body(unit)):
             closer = nearest_enemy(before, was)[0] - nearest_enemy(after, now)[0]
             if closer > TOLERANCE:
-                raise IllegalAnswerError("Fall Back", f"{unit} ends {closer:.2f} cm nearer the enemy")
+                raise IllegalAnswerError(
+                    "Fall Back", f"{unit} ends {closer:.2f} cm nearer the enemy"
+                )
 
 
 def check_level(state: State, detachment: str) -> None:

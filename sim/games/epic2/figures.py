@@ -127,7 +127,7 @@ class FireSchema(Schema):
     def _has_its_figures(self) -> Self:
         barrage = self.effect in ("barrage", "salvo")
         if barrage != (self.points is not None):
-            raise ValueError("barrage 'points' go with effect = \"barrage\" or \"salvo\"")
+            raise ValueError('barrage \'points\' go with effect = "barrage" or "salvo"')
         if self.fires and self.range is None and self.effect not in ("flame", "bombs"):
             raise ValueError("give a 'range'")
         if self.fires and self.to_hit is None and not (barrage or self.effect in _NO_ROLL):
@@ -197,7 +197,7 @@ class TroopSchema(Schema):
         if not (self.diameter or (self.length and self.width and not giant)):
             raise ValueError("give a 'diameter'" + ", or a 'length' and a 'width'" * (not giant))
         if giant != (self.hull is not None):
-            raise ValueError("a 'hull' goes with kind = \"titan\" or \"gargant\"")
+            raise ValueError('a \'hull\' goes with kind = "titan" or "gargant"')
         if self.weapons if giant else self.mounts:
             raise ValueError("a Titan or Gargant has 'mounts'; all else has 'weapons'")
         if giant and {"flier", "skimmer", "jump-packs", "emplaced"} & {*self.abilities}:

@@ -35,7 +35,9 @@ def limits(state: State, unit: Unit) -> Limits:
     troop, order = unit.troop, state.order_of(unit)
     double = order in (Order.CHARGE, Order.FALL_BACK, Order.COMMAND)
     most = troop.move * (3 if state.has(unit, Status.HOWLING) else 2 if double else 1)
-    least = max(troop.figures.least_move, troop.move * (order is Order.FALL_BACK and not troop.flies))
+    least = max(
+        troop.figures.least_move, troop.move * (order is Order.FALL_BACK and not troop.flies)
+    )
     if not troop.hull:
         return Limits(most, least)
     if order is Order.CHARGE and troop.figures.charge:
@@ -89,7 +91,11 @@ def mover_of(field: Field, unit: Unit, *, crosses_wire: bool = True, wary: bool 
     mover = Mover(column, wire, wary=wary and bool(field.ground.minefields))
     if unit.id in field.poses and Wound.LIMPING in _wounds(field, unit):
         # One that is lamed in difficult terrain has not entered it, and may walk out.
-        slow = (each for each in field.ground.pieces.values() if field.ground.going_in(each, mover) == kinds.SLOW)
+        slow = (
+            each
+            for each in field.ground.pieces.values()
+            if field.ground.going_in(each, mover) == kinds.SLOW
+        )
         return mover._replace(limping=all(sight.gap(field, unit, each) > 0 for each in slow))
     return mover
 

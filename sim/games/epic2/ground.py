@@ -1,4 +1,4 @@
-"""The terrain as the rules use it: what blocks sight, what slows or bars a move, and what covers."""
+"""The terrain as the rules use it: what blocks sight, slows or bars a move, and gives cover."""
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
@@ -104,7 +104,7 @@ class Ground:
 
     @cached_property
     def screens(self) -> list[Feature]:
-        """What blocks sight: woods and buildings, then solid pieces, then the cores of the first."""
+        """What blocks sight: woods and buildings, solid pieces, and the cores of the first."""
         deep, solid = (
             [piece for piece in self.table.features if self.kinds[piece.kind].sight == way]
             for way in ("deep", "blocks")

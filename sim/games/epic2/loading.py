@@ -43,16 +43,22 @@ def _faults_in_sides(data: ScenarioSchema) -> Iterator[str]:
         yield f"sides: the edges must be opposite, not {edges[0]} and {edges[1]}"
     for side, rules in data.sides.items():
         for number, entry in enumerate(rules.cards, 1):
-            yield from (f"sides.{side}.cards[{number}]: {f}" for f in armies.faults_in_entry(entry, data))
+            yield from (
+                f"sides.{side}.cards[{number}]: {f}" for f in armies.faults_in_entry(entry, data)
+            )
             if entry.at and data.table.layout and data.table.seed is None:
-                yield f"sides.{side}.cards[{number}].at: needs fixed terrain: give the layout a 'seed'"
+                yield f"sides.{side}.cards[{number}].at: needs the layout to have a 'seed'"
 
 
 def _faults_in_armies(data: ScenarioSchema) -> Iterator[str]:
     count = 0
     for side, rules in data.sides.items():
         yield from (f"sides.{side}.{fault}" for fault in armies.faults_in_army(data, side))
-        own = sum(sum(each.values()) for entry in rules.cards for each in armies.card_of(entry, data).detachments)
+        own = sum(
+            sum(each.values())
+            for entry in rules.cards
+            for each in armies.card_of(entry, data).detachments
+        )
         yield from [f"sides.{side}: has no models: add a card of troops"] * (not own)
         count += own
     if count > MOST_MODELS:

@@ -48,7 +48,9 @@ class March:
         self.waiting = list(movers)
         self.moves: dict[Unit, Move] = {}
         staying = state.members(movers[0].detachment)
-        self.placed = [u for u in staying if u not in movers and not state.has(u, Status.IMMOBILISED)]
+        self.placed = [
+            u for u in staying if u not in movers and not state.has(u, Status.IMMOBILISED)
+        ]
         for unit in movers:
             if unit.id in state.poses:
                 self.trial.board.remove(unit.figure)
@@ -60,7 +62,9 @@ class March:
     def going_for(self, unit: Unit) -> Going:
         advances = self.state.order_of(unit) is Order.ADVANCE
         wary = self.wary and not self._is_among_mines(unit)
-        return self.state.ground.going(gaits.mover_of(self.state, unit, crosses_wire=advances, wary=wary))
+        return self.state.ground.going(
+            gaits.mover_of(self.state, unit, crosses_wire=advances, wary=wary)
+        )
 
     def _is_among_mines(self, unit: Unit) -> bool:
         body = self.state.body(unit)
@@ -82,7 +86,9 @@ class March:
         route = approach.route((start.real, start.imag))
         return [complex(*point) for point in route.points[1:]] if route else [goal]
 
-    def go(self, unit: Unit, goal: complex, most: float = math.inf, face: complex | None = None) -> None:
+    def go(
+        self, unit: Unit, goal: complex, most: float = math.inf, face: complex | None = None
+    ) -> None:
         """Move one model as near to a goal as it can get, and then turn it to `face` a point."""
         going, gait = self.going_for(unit), gaits.gait_of(self.state, unit)
         where = gaits.layout_for(self.trial, going), unit.figure, gait
@@ -99,13 +105,20 @@ class March:
                 break
             stops.append((run_to(path, point, gait[2]), left - cost))
         scale = max(unit.troop.reach / 1.5, 1.0)
-        found = self._settle(unit, where, stops, ideal + placing.spiral(7, 0.8) * scale, self.placed)
+        found = self._settle(
+            unit, where, stops, ideal + placing.spiral(7, 0.8) * scale, self.placed
+        )
         if found is None and self.placed:
             # It has outrun the others, or cannot catch up: get as near to one of them as may be.
-            lead = min((self.trial.poses[each.id].at for each in self.placed), key=lambda at: abs(at - ideal))
+            lead = min(
+                (self.trial.poses[each.id].at for each in self.placed),
+                key=lambda at: abs(at - ideal),
+            )
             spots = lead + placing.spiral(9, 1.0) * scale
             found = self._settle(unit, where, stops, _nearest_first(spots, ideal), self.placed)
-            spots = _nearest_first(self.start_of(unit).at + placing.spiral(10, 0.8) * max(stops[0][1] / 10, 0.1), lead)
+            spots = _nearest_first(
+                self.start_of(unit).at + placing.spiral(10, 0.8) * max(stops[0][1] / 10, 0.1), lead
+            )
             found = found or self._settle(unit, where, stops[:1], spots, ())
         path = found or (self.start_of(unit),)
         if found and face is not None and not gait[2] and abs(face - path[-1].at) > 1e-6:
@@ -131,11 +144,15 @@ class March:
         spots: Points,
         mates: Sequence[Unit],
     ) -> tuple[Pose, ...] | None:
-        """The path to the first spot that one run reaches from a way point, the later the better."""
+        """The path to the first spot that one run reaches from any of the way points."""
         company, best, found = self._company(unit, mates), len(spots), None
         for path, left in reversed(stops):
             start, first = (path[-1].at, path[-1].heading), 0
-            while (n := with_scratch(moving.first_spot, *where, *start, spots[first:best], left, company)) >= 0:
+            while (
+                n := with_scratch(
+                    moving.first_spot, *where, *start, spots[first:best], left, company
+                )
+            ) >= 0:
                 if not placing.full_bunker(self.trial, unit, complex(spots[first + n])):
                     best = first + n
                     found = run_to(path, complex(spots[best]), where[2][2])
@@ -153,7 +170,9 @@ class March:
         wary = self.wary and not self._is_among_mines(unit)
         for foe in sorted(foes, key=lambda foe: len(engaged.get(foe, ()))):
             apart = abs(self.state.poses[foe.id].at - start.path[0].at)
-            if apart > budget + unit.troop.reach + foe.troop.reach or self.state.has(foe, Status.HIGH):
+            if apart > budget + unit.troop.reach + foe.troop.reach or self.state.has(
+                foe, Status.HIGH
+            ):
                 continue
             spot = duties.contact_spot(self.trial, unit, start, foe, budget, wary)
             if spot is not None and not placing.full_bunker(self.trial, unit, spot):
@@ -162,28 +181,37 @@ class March:
         return False
 
     def board(self, unit: Unit, vehicles: Sequence[Unit]) -> bool:
-        """Walk a stand straight to the nearest of some transports that has room, before it moves."""
+        """Walk a stand straight into the nearest transport with room, before that moves."""
         start, budget = self.start_of(unit), duties.budget_of(self.state, unit) - gaits.BOARDING
         where = gaits.layout_for(self.trial, self.going_for(unit)), unit.figure
         for vehicle in sorted(vehicles, key=lambda each: abs(self.start_of(each).at - start.at)):
             if len(self.trial.passengers(vehicle)) >= vehicle.troop.figures.carries:
                 continue
-            gap, near, far = sight.nearest(self.state, sight.stance(self.state, unit), sight.mark_of(self.state, vehicle))
+            gap, near, far = sight.nearest(
+                self.state, sight.stance(self.state, unit), sight.mark_of(self.state, vehicle)
+            )
             door = start.at + far - near
             gait = gaits.gait_of(self.state, unit)
-            strikes, _, _, cost, _ = with_scratch(moving.run, *where, gait, start.at, start.heading, door)
+            strikes, _, _, cost, _ = with_scratch(
+                moving.run, *where, gait, start.at, start.heading, door
+            )
             if not (strikes and gap) and cost <= budget:
                 self.take(unit, Move(unit.id, run_to((start,), door, True), vehicle.id))
                 return True
         return False
 
-    def landing(self, unit: Unit, goal: complex, least: float, most: float, high: bool) -> complex | None:
+    def landing(
+        self, unit: Unit, goal: complex, least: float, most: float, high: bool
+    ) -> complex | None:
         """Where a flier can end a straight run near a goal, with room to turn."""
         start = self.start_of(unit)
         ideal = start.at + _unit(goal - start.at) * min(max(abs(goal - start.at), least), most)
         spots = ideal + placing.spiral(25, 1.0)
         spots = spots[abs(spots - start.at) >= least]
-        gait, (_, _, mates, link) = gaits.gait_of(self.state, unit, high), self._company(unit, self.placed)
+        gait, (_, _, mates, link) = (
+            gaits.gait_of(self.state, unit, high),
+            self._company(unit, self.placed),
+        )
         where = gaits.layout_for(self.trial, self.going_for(unit)), unit.figure, gait
         company = (kinds.ANY_MODEL, 0.5 * unit.troop.reach + 0.3, mates, link)
         n = with_scratch(moving.first_spot, *where, start.at, start.heading, spots, most, company)
@@ -196,13 +224,18 @@ class March:
         self.placed += [unit] * (move.into is None)
 
     def close_up(
-        self, goals: complex | Mapping[Unit, complex], most: float = math.inf, face: complex | None = None
+        self,
+        goals: complex | Mapping[Unit, complex],
+        most: float = math.inf,
+        face: complex | None = None,
     ) -> Plan:
         """Move all that are waiting, the one that will trail furthest first, and give the plan."""
         aims = goals if isinstance(goals, Mapping) else dict.fromkeys(self.waiting, goals)
 
         def trails(unit: Unit) -> float:
-            return abs(aims[unit] - self.start_of(unit).at) - min(duties.budget_of(self.state, unit), most)
+            return abs(aims[unit] - self.start_of(unit).at) - min(
+                duties.budget_of(self.state, unit), most
+            )
 
         for unit in sorted(self.waiting, key=trails, reverse=not self.placed):
             self.go(unit, aims[unit], most, face)
@@ -231,7 +264,9 @@ class March:
         """Two models want each other's places. Move all again, with none off the table."""
         again = March(self.state, list(made), wary=self.wary, spacing=self.spacing)
         again.trial, again.placed = self.state.copy(), []
-        for unit in sorted(made, key=lambda unit: unit.id in self.state.poses and not made[unit].into):
+        for unit in sorted(
+            made, key=lambda unit: unit.id in self.state.poses and not made[unit].into
+        ):
             move = made[unit]
             if move.into:
                 again.take(unit, move)

@@ -24,7 +24,9 @@ def test(state: State, clerk: Clerk, detachment: str, why: str) -> None:
     """A detachment that fails goes onto fall back orders at once."""
     if morale_of(state, detachment) is None or detachment in state.shaken:
         return
-    if state.survivors(detachment) and not _passes(state, clerk, detachment, why, "pass", "fall-back"):
+    if state.survivors(detachment) and not _passes(
+        state, clerk, detachment, why, "pass", "fall-back"
+    ):
         members = state.survivors(detachment)
         state.shaken[detachment], state.orders[detachment] = state.turn, Order.FALL_BACK
         state.tell(clerk, "ordered", detachment=detachment, order=str(Order.FALL_BACK))
@@ -38,10 +40,19 @@ def _passes(state: State, clerk: Clerk, detachment: str, why: str, good: str, ba
     needs -= sum(modifiers.values())
     hero = auras.inspiration(state, detachment)
     dice = [] if hero or needs <= 1 else [clerk.roll()]
-    if dice and dice[0] < needs and given.army == "space-wolves" and _has_wolf_helm(state, given.side):
+    if (
+        dice
+        and dice[0] < needs
+        and given.army == "space-wolves"
+        and _has_wolf_helm(state, given.side)
+    ):
         dice.append(clerk.roll())
     result = good if not dice or dice[-1] >= needs else bad
-    how = f", inspired by {hero}" if hero else f" ({', then '.join(map(str, dice))}, needing {needs})" * bool(dice)
+    how = (
+        f", inspired by {hero}"
+        if hero
+        else f" ({', then '.join(map(str, dice))}, needing {needs})" * bool(dice)
+    )
     state.tell(
         clerk,
         "morale",

@@ -39,7 +39,9 @@ def carry_out(state: State, clerk: Clerk, detachment: str, plan: Plan) -> Asking
     if state.has(state.forces.units[plan[0].model], Status.DUG_IN):
         state.drop_status(clerk, Status.DUG_IN, state.forces.detachments[detachment].members)
     gone = max(length_of(steps_of(move.path)) for move in plan)
-    text = f"{detachment} moves {gone:.0f} cm." if gone >= 0.5 else f"{detachment} shifts its ground."
+    text = (
+        f"{detachment} moves {gone:.0f} cm." if gone >= 0.5 else f"{detachment} shifts its ground."
+    )
     state.tell(clerk, "marched", detachment=detachment, text=text)
     for move in plan:
         unit = state.forces.units[move.model]

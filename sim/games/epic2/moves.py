@@ -5,7 +5,7 @@ from itertools import pairwise
 from geometry import TOLERANCE
 from geometry.batches import with_scratch
 from sim.engine.errors import IllegalAnswerError
-from sim.engine.paths import Path, Step, length_of, steps_of
+from sim.engine.paths import Step, length_of, steps_of
 from sim.games.epic2 import gaits, placing, sight
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.kernels import kinds, moving
@@ -43,7 +43,11 @@ def _check_distance(
 ) -> None:
     if cost > most + TOLERANCE:
         order = state.order_of(unit)
-        notes = f" on {order.words} orders" * (order not in (Order.COMMAND, Order.DRIFT)) if order else ""
+        notes = (
+            f" on {order.words} orders" * (order not in (Order.COMMAND, Order.DRIFT))
+            if order
+            else ""
+        )
         notes += f", with {hindered:.2f} cm for the going" * (hindered > TOLERANCE)
         limit = f"{round(shown, 2):g}"
         raise IllegalAnswerError("Movement", f"{unit} moves {cost:.2f} cm{notes}, limit {limit} cm")
@@ -83,8 +87,12 @@ def _cost(state: State, unit: Unit, move: Move, steps: list[Step]) -> tuple[floa
             what = placing.named(state, going, struck)
             piece = state.ground.pieces.get(what)
             if piece and state.ground.kinds[piece.kind].wire:
-                raise IllegalAnswerError("Razor Wire", f"{unit} needs advance orders to cross {what}")
-            fault = f"{unit} strikes {what} {free:.2f} cm into a run of {abs(end.at - start.at):.2f}"
+                raise IllegalAnswerError(
+                    "Razor Wire", f"{unit} needs advance orders to cross {what}"
+                )
+            fault = (
+                f"{unit} strikes {what} {free:.2f} cm into a run of {abs(end.at - start.at):.2f}"
+            )
             raise IllegalAnswerError("Movement", f"{fault} cm")
         if not state.ground.table.holds(end.at):
             raise IllegalAnswerError("Movement", f"{unit} may not leave the table")
@@ -137,5 +145,3 @@ def apply(state: State, unit: Unit, move: Move, share: float) -> None:
         state.aboard[unit.id] = move.into
     else:
         state.place(unit, move.path[-1])
-
-

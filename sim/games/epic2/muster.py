@@ -71,7 +71,9 @@ class _Roll:
         self.cards[name] = Card(name, words, side, figures, detachments, members, company)
 
     def _place(self, own: list[Detachment], entry: EntrySchema, poses: list[Pose]) -> None:
-        seated = [each._replace(seats=_seats(each.members) if entry.mounted else {}) for each in own]
+        seated = [
+            each._replace(seats=_seats(each.members) if entry.mounted else {}) for each in own
+        ]
         if entry.mounted and not any(each.seats for each in seated):
             raise ValueError("'mounted' needs a detachment with both stands and transports")
         counts = [len(each.members) - len(each.seats) for each in seated]

@@ -24,9 +24,8 @@ def orders_open(state: State, detachment: str) -> tuple[Order, ...]:
         return (Order.FIRST_FIRE,)
     if lead.troop.flies:
         return Order.ADVANCE, Order.CHARGE
-    if lead.post and all(unit.id in state.aboard for unit in state.survivors(detachment)):
-        if state.forces.units[state.aboard[lead.id]].troop.giant:
-            return (Order.NONE,)
+    if all(each.troop.giant and each.id == lead.post for each in state.bodies(detachment)):
+        return (Order.NONE,)  # it is in a Corvus
     if lead.troop.giant or is_in_command(state, detachment):
         return _USUAL
     return (Order.FIRST_FIRE if state.has(lead, Status.DUG_IN) else Order.NONE,)
@@ -36,12 +35,16 @@ def is_in_command(state: State, detachment: str) -> bool:
     given = state.forces.detachments[detachment]
     if given.army not in ("orks", "guard"):
         return True
-    leaders = [*state.able("command", given.side), *(g for g in state.forces.giants if g.troop.gargant)]
+    leaders = [
+        *state.able("command", given.side),
+        *(g for g in state.forces.giants if g.troop.gargant),
+    ]
     return any(
         detachment in sight.detachments_near(state, leader, reach)
         for leader in leaders
         if leader.troop.army == given.army and state.side_of(leader) == given.side
-        if not state.has(leader, Status.IMMOBILISED) and (reach := _reach(state, leader, detachment))
+        if not state.has(leader, Status.IMMOBILISED)
+        and (reach := _reach(state, leader, detachment))
     )
 
 
@@ -68,7 +71,11 @@ def order_next(state: State, clerk: Clerk) -> Asking[None]:
 
 
 def to_load(state: State, clerk: Clerk) -> list[str]:
-    return [unit.id for unit in state.forces.roll_call if unit.id in state.poses and _empty_guns(state, unit)]
+    return [
+        unit.id
+        for unit in state.forces.roll_call
+        if unit.id in state.poses and _empty_guns(state, unit)
+    ]
 
 
 def _empty_guns(state: State, unit: Unit) -> list[str]:
@@ -77,7 +84,8 @@ def _empty_guns(state: State, unit: Unit) -> list[str]:
     ready = [
         mount
         for mount in unit.troop.fitted("reloads")
-        if (unit.id, mount) not in state.rounds and state.reloading.get((unit.id, mount), -1) < state.turn - 1
+        if (unit.id, mount) not in state.rounds
+        and state.reloading.get((unit.id, mount), -1) < state.turn - 1
     ]
     return [mount for mount in (*unit.troop.fitted("loads-each-turn"), *ready) if mount not in lost]
 
@@ -114,6 +122,8 @@ def _reveal(state: State, clerk: Clerk) -> None:
         groups.setdefault(order, []).append(name)
     told = [f"{order.words}: {', '.join(groups[order])}" for order in Order if order in groups]
     orders = {name: str(order) for name, order in state.orders.items()}
-    state.tell(clerk, "revealed", orders=orders, text=f"Orders. {'; '.join(told).replace('no:', 'none:')}.")
+    state.tell(
+        clerk, "revealed", orders=orders, text=f"Orders. {'; '.join(told).replace('no:', 'none:')}."
+    )
     moving = [*groups.get(Order.ADVANCE, ()), *groups.get(Order.CHARGE, ())]
     state.drop_status(clerk, Status.DUG_IN, [u for name in moving for u in state.survivors(name)])

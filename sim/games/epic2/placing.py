@@ -55,7 +55,9 @@ def check_standing(field: Field, unit: Unit, pose: Pose, rule: str, high: bool =
 def full_bunker(field: Field, unit: Unit, at: complex) -> str | None:
     for piece in field.ground.lie(at).pieces if unit.troop.infantry else ():
         if most := field.ground.kinds[piece.kind].holds:
-            inside = [m for m, lie in field.lies.items() if any(p.id == piece.id for p in lie.pieces)]
+            inside = [
+                m for m, lie in field.lies.items() if any(p.id == piece.id for p in lie.pieces)
+            ]
             if len(set(inside) - {unit.id}) >= most:
                 return piece.id
     return None
@@ -159,4 +161,6 @@ def room_against(field: Field, unit: Unit, foe: Unit) -> Pose | None:
     gait = (*gaits.gait_of(field, unit)[:2], True, field.ground.corner)
     where = gaits.layout_for(field, going), unit.figure, gait, there.ahead(50).at, there.heading
     found, at = with_scratch(moving.contact_spot, *where, foe.figure, math.inf)
-    return Pose(at.real, at.imag, there.facing) if found and not full_bunker(field, unit, at) else None
+    return (
+        Pose(at.real, at.imag, there.facing) if found and not full_bunker(field, unit, at) else None
+    )

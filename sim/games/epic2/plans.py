@@ -23,7 +23,7 @@ def moving(state: State, detachment: str, movers: Sequence[Unit]) -> Decision:
     makers = once(lambda: candidates.proposals(state, detachment, movers))
 
     def tried(answer: Any) -> tuple[Plan, IllegalAnswerError | None]:
-        trial, plan, seconds = state.copy(), [], []
+        trial, plan, seconds = state.copy(), list[Move](), []
         engaged = set(contacts)
         for given in as_list(answer, "a detachment's move"):
             move = _read(trial, detachment, given, contacts, plan)
@@ -31,7 +31,11 @@ def moving(state: State, detachment: str, movers: Sequence[Unit]) -> Decision:
             if len(move.path) == 1 and not (move.into or move.level or unit.id in trial.aboard):
                 continue
             share = moves.share_used(trial, unit, move)
-            foes = [] if move.into or not gaits.may_engage(trial, unit) else moves.touched(trial, unit, move)
+            foes = (
+                []
+                if move.into or not gaits.may_engage(trial, unit)
+                else moves.touched(trial, unit, move)
+            )
             if foes and engaged.issuperset(foes) and not (unit.troop.giant or unit.troop.flies):
                 seconds.append((move, foes[0]))
             engaged.update(foes)

@@ -19,7 +19,15 @@ def duel(state: State, clerk: Clerk, psyker: Unit, gun: Gun, target: Unit) -> No
     rolled = clerk.rolls(2), clerk.rolls(3 if greater else 1)
     own, other = map(sum, rolled)
     text = f"{psyker} pits his will against {target}, {own} to {other}."
-    state.tell(clerk, "willed", model=psyker.id, target=target.id, dice=rolled, scores=[own, other], text=text)
+    state.tell(
+        clerk,
+        "willed",
+        model=psyker.id,
+        target=target.id,
+        dice=rolled,
+        scores=[own, other],
+        text=text,
+    )
     if own > other:
         casualties.destroy(state, clerk, target, Fate.SHOT, psyker)
     elif other >= 2 * own:
@@ -29,9 +37,21 @@ def duel(state: State, clerk: Clerk, psyker: Unit, gun: Gun, target: Unit) -> No
 def raise_wind(state: State, clerk: Clerk, psyker: Unit, gun: Gun, at: complex) -> None:
     """It pins all under it that have no saving throw."""
     template = templates.laid(state, gun.fire.template, at)
-    pinned = [u for u in templates.models_under(state, template) if not (u.troop.giant or u.troop.basic_save)]
+    pinned = [
+        u
+        for u in templates.models_under(state, template)
+        if not (u.troop.giant or u.troop.basic_save)
+    ]
     name, pose = f"wind-blast-{psyker.id}", Pose(at.real, at.imag)
-    wind = Marker(name, MarkerKind.WIND_BLAST, psyker.side, pose, template.radius, model=psyker.id, mount=gun.mount)
+    wind = Marker(
+        name,
+        MarkerKind.WIND_BLAST,
+        psyker.side,
+        pose,
+        template.radius,
+        model=psyker.id,
+        mount=gun.mount,
+    )
     state.tell_marker(clerk, wind)
     text = f"The wind blast pins {', '.join(unit.id for unit in pinned)}."
     state.add_status(clerk, Status.WIND_PINNED, pinned, text)

@@ -1,4 +1,4 @@
-"""Who may fire what at whom, and what it needs. The rules, commanders and `measure` all ask here."""
+"""Who may fire what at whom, and what it needs. Rules, commanders and `measure` ask here."""
 
 from functools import cached_property
 
@@ -24,7 +24,10 @@ AUTOMATIC = 0
 """What a shot `needs` when it hits with no roll."""
 
 _ANKLE = 0.01
-_SILENCED = {Status.WIND_PINNED: "is pinned by the wind blast", Status.IMMOBILISED: "is immobilised"}
+_SILENCED = {
+    Status.WIND_PINNED: "is pinned by the wind blast",
+    Status.IMMOBILISED: "is immobilised",
+}
 
 
 def attack_of(field: Field, firer: Unit, gun: Gun) -> Attack:
@@ -83,9 +86,9 @@ class Gunnery:
                 return "is pinned in close combat"
         if "fires-or-fights" in gun.rules and any(firer.id in pair for pair in field.fought):
             return f"has fought with its {gun}"
-        if {"reloads", "loads-each-turn"} & gun.rules and "side-arm" not in gun.rules:
-            if field.rounds.get(key) != gun.mode:
-                return f"has not loaded its {gun}"
+        loads = {"reloads", "loads-each-turn"} & gun.rules and "side-arm" not in gun.rules
+        if loads and field.rounds.get(key) != gun.mode:
+            return f"has not loaded its {gun}"
         return self._why_broken(firer, gun) if firer.troop.giant else ""
 
     def _why_broken(self, titan: Unit, gun: Gun) -> str:
@@ -132,7 +135,9 @@ class Gunnery:
         else:
             key = (firer, *self.arc(firer, gun)[2:], gun.reach)
             if key not in self._seen:
-                self._seen[key] = sight.seen(field, source, self.wedge(firer, gun), gun.reach, wanted)
+                self._seen[key] = sight.seen(
+                    field, source, self.wedge(firer, gun), gun.reach, wanted
+                )
             gaps = self._seen[key]
         if field.having(Status.HIGH):
             ranges = {unit: gap + self.further(unit) for unit, gap in gaps.items()}
@@ -173,7 +178,8 @@ class Gunnery:
         if unit not in self._guarded:
             own = field.kinds_of(field.side_of(unit)) & kinds.ANY_LOW
             self._guarded[unit] = any(
-                each.detachment != unit.detachment and each.troop.figures.kind == unit.troop.figures.kind
+                each.detachment != unit.detachment
+                and each.troop.figures.kind == unit.troop.figures.kind
                 for each in sight.near(field, sight.stance(field, unit), BODYGUARD, own)
             )
         return self._guarded[unit]
@@ -195,7 +201,9 @@ class Gunnery:
             return sight.nearest(self.field, source, mark)[1:]
         return sight.line(self.field, source, mark, self.wedge(firer, gun))
 
-    def modifiers(self, firer: Unit, gun: Gun, target: Thing, observed: bool = True) -> dict[str, int]:
+    def modifiers(
+        self, firer: Unit, gun: Gun, target: Thing, observed: bool = True
+    ) -> dict[str, int]:
         if gun.fire.effect in PSYCHIC:
             return {}
         field, causes = self.field, modifiers.of_firer(self.field, firer, observed)
@@ -215,10 +223,19 @@ class Gunnery:
         score = self.score(gun, target)
         return score and max(score - sum(self.modifiers(firer, gun, target, observed).values()), 1)
 
-    def kill_chance(self, firer: Unit, gun: Gun, target: Unit, needs: int, count: int | None = None) -> float | None:
+    def kill_chance(
+        self, firer: Unit, gun: Gun, target: Unit, needs: int, count: int | None = None
+    ) -> float | None:
         """The exact chance for so many dice. There is none for a Titan, or where more is rolled."""
         effect, field = gun.fire.effect, self.field
-        if target.troop.giant or effect not in ("hits", "flame", "barrage", "harpoon", "warp", "mind-blast"):
+        if target.troop.giant or effect not in (
+            "hits",
+            "flame",
+            "barrage",
+            "harpoon",
+            "warp",
+            "mind-blast",
+        ):
             return None
         saved = effect not in ("warp", "mind-blast")
         save = saves.save_needed(field, target, attack_of(field, firer, gun)) if saved else None
@@ -241,6 +258,7 @@ class Gunnery:
         else:
             verdict = Verdict.IN_COVER if piece else Verdict.EXPOSED
         needs = self.needs(firer, gun, target, observed) if in_range and line else None
+        kill = self.kill_chance(firer, gun, model, needs) if model and needs is not None else None
         return Ruling(
             model=firer.id,
             target="" if isinstance(target, complex) else target.id,
@@ -258,10 +276,12 @@ class Gunnery:
             band=0 if in_range else None,
             line=line and (xy(line[0]), xy(line[1])),
             hidden=xy(field.poses[model.id].at) if model and piece and line else None,
-            in_the_way=((piece.id,) if piece else ()) if line else sight.in_the_way(field, source, mark),
+            in_the_way=((piece.id,) if piece else ())
+            if line
+            else sight.in_the_way(field, source, mark),
             modifiers=self.modifiers(firer, gun, target, observed) if needs else {},
             needs=needs,
-            kill=0.0 if needs is None else model and self.kill_chance(firer, gun, model, needs),
+            kill=0.0 if needs is None else kill,
         )
 
 
@@ -272,7 +292,8 @@ def _why_immune(gun: Gun, target: Unit) -> str:
         "chainshot": troop.giant and not troop.gargant,
         "mind-blast": not (troop.giant or target.can("robotic")),
         "purge-psyker": target.can("psyker") and not troop.giant,
-        "destroy-daemon": bool({"lesser-daemon", "greater-daemon"} & troop.abilities) and not troop.giant,
+        "destroy-daemon": bool({"lesser-daemon", "greater-daemon"} & troop.abilities)
+        and not troop.giant,
     }
     return "" if suits.get(effect, True) else f"the {gun} has no effect on {target}"
 

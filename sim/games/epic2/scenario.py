@@ -1,6 +1,6 @@
 """A scenario: the rules bound to a table and two armies."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -77,7 +77,9 @@ class Scenario:
             "models": [unit.to_json() for unit in self.forces.roll_call],
             "cards": [
                 {"id": card.id, "name": card.name, "side": card.side, "company": card.company}
-                | card.figures.model_dump(include={"break_point", "victory_points", "bounties", "mob"})
+                | card.figures.model_dump(
+                    include={"break_point", "victory_points", "bounties", "mob"}
+                )
                 | {"models": [unit.id for unit in card.members]}
                 for card in cards
             ],
@@ -92,7 +94,9 @@ class Scenario:
         entries = [entry for side in data.sides.values() for entry in side.cards]
         troops = {unit.troop.id: unit.troop for unit in self.forces.roll_call}
         turrets = {gun.weapon for unit in self.forces.roll_call for gun in unit.troop.guns}
-        weapons = {w for t in troops.values() for w in (*t.figures.weapons, *t.figures.mounts.values())}
+        weapons = {
+            w for t in troops.values() for w in (*t.figures.weapons, *t.figures.mounts.values())
+        }
         used = {
             "cards": {entry.card for entry in entries},
             "troops": troops.keys(),
@@ -103,7 +107,9 @@ class Scenario:
         for section, names in used.items():
             # The user's own entries stay too, since others may name them.
             given[section] = {
-                name: entry for name, entry in given[section].items() if name in names or name not in known[section]
+                name: entry
+                for name, entry in given[section].items()
+                if name in names or name not in known[section]
             }
         return given
 
@@ -114,7 +120,9 @@ class Scenario:
             for army, name in (("orks", "Orks"), ("guard", "Guard")):
                 kin = [each for each in own if each.army == army]
                 if kin and not any(each.command or each.members[0].troop.gargant for each in kin):
-                    notes.append(f"{self.name_of(side)} has no command unit to give its {name} orders")
+                    notes.append(
+                        f"{self.name_of(side)} has no command unit to give its {name} orders"
+                    )
         return notes
 
     def bills(self) -> dict[str, Bill]:

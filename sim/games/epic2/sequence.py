@@ -60,17 +60,27 @@ def _new_turn(state: State, clerk: Clerk) -> None:
 def _revealing(before_combat: bool) -> list[Stage]:
     choose = partial(hidden.choose_to_reveal, before_combat)
     return [
-        _once("reveal before combat" if before_combat else "reveal", choose, lambda state: state.hidden),
+        _once(
+            "reveal before combat" if before_combat else "reveal",
+            choose,
+            lambda state: state.hidden,
+        ),
         Stage("emerge", hidden.emerging, hidden.emerge_next),
     ]
 
 
 def _waaagh(before: str) -> Stage:
-    return Stage(f"Waaagh! before {before}", partial(characters.ready, "waaagh"), characters.waaagh_next)
+    return Stage(
+        f"Waaagh! before {before}", partial(characters.ready, "waaagh"), characters.waaagh_next
+    )
 
 
 def _segment(segment: Order) -> Stage:
-    return Stage(f"{segment.words} segment", partial(shooting.due, segment), partial(shooting.fire_next, segment))
+    return Stage(
+        f"{segment.words} segment",
+        partial(shooting.due, segment),
+        partial(shooting.fire_next, segment),
+    )
 
 
 SET_UP = [
@@ -102,7 +112,11 @@ COMBAT_PHASE = [
     Stage("winds", psychic.calm_winds),
     *_revealing(True),
     _waaagh("first fire"),
-    Stage("pop-up", lambda state, _: [s for s in state.players if shooting.may_pop_up(state, s)], shooting.pop_up_next),
+    Stage(
+        "pop-up",
+        lambda state, _: [s for s in state.players if shooting.may_pop_up(state, s)],
+        shooting.pop_up_next,
+    ),
     _segment(Order.FIRST_FIRE),
     Stage("skimmers drop", lambda state, clerk: state.tell_status(clerk, Status.POPPED_UP, ())),
     Stage("bombs", barrages.burst_bombs),

@@ -26,7 +26,10 @@ def may_pop_up(state: State, side: str) -> list[str]:
         name
         for name in dict.fromkeys(unit.detachment for unit in state.able("skimmer", side))
         if state.orders.get(name) is Order.FIRST_FIRE
-        if not any(u in contacts or state.has(u, Status.WIND_PINNED) or u.can("drifts") for u in state.members(name))
+        if not any(
+            u in contacts or state.has(u, Status.WIND_PINNED) or u.can("drifts")
+            for u in state.members(name)
+        )
     ]
 
 
@@ -42,7 +45,7 @@ def due(segment: Order, state: State, clerk: Clerk) -> list[str]:
     state.to_act, gunnery = state.first_player, Gunnery(state)
 
     def may_fire(name: str) -> bool:
-        reaches = {unit: 0.0 for unit in state.members(name)}
+        reaches = dict.fromkeys(state.members(name), 0.0)
         for unit, gun in volleys.guns_due(gunnery, name, segment):
             reaches[unit] = max(reaches[unit], gun.reach + 5 * ("fixed" in gun.rules))
         return any(
@@ -90,7 +93,9 @@ def fire(state: State, clerk: Clerk, volley: Volley) -> Asking[None]:
             _use(state, clerk, firer, gun, 1)
             barrages.flame(state, clerk, firer, gun, aim)
         elif gun.fire.effect in AT_POINT:
-            same = [each for each in volley if each[1:3] == shot[1:3]] if gun.fire.points else [shot]
+            same = (
+                [each for each in volley if each[1:3] == shot[1:3]] if gun.fire.points else [shot]
+            )
             done.update(same)
             battery = [state.forces.units[s.model] for s in same if s.model in state.poses]
             yield from _at_point(state, clerk, declared, battery, gun, aim or 0j, observed)
@@ -98,7 +103,9 @@ def fire(state: State, clerk: Clerk, volley: Volley) -> Asking[None]:
             ruling = declared.rule(firer, gun, target, target.id == observed)
             count = shot.dice or declared.dice_of(firer, gun)
             if isinstance(target, Unit) and shot.dice:
-                ruling = replace(ruling, kill=declared.kill_chance(firer, gun, target, ruling.needs or 0, count))
+                ruling = replace(
+                    ruling, kill=declared.kill_chance(firer, gun, target, ruling.needs or 0, count)
+                )
             _use(state, clerk, firer, gun, count)
             if target.id in state.poses or state.ground.pieces.get(target.id) is target:
                 yield from _at_target(state, clerk, firer, gun, target, ruling, count)
@@ -122,10 +129,19 @@ def _use(state: State, clerk: Clerk, firer: Unit, gun: Gun, count: int) -> None:
 
 
 def _at_point(
-    state: State, clerk: Clerk, declared: Gunnery, battery: list[Unit], gun: Gun, aim: complex, observed: str | None
+    state: State,
+    clerk: Clerk,
+    declared: Gunnery,
+    battery: list[Unit],
+    gun: Gun,
+    aim: complex,
+    observed: str | None,
 ) -> Asking[None]:
     """If any gun of a battery must fire indirectly, all do."""
-    ways = [barrages.sighting(declared, each, each.troop.gun(gun.mount, gun.mode), aim) for each in battery]
+    ways = [
+        barrages.sighting(declared, each, each.troop.gun(gun.mount, gun.mode), aim)
+        for each in battery
+    ]
     how, firer = max(ways, key=lambda way: way.indirect, default=Sighted()), battery[0]
     for each in battery:
         _use(state, clerk, each, gun, 1)
@@ -140,7 +156,13 @@ def _at_point(
 
 
 def _at_target(
-    state: State, clerk: Clerk, firer: Unit, gun: Gun, target: Unit | Feature, ruling: Ruling, count: int
+    state: State,
+    clerk: Clerk,
+    firer: Unit,
+    gun: Gun,
+    target: Unit | Feature,
+    ruling: Ruling,
+    count: int,
 ) -> Asking[None]:
     needs = ruling.needs or AUTOMATIC
     rolls = dice.roll_to_hit(clerk, needs, count) if needs else dice.Rolls([], [], 1)

@@ -76,7 +76,10 @@ def sees(field: Field, viewer: Unit, thing: Thing) -> bool:
 
 
 def in_arc(field: Field, source: Stance, mark: Mark, arc: Arc) -> bool:
-    return arc[2] >= 360 or with_scratch(sight.line_among, 0, field.board.layout, source, *mark[:2], arc)[0]
+    return (
+        arc[2] >= 360
+        or with_scratch(sight.line_among, 0, field.board.layout, source, *mark[:2], arc)[0]
+    )
 
 
 def in_the_way(field: Field, source: Stance, mark: Mark) -> tuple[str, ...]:
@@ -126,7 +129,9 @@ def _room(field: Field) -> tuple[np.ndarray, np.ndarray]:
 
 def _listed(field: Field, figures: np.ndarray, gaps: np.ndarray, count: int) -> dict[Unit, float]:
     units = field.forces.roll_call
-    return dict(zip((units[n] for n in figures[:count].tolist()), gaps[:count].tolist(), strict=True))
+    return dict(
+        zip((units[n] for n in figures[:count].tolist()), gaps[:count].tolist(), strict=True)
+    )
 
 
 def detachments_near(field: Field, unit: Unit, distance: float) -> list[str]:
@@ -151,7 +156,9 @@ def observer(field: Field, side: str, mark: Mark) -> str | None:
     if figure >= 0:
         return field.forces.roll_call[figure].id
     counters = field.markers_of(MarkerKind.COUNTER, side)
-    return next((c.id for c in counters if line(field, spot(field, c.pose.at, COUNTER), mark)), None)
+    return next(
+        (c.id for c in counters if line(field, spot(field, c.pose.at, COUNTER), mark)), None
+    )
 
 
 def contacts(field: Field) -> dict[Unit, list[Unit]]:

@@ -1,6 +1,6 @@
 """All that changes in a battle, and the simplest questions about it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
@@ -221,17 +221,23 @@ class State(Field):
     def tell(self, clerk: Clerk, event: str, **fields: Any) -> None:
         clerk.write(event, self.turn, **fields)
 
-    def tell_status(self, clerk: Clerk, status: Status, models: Iterable[str], text: str = "") -> None:
+    def tell_status(
+        self, clerk: Clerk, status: Status, models: Iterable[str], text: str = ""
+    ) -> None:
         """As `set_status`, with an event if that changes anything."""
         if (now := frozenset(models)) != self.having(status):
             self.set_status(status, now)
             told = {"text": text} if text else {}
             self.tell(clerk, "status", status=str(status), models=sorted(now), **told)
 
-    def add_status(self, clerk: Clerk, status: Status, units: Iterable[Unit], text: str = "") -> None:
+    def add_status(
+        self, clerk: Clerk, status: Status, units: Iterable[Unit], text: str = ""
+    ) -> None:
         self.tell_status(clerk, status, self.having(status).union(u.id for u in units), text)
 
-    def drop_status(self, clerk: Clerk, status: Status, units: Iterable[Unit], text: str = "") -> None:
+    def drop_status(
+        self, clerk: Clerk, status: Status, units: Iterable[Unit], text: str = ""
+    ) -> None:
         self.tell_status(clerk, status, self.having(status).difference(u.id for u in units), text)
 
     def tell_placed(self, clerk: Clerk, unit: Unit, pose: Pose, **fields: Any) -> None:

@@ -31,12 +31,14 @@ class Template(NamedTuple):
 
     @property
     def points(self) -> Points:
-        return self.pose.at + np.array(self.corners) * self.pose.heading
+        return np.asarray(self.pose.at + np.array(self.corners) * self.pose.heading)
 
 
 def laid(field: Field, name: str, at: complex, facing: float = 0.0) -> Template:
     given = field.forces.data.templates[name]
-    return Template(name, Pose(at.real, at.imag, facing % 360), *_shape(given.shape, given.length, given.width))
+    return Template(
+        name, Pose(at.real, at.imag, facing % 360), *_shape(given.shape, given.length, given.width)
+    )
 
 
 @cache

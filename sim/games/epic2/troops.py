@@ -148,7 +148,7 @@ def make_troop(name: str, given: TroopSchema, data: RulesSchema) -> Troop:
         reach, nose = abs(complex(given.length, given.width)) / 2, given.length / 2
     named = dict(_mounts(given))
     nozzles = [complex(*spot) for spot in given.nozzles]
-    guns = []
+    guns: list[Gun] = []
     for mount, weapon in named.items():
         fixed = "fixed" in data.weapons[weapon].rules
         nozzle = nozzles.pop(0) if fixed and nozzles else complex(nose)

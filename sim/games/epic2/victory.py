@@ -35,7 +35,9 @@ def claim_objectives(state: State, clerk: Clerk) -> None:
     for objective in state.markers_of(MarkerKind.OBJECTIVE):
         if (side := holder(state, objective)) != objective.side:
             who = state.scenario.name_of(side) if side else "Nobody"
-            state.tell_marker(clerk, objective._replace(side=side), text=f"{who} now holds {objective.id}.")
+            state.tell_marker(
+                clerk, objective._replace(side=side), text=f"{who} now holds {objective.id}."
+            )
 
 
 def given_up(state: State, card: Card) -> int:
@@ -52,9 +54,13 @@ def points(state: State) -> dict[str, int]:
     """In an assault the defender scores double for cards, and the attacker for objectives."""
     defender, scored = state.scenario.data.defender, {}
     for side in state.forces.sides:
-        cards = sum(given_up(state, card) for card in state.forces.cards.values() if card.side != side)
+        cards = sum(
+            given_up(state, card) for card in state.forces.cards.values() if card.side != side
+        )
         held = OBJECTIVE_POINTS * len(state.markers_of(MarkerKind.OBJECTIVE, side))
-        scored[side] = cards * (2 if side == defender else 1) + held * (1 if defender in (None, side) else 2)
+        scored[side] = cards * (2 if side == defender else 1) + held * (
+            1 if defender in (None, side) else 2
+        )
     return scored
 
 
@@ -68,7 +74,15 @@ def check(state: State, clerk: Clerk) -> None:
     won, gone = leader and scored[leader] >= scenario.to_win, len(left) < 2
     if won or gone or state.turn >= scenario.data.turn_limit:
         why = f"{'' if won or not gone else 'an army is destroyed; '}victory points {tally}"
-        declare(state, clerk, leader, leader and scenario.name_of(leader), why, scored, not (won or gone))
+        declare(
+            state,
+            clerk,
+            leader,
+            leader and scenario.name_of(leader),
+            why,
+            scored,
+            not (won or gone),
+        )
 
 
 def concede(state: State, clerk: Clerk, side: str) -> None:

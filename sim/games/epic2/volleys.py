@@ -59,7 +59,9 @@ def options(gunnery: Gunnery, due: Sequence[tuple[Unit, Gun]]) -> dict[Shot, flo
         for target in gunnery.targets(unit, gun):
             needs = gunnery.needs(unit, gun, target)
             found[shot(target.id)] = gunnery.kill_chance(unit, gun, target, needs)
-        for piece in gunnery.field.ground.of_kind(having="save") if gun.fire.effect == "warp" else ():
+        for piece in (
+            gunnery.field.ground.of_kind(having="save") if gun.fire.effect == "warp" else ()
+        ):
             if not gunnery.is_pinned(unit) and gunnery.rule(unit, gun, piece).can_fire:
                 found[shot(piece.id)] = None
     return found
@@ -89,7 +91,9 @@ def _check_template(gunnery: Gunnery, unit: Unit, gun: Gun, thing: Thing) -> Non
     if isinstance(thing, Unit) and (why := gunnery.why_spared(unit, gun, thing)):
         raise IllegalAnswerError("Shooting", why)
     if not isinstance(thing, Unit) and gunnery.is_pinned(unit):
-        raise IllegalAnswerError("Shooting", f"{unit} is pinned, and can fire only at those that it fights")
+        raise IllegalAnswerError(
+            "Shooting", f"{unit} is pinned, and can fire only at those that it fights"
+        )
     if gunnery.further(thing):
         raise IllegalAnswerError("Shooting", f"the {gun} cannot reach {thing} at high level")
     point = point_of(field, thing)
@@ -97,16 +101,25 @@ def _check_template(gunnery: Gunnery, unit: Unit, gun: Gun, thing: Thing) -> Non
         barrages.sighting(gunnery, unit, gun, point)
         return
     *_, facing, width = gunnery.arc(unit, gun)
-    if (over := abs(turn_between(facing, barrages.flame_of(field, unit, gun, point).pose.facing)) - width / 2) > 1e-6:
-        raise IllegalAnswerError("Shooting", f"the {gun} of {unit} points {over:.1f}° outside its arc")
+    if (
+        over := abs(turn_between(facing, barrages.flame_of(field, unit, gun, point).pose.facing))
+        - width / 2
+    ) > 1e-6:
+        raise IllegalAnswerError(
+            "Shooting", f"the {gun} of {unit} points {over:.1f}° outside its arc"
+        )
 
 
-def firing(gunnery: Gunnery, detachment: str, segment: Order, legal: Mapping[Shot, float | None]) -> Decision:
+def firing(
+    gunnery: Gunnery, detachment: str, segment: Order, legal: Mapping[Shot, float | None]
+) -> Decision:
     """Shots are rolled in the order given. One whose target is already gone is wasted."""
     field = gunnery.field
 
     def check(answer: Any) -> Volley:
-        volley = tuple(_read(gunnery, detachment, segment, each, legal) for each in as_list(answer, "the fire"))
+        volley = tuple(
+            _read(gunnery, detachment, segment, each, legal) for each in as_list(answer, "the fire")
+        )
         _check_together(gunnery, volley)
         return volley
 
@@ -117,25 +130,50 @@ def firing(gunnery: Gunnery, detachment: str, segment: Order, legal: Mapping[Sho
         return [*ready([(), *singles]), *ways, partial(spread, field, legal)]
 
     facts = {"options": legal, "segment": str(segment)}
-    return Decision(Kind.SOME_OF, field.owner(detachment), "fire", detachment, check, proposals, facts)
+    return Decision(
+        Kind.SOME_OF, field.owner(detachment), "fire", detachment, check, proposals, facts
+    )
 
 
-def _read(gunnery: Gunnery, detachment: str, segment: Order, given: Any, legal: Mapping[Shot, float | None]) -> Shot:
+def _read(
+    gunnery: Gunnery,
+    detachment: str,
+    segment: Order,
+    given: Any,
+    legal: Mapping[Shot, float | None],
+) -> Shot:
     field, parts = gunnery.field, as_list(given, "a shot")
-    if type(given) is Shot and given.dice is None and all(isinstance(p, str | None) for p in given) and given in legal:
+    if (
+        type(given) is Shot
+        and given.dice is None
+        and all(isinstance(p, str | None) for p in given)
+        and given in legal
+    ):
         return given
     if not 4 <= len(parts) <= 5:
         raise IllegalAnswerError("Form of answer", "a shot is [model, mount, mode, target, dice]")
     name, mount, mode, target, count = (*parts, None)[:5]
-    unit = field.forces.units[option_among(name, [u.id for u in field.members(detachment)], "Shooting")]
-    mount = option_among(mount, list(dict.fromkeys(gun.mount for gun in unit.troop.guns)), "Shooting")
-    gun = unit.troop.gun(mount, option_among(mode, [g.mode for g in unit.troop.guns if g.mount == mount], "Shooting"))
+    unit = field.forces.units[
+        option_among(name, [u.id for u in field.members(detachment)], "Shooting")
+    ]
+    mount = option_among(
+        mount, list(dict.fromkeys(gun.mount for gun in unit.troop.guns)), "Shooting"
+    )
+    gun = unit.troop.gun(
+        mount, option_among(mode, [g.mode for g in unit.troop.guns if g.mount == mount], "Shooting")
+    )
     if why := gunnery.why_silent(unit, gun):
         raise IllegalAnswerError("Shooting", f"{unit} {why}")
     if (own := gunnery.segment_of(unit, gun)) is not segment:
-        raise IllegalAnswerError("Orders", f"{unit} fires its {gun} in the {own and own.words} segment")
+        raise IllegalAnswerError(
+            "Orders", f"{unit} fires its {gun} in the {own and own.words} segment"
+        )
     if count is not None:
-        count = option_among(count, range(1, gunnery.dice_of(unit, gun) + 1) if gun.fire.effect in _SPLITS else (), "Shooting")
+        count = option_among(
+            count,
+            range(1, gunnery.dice_of(unit, gun) + 1) if gun.fire.effect in _SPLITS else (),
+            "Shooting",
+        )
     return Shot(unit.id, mount, gun.mode, _target(gunnery, unit, gun, target), count)
 
 
@@ -159,7 +197,9 @@ def _target(gunnery: Gunnery, unit: Unit, gun: Gun, given: Any) -> str | tuple[f
     elif isinstance(thing, Unit) and (why := gunnery.why_not_at(unit, gun, thing)):
         raise IllegalAnswerError("Shooting", why)
     elif not isinstance(thing, Unit) and gunnery.is_pinned(unit):
-        raise IllegalAnswerError("Shooting", f"{unit} is pinned, and can fire only at those that it fights")
+        raise IllegalAnswerError(
+            "Shooting", f"{unit} is pinned, and can fire only at those that it fights"
+        )
     return target
 
 
@@ -176,13 +216,21 @@ def _check_together(gunnery: Gunnery, volley: Volley) -> None:
         if modes.setdefault(key, shot.mode) != shot.mode:
             raise IllegalAnswerError("Shooting", f"{unit} can use its {shot.mount} in only one way")
         if used[key] > most:
-            raise IllegalAnswerError("Shooting", f"{unit} rolls {used[key]} dice for its {gun}, limit {most}")
-        if "fires-alone" in gun.rules and any(s.model == shot.model and s.mount != shot.mount for s in volley):
-            raise IllegalAnswerError("Shooting", f"{unit} has only the power to fire its {gun} by itself")
+            raise IllegalAnswerError(
+                "Shooting", f"{unit} rolls {used[key]} dice for its {gun}, limit {most}"
+            )
+        if "fires-alone" in gun.rules and any(
+            s.model == shot.model and s.mount != shot.mount for s in volley
+        ):
+            raise IllegalAnswerError(
+                "Shooting", f"{unit} has only the power to fire its {gun} by itself"
+            )
         if gun.fire.points and shot.target is not None:
             aim = point_of(field, thing_of(field, shot.target))
             if aims.setdefault((shot.mount, shot.mode), aim) != aim:
-                raise IllegalAnswerError("Barrages", f"all of {unit.detachment} fire under one template")
+                raise IllegalAnswerError(
+                    "Barrages", f"all of {unit.detachment} fire under one template"
+                )
 
 
 def _fits(field: Field, shot: Shot, volley: Sequence[Shot]) -> bool:
@@ -210,7 +258,9 @@ def gathered(field: Field, shots: Sequence[Shot]) -> Volley:
     return tuple(volley)
 
 
-def concentrated(field: Field, legal: Mapping[Shot, float | None], target: object, turn: int = 0) -> Volley:
+def concentrated(
+    field: Field, legal: Mapping[Shot, float | None], target: object, turn: int = 0
+) -> Volley:
     """All at one target where they can, and the rest at others. `turn` varies the modes."""
     shots = list(legal)[:: -1 if turn % 2 else 1]
     return gathered(field, sorted(shots, key=lambda shot: shot.target != target))
@@ -224,7 +274,9 @@ def spread(field: Field, legal: Mapping[Shot, float | None]) -> Volley:
         weapons.setdefault(shot[:2], []).append(shot)
     volley: list[Shot] = []
     for shots in weapons.values():
-        ranked = sorted(shots, key=lambda shot: -(legal[shot] or 0.01) * alive.get(shot.target, 1.0))
+        ranked = sorted(
+            shots, key=lambda shot: -(legal[shot] or 0.01) * alive.get(shot.target, 1.0)
+        )
         if best := next((shot for shot in ranked if _fits(field, shot, volley)), None):
             volley.append(best)
             alive[best.target] = alive.get(best.target, 1.0) * (1 - (legal[best] or 0.0))

@@ -21,7 +21,9 @@ _RULE = "Fortifications"
 
 def piece_of(work: Work, pose: Pose) -> Feature:
     """Its front is the side that it faces."""
-    outline = shapely.transform(pose.place(geometry.hull(*work.figures.size)), lambda at: at.round(9))
+    outline = shapely.transform(
+        pose.place(geometry.hull(*work.figures.size)), lambda at: at.round(9)
+    )
     return Feature(work.id, work.figures.kind, outline, work.figures.height)
 
 
@@ -32,7 +34,12 @@ def due(state: State, clerk: Clerk) -> list[str]:
         if work.pose is not None:
             _put_down(state, clerk, work, work.pose)
     loose = [work for work in works if work.pose is None]
-    return [work.id for work in sorted(loose, key=lambda w: (w.side != state.first_player, not w.figures.turret))]
+    return [
+        work.id
+        for work in sorted(
+            loose, key=lambda w: (w.side != state.first_player, not w.figures.turret)
+        )
+    ]
 
 
 def check_site(state: State, work: Work, pose: Pose) -> None:
@@ -46,7 +53,9 @@ def check_site(state: State, work: Work, pose: Pose) -> None:
         if not (gap or kind.raises or kind.road) and (piece.outline & other.outline).area > 0.01:
             raise IllegalAnswerError(_RULE, f"{work.id} overlaps {other.id}")
         if other.kind == piece.kind and gap < work.figures.apart - TOLERANCE:
-            raise IllegalAnswerError(_RULE, f"{work.id} is {gap:.2f} cm from {other.id}, least {work.figures.apart:g} cm")
+            raise IllegalAnswerError(
+                _RULE, f"{work.id} is {gap:.2f} cm from {other.id}, least {work.figures.apart:g} cm"
+            )
 
 
 def fortify_next(state: State, clerk: Clerk) -> Asking[None]:
@@ -69,7 +78,15 @@ def fortify_next(state: State, clerk: Clerk) -> Asking[None]:
         return Pose(round(at.real, 1), round(at.imag, 1), zone.edge.inward)
 
     facts = {"zone": zone, "piece": piece_of(work, Pose(0, 0))}
-    decision = Decision(Kind.POSE, work.side, "fortify", work.id, check, lambda: Numbered((), site, _PLACES, ready([None])), facts)
+    decision = Decision(
+        Kind.POSE,
+        work.side,
+        "fortify",
+        work.id,
+        check,
+        lambda: Numbered((), site, _PLACES, ready([None])),
+        facts,
+    )
     if pose := (yield decision):
         _put_down(state, clerk, work, pose)
 

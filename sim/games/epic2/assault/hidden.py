@@ -33,7 +33,9 @@ def place_counter(state: State, clerk: Clerk) -> Asking[None]:
         point = as_point(answer)
         at = complex(*point)
         if not state.ground.table.holds(at) or zone.excess(at) > TOLERANCE:
-            raise IllegalAnswerError(_RULE, f"({at.real:g}, {at.imag:g}) is not on the table {zone}")
+            raise IllegalAnswerError(
+                _RULE, f"({at.real:g}, {at.imag:g}) is not on the table {zone}"
+            )
         for other in others:
             if abs(at - other.pose.at) < 2 * COUNTER_RADIUS - TOLERANCE:
                 raise IllegalAnswerError(_RULE, f"that is on top of {other.id}")
@@ -47,8 +49,21 @@ def place_counter(state: State, clerk: Clerk) -> Asking[None]:
         return round(at.real, 1), round(at.imag, 1)
 
     count = _PLACES + len(others)
-    point = yield Decision(Kind.POINT, side, "counter", None, check, lambda: Numbered((), spot, count, ()), {"zone": zone})
-    state.tell_marker(clerk, Marker(f"counter-{len(others) + 1}", MarkerKind.COUNTER, side, Pose(*point), COUNTER_RADIUS))
+    point = yield Decision(
+        Kind.POINT,
+        side,
+        "counter",
+        None,
+        check,
+        lambda: Numbered((), spot, count, ()),
+        {"zone": zone},
+    )
+    state.tell_marker(
+        clerk,
+        Marker(
+            f"counter-{len(others) + 1}", MarkerKind.COUNTER, side, Pose(*point), COUNTER_RADIUS
+        ),
+    )
 
 
 def conceal_next(state: State, clerk: Clerk) -> Asking[None]:
@@ -69,13 +84,20 @@ def choose_to_reveal(before_combat: bool, state: State, clerk: Clerk) -> Asking[
     counters = state.markers_of(MarkerKind.COUNTER)
     side = counters[0].side
     enemies = state.kinds_of(state.forces.enemy(side))
-    spotted = [c for c in counters if before_combat and sight.near(state, sight.spot(state, c.pose.at, COUNTER), SPOTTING, enemies)]
+    spotted = [
+        c
+        for c in counters
+        if before_combat
+        and sight.near(state, sight.spot(state, c.pose.at, COUNTER), SPOTTING, enemies)
+    ]
     free = [name for name in state.hidden if name not in [each.holds for each in spotted]]
     chosen = yield from some_of(side, "reveal", None, free, _RULE, secret=True)
     shown = [each for each in counters if each in spotted or each.holds in chosen]
     for counter in shown:
         why = "is spotted" if counter in spotted else "breaks cover"
-        state.remove_marker(clerk, counter, detachment=counter.holds, text=f"{counter.holds} {why} at {counter.id}.")
+        state.remove_marker(
+            clerk, counter, detachment=counter.holds, text=f"{counter.holds} {why} at {counter.id}."
+        )
         state.hidden = tuple(name for name in state.hidden if name != counter.holds)
         state.emerging[str(counter.holds)] = counter.pose.at
 
@@ -96,12 +118,17 @@ def emerge_next(state: State, clerk: Clerk) -> Asking[None]:
         if (off := min(abs(pose.at - at) for pose in poses)) > _TYPED:
             least = min((abs(pose.at - at) for pose in close() or poses), default=0.0)
             if off > least + _TYPED:
-                raise IllegalAnswerError(_RULE, f"the nearest of {name} is {off:.2f} cm from its counter")
+                raise IllegalAnswerError(
+                    _RULE, f"the nearest of {name} is {off:.2f} cm from its counter"
+                )
         return poses
 
     def proposals() -> list[Any]:
         ways = [(facing + turn) % 360 for turn in (0, 45, -45, 90, -90)]
-        return [close, *(partial(placing.huddle, state, units, at, way, spacing=3.0) for way in ways)]
+        return [
+            close,
+            *(partial(placing.huddle, state, units, at, way, spacing=3.0) for way in ways),
+        ]
 
     facts = {"models": [unit.id for unit in units], "counter": (at.real, at.imag)}
     poses = yield Decision(Kind.POSE, side, "emerge", name, check, proposals, facts)

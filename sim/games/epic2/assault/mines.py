@@ -33,7 +33,9 @@ def on_path(state: State, unit: Unit, path: Path) -> list[tuple[float, Feature]]
         where = Layout(shape.packed, shape.grid, own.outlines, own.figures), unit.figure, gait
         for n, (start, end) in enumerate(pairwise(path)):
             if length := abs(end.at - start.at):
-                strikes, free, *_ = with_scratch(moving.run, *where, start.at, start.heading, end.at)
+                strikes, free, *_ = with_scratch(
+                    moving.run, *where, start.at, start.heading, end.at
+                )
                 whole, mark = piece.id.partition(_PART)[0], n + free / length
                 if strikes and (whole not in entered or mark < entered[whole][0]):
                     entered[whole] = mark, piece
@@ -64,6 +66,10 @@ def clear_path(state: State, clerk: Clerk, unit: Unit, path: Path) -> None:
             whole = piece.id.partition(_PART)[0]
             count = sum(name.partition(_PART)[0] == whole for name in state.ground.pieces)
             names = [piece.id, *(f"{whole}{_PART}{count + n}" for n in range(1, len(parts)))]
-            left = [Feature(n, piece.kind, p, piece.height) for n, p in zip(names, parts, strict=False)]
+            left = [
+                Feature(n, piece.kind, p, piece.height) for n, p in zip(names, parts, strict=False)
+            ]
             left = left or [Feature(piece.id, "cleared", piece.outline, 0)]
-            state.tell_ground(clerk, *left, by=unit.id, text=f"{unit} clears a path through {whole}.")
+            state.tell_ground(
+                clerk, *left, by=unit.id, text=f"{unit} clears a path through {whole}."
+            )

@@ -37,7 +37,10 @@ def length_over(terrain: Packed, going: float, a: complex, b: complex) -> float:
             continue
         enters, leaves, before = 0.0, 1.0, points[piece.stop - 1]
         for i in run_of(piece):
-            at_a, at_b = cross(points[i] - before, a - before), cross(points[i] - before, b - before)
+            at_a, at_b = (
+                cross(points[i] - before, a - before),
+                cross(points[i] - before, b - before),
+            )
             if at_a < 0.0:
                 enters = max(enters, at_a / (at_a - at_b) if at_b > 0.0 else 1.0)
             elif at_b < 0.0:
@@ -51,7 +54,7 @@ def length_over(terrain: Packed, going: float, a: complex, b: complex) -> float:
 def run(
     scratch: Scratch, layout: Layout, me: int, gait: Gait, a: complex, heading: complex, b: complex
 ) -> tuple[bool, float, int, float, float]:
-    """Whether a run strikes something, how much is free, what it strikes, its cost, and its road."""
+    """Whether a run strikes, how much is free, what it strikes, its cost, and its road."""
     whole = length(b - a)
     strikes, free, struck = step_along(
         scratch, layout, me, gait[0], a, heading, unit(b - a), whole, False
@@ -86,7 +89,9 @@ def _keeps(
             linked = figure_gap(scratch, layout, me, at, heading, mates[m]) <= link
     for n in range(len(layout.figures) if linked else 0):
         other = layout.figures[n]
-        near = other.kind & kinds and n != me and within(at, other.at, reach + other.reach + clearance)
+        near = (
+            other.kind & kinds and n != me and within(at, other.at, reach + other.reach + clearance)
+        )
         if near and figure_gap(scratch, layout, me, at, heading, n) < clearance:
             return False
     return linked
@@ -128,7 +133,7 @@ def first_spot(
     budget: float,
     company: Company,
 ) -> int:
-    """The first of some spots that one run can reach, or -1. With no budget it is put down there."""
+    """The first of some spots that one run can reach, or -1. An endless budget needs no run."""
     for s in range(len(spots)):
         if within(start, spots[s], budget):
             facing = _heading_for(gait, start, heading, spots[s])

@@ -42,7 +42,7 @@ def shape_holds(packed: Packed, s: int, point: complex) -> bool:
 
 @kernel
 def list_holding(scratch: Scratch, packed: Packed, point: complex) -> int:
-    """List in `scratch.found` the shapes that a point is in, or the first that there is room for."""
+    """List in `scratch.found` the shapes that a point is in, as far as there is room."""
     count = 0
     for s in range(len(packed.shapes)):
         near = within(packed.shapes[s].centre, point, packed.shapes[s].reach)
@@ -59,7 +59,9 @@ def _excused(
     owner = terrain.pieces[k].owner
     if owner == own[0] or owner == own[1]:
         return True
-    return bool(owner < porous) and (shape_holds(terrain, owner, a) or shape_holds(terrain, owner, b))
+    return bool(owner < porous) and (
+        shape_holds(terrain, owner, a) or shape_holds(terrain, owner, b)
+    )
 
 
 @kernel
@@ -103,7 +105,9 @@ def lay_walls(
         between = screens and n != source[0] and n != target[0]
         if between and near_segment(a, b, other.at, other.reach + width):
             base, outlines = top, layout.outlines
-            top = lay_shape(scratch, top, outlines, other.shape, other.at, other.heading, SIGHT_SWELL)
+            top = lay_shape(
+                scratch, top, outlines, other.shape, other.at, other.heading, SIGHT_SWELL
+            )
             for k in range(base, top):
                 scratch.pieces[k].height, scratch.pieces[k].owner = other.height, ~n
     return top
@@ -115,7 +119,15 @@ def line_among(
 ) -> tuple[bool, complex, complex]:
     """A free line past the walls that are laid. With none, it finds if any part is in the arc."""
     return line_over(
-        scratch, walls, layout.outlines, (a[1], a[2], a[3]), a[4], tos, (b[1], b[2], b[3]), b[4], arc
+        scratch,
+        walls,
+        layout.outlines,
+        (a[1], a[2], a[3]),
+        a[4],
+        tos,
+        (b[1], b[2], b[3]),
+        b[4],
+        arc,
     )
 
 
@@ -147,7 +159,9 @@ def nearest(
     best = (math.inf, 0j, 0j)
     for i in range(mine):
         for j in range(mine, top):
-            found = nearest_points(scratch.points, scratch.pieces[i], scratch.points, scratch.pieces[j])
+            found = nearest_points(
+                scratch.points, scratch.pieces[i], scratch.points, scratch.pieces[j]
+            )
             if found[0] < best[0]:
                 best = found
     return best

@@ -24,7 +24,7 @@ def _lay_template(scratch: Scratch, corners: Points, radius: float) -> None:
 def list_caught(
     scratch: Scratch, layout: Layout, corners: Points, radius: float, kinds: int, by_touch: int
 ) -> int:
-    """List the figures of some kinds whose centres are under it, or that it touches if `by_touch`."""
+    """List the figures of some kinds with centres under it. Those `by_touch` need only touch."""
     _lay_template(scratch, corners, radius)
     points, pieces, count = scratch.points, scratch.pieces, 0
     for n in range(len(layout.figures)):

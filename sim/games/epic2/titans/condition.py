@@ -75,6 +75,9 @@ class Condition(NamedTuple):
 
     @classmethod
     def from_json(cls, told: Mapping[str, Any]) -> "Condition":
-        parts = frozenset(told["damaged"]), frozenset(told["destroyed"])
-        rest = tuple(told["wear"]), told["fires"], told["blaze"], told["harpooned"]
-        return cls(told["shields"], *parts, frozenset(map(Wound, told["wounds"])), *rest)
+        return cls(**{key: told[key] for key in cls._fields})._replace(
+            damaged=frozenset(told["damaged"]),
+            destroyed=frozenset(told["destroyed"]),
+            wounds=frozenset(map(Wound, told["wounds"])),
+            wear=tuple(told["wear"]),
+        )

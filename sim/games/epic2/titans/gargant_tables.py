@@ -13,7 +13,9 @@ from sim.games.epic2.titans.tables import Blow
 _MAGAZINES = ("left-magazine", "right-magazine")
 
 
-def wound(state: State, clerk: Clerk, gargant: Unit, by: Unit | None, part: str, modifier: int | None = 0) -> None:
+def wound(
+    state: State, clerk: Clerk, gargant: Unit, by: Unit | None, part: str, modifier: int | None = 0
+) -> None:
     """Earlier wear on the part adds to the roll ("Battle Damage")."""
     if gargant.id not in state.poses:
         return
@@ -47,7 +49,9 @@ def _foot(blow: Blow) -> None:
     elif blow.score <= 5:
         blow.does("the foot is destroyed", lost)
     else:
-        blow.does("the foot is blown apart, and starts a fire", lost.wounding(Wound.CRIPPLED).burning())
+        blow.does(
+            "the foot is blown apart, and starts a fire", lost.wounding(Wound.CRIPPLED).burning()
+        )
 
 
 def _boiler(blow: Blow) -> None:
@@ -94,7 +98,9 @@ def _head(blow: Blow) -> None:
 def _belly(blow: Blow) -> None:
     lost = blow.condition.destroying(blow.part, SIDE_ARM)
     if blow.score <= 2:
-        blow.does("the battle cannon is destroyed", blow.condition.wearing(blow.part).destroying(SIDE_ARM))
+        blow.does(
+            "the battle cannon is destroyed", blow.condition.wearing(blow.part).destroying(SIDE_ARM)
+        )
     elif blow.score <= 5:
         blow.does("the belly gun is destroyed, and starts a fire", lost.burning())
     else:

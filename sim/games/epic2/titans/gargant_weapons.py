@@ -36,7 +36,16 @@ def traktor(state: State, clerk: Clerk, firer: Unit, gun: Gun, target: Unit) -> 
     die, soft = clerk.roll(), int(not troop.giant and troop.basic_save is None)
     squashed = die + soft >= 5
     text = f"The beam {'squashes' if squashed else 'holds'} {target} ({die + soft})."
-    state.tell(clerk, "gazed", model=firer.id, target=target.id, dice=[die], modifier=soft, squashed=squashed, text=text)
+    state.tell(
+        clerk,
+        "gazed",
+        model=firer.id,
+        target=target.id,
+        dice=[die],
+        modifier=soft,
+        squashed=squashed,
+        text=text,
+    )
     if squashed:
         casualties.destroy(state, clerk, target, Fate.CRUSHED, firer)
     else:
@@ -45,7 +54,9 @@ def traktor(state: State, clerk: Clerk, firer: Unit, gun: Gun, target: Unit) -> 
 
 def chainshot(state: State, clerk: Clerk, firer: Unit, gun: Gun, titan: Unit) -> None:
     if state.conditions[titan.id].shields:
-        state.tell(clerk, "unharmed", model=titan.id, text=f"The shields of {titan} stop the chain.")
+        state.tell(
+            clerk, "unharmed", model=titan.id, text=f"The shields of {titan} stop the chain."
+        )
     else:
         hits.wound(state, clerk, titan, firer, LEGS, gun.fire.damage)
 
@@ -60,16 +71,21 @@ def ball(state: State, clerk: Clerk, firer: Unit, gun: Gun, impact: complex) -> 
         if rolling:
             far, away = sum(clerk.rolls(4)), (impact - origin) or 1
             track = (0j, complex(far))
-            template = templates.strip("rolling-ball", impact, away, 0)._replace(corners=track, radius=landed.radius)
+            template = templates.strip("rolling-ball", impact, away, 0)._replace(
+                corners=track, radius=landed.radius
+            )
             text = f"The ball rolls on {far} cm."
-        under = [*templates.models_under(state, template), *templates.buildings_under(state, template)]
+        under: list[Unit | Feature] = [
+            *templates.models_under(state, template),
+            *templates.buildings_under(state, template),
+        ]
         under = [each for each in under if each.id not in struck and each is not firer]
         struck += [each.id for each in under]
         templates.tell(state, clerk, firer, gun.weapon, template, under, text)
         for each in under:
             if isinstance(each, Feature):
                 saves.batter(state, clerk, each, gun.fire.buildings or 0, firer)
-            elif isinstance(each, Unit) and each.id in state.poses:
+            elif each.id in state.poses:
                 _bowl_over(state, clerk, attack, each)
 
 
@@ -86,7 +102,9 @@ def _bowl_over(state: State, clerk: Clerk, attack: Attack, unit: Unit) -> None:
         damage.settle(state, clerk)
 
 
-def lift(state: State, clerk: Clerk, firer: Unit, gun: Gun, at: complex, observed: str | None) -> Asking[None]:
+def lift(
+    state: State, clerk: Clerk, firer: Unit, gun: Gun, at: complex, observed: str | None
+) -> Asking[None]:
     """All that the beam touches, hits and latches on to is lifted, and dropped nearby."""
     gunnery, beam = Gunnery(state), templates.laid(state, gun.fire.template, at)
     attack = attack_of(state, firer, gun)
@@ -96,10 +114,14 @@ def lift(state: State, clerk: Clerk, firer: Unit, gun: Gun, at: complex, observe
 
     def is_hit(target: Unit | Feature) -> bool:
         causes = gunnery.modifiers(firer, gun, target, target.id == observed)
-        return barrages.roll_under(state, clerk, firer, gun, target, gunnery.score(gun, target), causes)
+        return barrages.roll_under(
+            state, clerk, firer, gun, target, gunnery.score(gun, target), causes
+        )
 
     lifted = [unit for unit in models if is_hit(unit) and saves.fails(state, clerk, unit, attack)]
-    lifted = [unit for unit in lifted if casualties.destroy(state, clerk, unit, Fate.DROPPED, firer)]
+    lifted = [
+        unit for unit in lifted if casualties.destroy(state, clerk, unit, Fate.DROPPED, firer)
+    ]
     for piece in buildings:
         if is_hit(piece):
             saves.batter(state, clerk, piece, gun.fire.buildings or 0, firer)
@@ -107,7 +129,9 @@ def lift(state: State, clerk: Clerk, firer: Unit, gun: Gun, at: complex, observe
         aim = complex(*(yield _dropping(state, firer, at, beam.radius)))
         impact = dice.scattered(clerk, aim)
         weight = min(unit.troop.basic_save or _NO_SAVE for unit in lifted)
-        text = f"{firer} lets its catch fall" + (f", {abs(impact - aim):.0f} cm wide." if impact != aim else ".")
+        text = f"{firer} lets its catch fall" + (
+            f", {abs(impact - aim):.0f} cm wide." if impact != aim else "."
+        )
         told = {"aim": xy(aim), "impact": xy(impact), "heaviest": weight, "text": text}
         state.tell(clerk, "dropped", model=firer.id, lifted=[unit.id for unit in lifted], **told)
         _drop(state, clerk, firer, gun, impact, weight)
@@ -117,7 +141,9 @@ def _dropping(state: State, firer: Unit, at: complex, radius: float) -> Decision
     def check(answer: Any) -> Point:
         point = as_point(answer)
         if (far := abs(complex(*point) - at)) > SWING + TOLERANCE:
-            raise IllegalAnswerError("Super Lifta Droppa", f"that is {far:.2f} cm away, limit {SWING:g} cm")
+            raise IllegalAnswerError(
+                "Super Lifta Droppa", f"that is {far:.2f} cm away, limit {SWING:g} cm"
+            )
         return point
 
     def proposals() -> list[Any]:
@@ -130,10 +156,16 @@ def _dropping(state: State, firer: Unit, at: complex, radius: float) -> Decision
 def _drop(state: State, clerk: Clerk, firer: Unit, gun: Gun, at: complex, weight: int) -> None:
     """Only a save better than that of the heaviest thing that falls is any use."""
     debris = templates.laid(state, gun.fire.template, at)
-    models, buildings = templates.models_under(state, debris), templates.buildings_under(state, debris)
+    models, buildings = (
+        templates.models_under(state, debris),
+        templates.buildings_under(state, debris),
+    )
     templates.tell(state, clerk, firer, "debris", debris, [*models, *buildings])
     for unit in models:
-        if not (unit.id in state.poses and barrages.roll_under(state, clerk, firer, gun, unit, DEBRIS, {})):
+        if not (
+            unit.id in state.poses
+            and barrages.roll_under(state, clerk, firer, gun, unit, DEBRIS, {})
+        ):
             continue
         if not unit.troop.giant:
             if (unit.troop.basic_save or _NO_SAVE) >= weight:

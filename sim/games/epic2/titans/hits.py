@@ -49,8 +49,10 @@ def pick(side: str, topic: str, titan: Unit, squares: Sequence[Square]) -> Askin
     return one_of(side, topic, titan.id, squares, "Hit Location")
 
 
-def locate(state: State, clerk: Clerk, titan: Unit, grid: Grid, aim: Square, rolls: int = 1) -> Square | None:
-    """Roll the aim dice: on the first 1 is down and 6 up, and on the second 1 is left and 6 right."""
+def locate(
+    state: State, clerk: Clerk, titan: Unit, grid: Grid, aim: Square, rolls: int = 1
+) -> Square | None:
+    """Roll the aim dice. On the first, 1 is down and 6 up; on the second, 1 left and 6 right."""
     dice = clerk.rolls(2 * rolls)
     row = aim.row + sum(_DOWN.get(die, 0) for die in dice[::2])
     square = grid.at(row, aim.column + sum(_RIGHT.get(die, 0) for die in dice[1::2]))
@@ -64,7 +66,14 @@ def pierces(state: State, clerk: Clerk, titan: Unit, save: int, attack: Attack) 
     return not casualties.roll_save(state, clerk, titan, save - attack.save)
 
 
-def strike(state: State, clerk: Clerk, titan: Unit, attack: Attack, aim: Square | None = None, rolls: int = 1) -> None:
+def strike(
+    state: State,
+    clerk: Clerk,
+    titan: Unit,
+    attack: Attack,
+    aim: Square | None = None,
+    rolls: int = 1,
+) -> None:
     """A hit that is past the shields. A template has no `aim`, and goes for the centre."""
     grid = grid_facing(state, titan, attack.origin)
     square = locate(state, clerk, titan, grid, aim or grid.centre, rolls)
@@ -72,7 +81,9 @@ def strike(state: State, clerk: Clerk, titan: Unit, attack: Attack, aim: Square 
         wound(state, clerk, titan, attack.by, square.part, attack.damage)
 
 
-def wound(state: State, clerk: Clerk, titan: Unit, by: Unit | None, part: str, modifier: int | None = 0) -> None:
+def wound(
+    state: State, clerk: Clerk, titan: Unit, by: Unit | None, part: str, modifier: int | None = 0
+) -> None:
     """One roll on a part's damage table; or, with no modifier, the worst that it has."""
     if titan.id in state.poses:
         table = gargant_tables if titan.troop.gargant else tables

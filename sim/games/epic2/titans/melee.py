@@ -45,7 +45,16 @@ def open_next(state: State, clerk: Clerk) -> Asking[None]:
 def _whip(state: State, clerk: Clerk, titan: Unit, foe: Unit) -> None:
     rolls = dice.roll_to_hit(clerk, WHIP)
     text = f"The energy whip of {titan} {'lashes' if rolls.hits else 'misses'} {foe}."
-    state.tell(clerk, "blow", model=titan.id, target=foe.id, weapon="energy-whip", needs=WHIP, **rolls._asdict(), text=text)
+    state.tell(
+        clerk,
+        "blow",
+        model=titan.id,
+        target=foe.id,
+        weapon="energy-whip",
+        needs=WHIP,
+        **rolls._asdict(),
+        text=text,
+    )
     if rolls.hits and foe.troop.giant:
         jolt = clerk.roll()
         excess = max(jolt - state.conditions[foe.id].shields, 0)
@@ -72,7 +81,11 @@ def _wreck(state: State, clerk: Clerk, titan: Unit, foe: Unit) -> Asking[None]:
 def beat(state: State, clerk: Clerk, winner: Unit, titan: Unit, margin: int) -> Asking[None]:
     """The winner picks a location, and no shield or save counts. Some weapons offer more."""
     side, gear = state.side_of(winner), factors.gear_of(state, winner)
-    ways = ["strike"] + ["grab"] * bool(has(state, winner, "grab")) + ["burn"] * bool(has(state, winner, "burner"))
+    ways = (
+        ["strike"]
+        + ["grab"] * bool(has(state, winner, "grab"))
+        + ["burn"] * bool(has(state, winner, "burner"))
+    )
     ways += ["topple"] * (margin >= RAM_MARGIN and bool(has(state, winner, "ram")))
     way = yield from one_of(side, "blow", winner.id, ways, "Close Combat")
     if way == "topple":
@@ -83,7 +96,13 @@ def beat(state: State, clerk: Clerk, winner: Unit, titan: Unit, margin: int) -> 
     bonus, count = max((weapon.combat_damage for weapon in gear.values()), default=0), 1
     if way == "burn":
         bonus, count = 0, clerk.roll()
-        state.tell(clerk, "seared", model=winner.id, dice=[count], text=f"The laser burner sears {count} places.")
+        state.tell(
+            clerk,
+            "seared",
+            model=winner.id,
+            dice=[count],
+            text=f"The laser burner sears {count} places.",
+        )
     for _ in range(count):
         if titan.id in state.poses and squares:
             square = yield from hits.pick(side, "strike", titan, squares)
@@ -99,29 +118,41 @@ def _grab(state: State, clerk: Clerk, winner: Unit, titan: Unit, part: str) -> N
     """A die each, and +1 to the claw. A win does the most damage, and a draw the usual."""
     rolled = clerk.rolls(2)
     lead = rolled[0] + 1 - rolled[1]
-    result = "tears it apart" if lead > 0 else "keeps half a grip" if lead == 0 else "loses its grip"
+    result = (
+        "tears it apart" if lead > 0 else "keeps half a grip" if lead == 0 else "loses its grip"
+    )
     text = f"{winner} grabs at the {part.replace('-', ' ')} of {titan}, and {result}."
-    state.tell(clerk, "grabbed", model=winner.id, target=titan.id, part=part, dice=rolled, text=text)
+    state.tell(
+        clerk, "grabbed", model=winner.id, target=titan.id, part=part, dice=rolled, text=text
+    )
     if lead >= 0:
         hits.wound(state, clerk, titan, winner, part, None if lead else 0)
 
 
 def buildings_touched(state: State, titan: Unit) -> list[Feature]:
-    return [p for p in state.ground.of_kind(having="save") if sight.within(state, titan, p, CONTACT)]
+    return [
+        p for p in state.ground.of_kind(having="save") if sight.within(state, titan, p, CONTACT)
+    ]
 
 
 def _modifiers(state: State, titan: Unit) -> list[int]:
-    return [w.demolishes for w in factors.gear_of(state, titan).values() if w.demolishes is not None]
+    return [
+        w.demolishes for w in factors.gear_of(state, titan).values() if w.demolishes is not None
+    ]
 
 
 def demolishers(state: State, clerk: Clerk) -> list[str]:
     """Those that touch a building, have a weapon for it, and have fought no other Titan."""
     units = state.forces.units
-    busy = {model for pair in state.fought if all(units[m].troop.giant for m in pair) for model in pair}
+    busy = {
+        model for pair in state.fought if all(units[m].troop.giant for m in pair) for model in pair
+    }
     return [
         titan.id
         for titan in state.forces.giants
-        if titan.id in state.poses and titan.id not in busy and not state.conditions[titan.id].shut_down
+        if titan.id in state.poses
+        and titan.id not in busy
+        and not state.conditions[titan.id].shut_down
         if _modifiers(state, titan) and buildings_touched(state, titan)
     ]
 
@@ -129,7 +160,9 @@ def demolishers(state: State, clerk: Clerk) -> list[str]:
 def demolish_next(state: State, clerk: Clerk) -> Asking[None]:
     titan = state.forces.units[state.pending.pop(0)]
     names = [None, *(piece.id for piece in buildings_touched(state, titan))]
-    if name := (yield from one_of(state.side_of(titan), "demolish", titan.id, names, "Close Combat")):
+    if name := (
+        yield from one_of(state.side_of(titan), "demolish", titan.id, names, "Close Combat")
+    ):
         saves.batter(state, clerk, state.ground.pieces[name], min(_modifiers(state, titan)), titan)
 
 
@@ -146,18 +179,36 @@ def storm_next(state: State, clerk: Clerk) -> Asking[None]:
     """Terminators go down the ramp into a building, each against a defender if there is room."""
     titan = state.forces.units[state.pending.pop(0)]
     names = [None, *(piece.id for piece in buildings_touched(state, titan))]
-    if not (name := (yield from one_of(titan.side, "storm", titan.id, names, "Corvus Assault Pod"))):
+    if not (
+        name := (yield from one_of(titan.side, "storm", titan.id, names, "Corvus Assault Pod"))
+    ):
         return
     piece, start = state.ground.pieces[name], state.poses[titan.id]
     ramp = sight.nearest(state, sight.stance(state, titan), sight.mark_of(state, piece))[2]
-    inside = [u for u in state.units_of(state.forces.enemy(titan.side)) if piece in state.lies[u.id].pieces]
-    state.tell(clerk, "stormed", model=titan.id, building=name, text=f"{titan} lowers its ramp into {name}.")
+    inside = [
+        u
+        for u in state.units_of(state.forces.enemy(titan.side))
+        if piece in state.lies[u.id].pieces
+    ]
+    state.tell(
+        clerk,
+        "stormed",
+        model=titan.id,
+        building=name,
+        text=f"{titan} lowers its ramp into {name}.",
+    )
     for stand in state.passengers(titan):
         engaged = sight.contacts(state)
-        foes = sorted(inside, key=lambda foe: (len(engaged.get(foe, ())), abs(state.poses[foe.id].at - ramp)))
+        foes = sorted(
+            inside, key=lambda foe: (len(engaged.get(foe, ())), abs(state.poses[foe.id].at - ramp))
+        )
         pose = next(filter(None, (placing.room_against(state, stand, foe) for foe in foes)), None)
         pose = pose or placing.room_among(
-            state, stand, ramp + placing.spiral(15, 0.5), start.facing, suits=lambda at: piece in state.ground.lie(at.at).pieces
+            state,
+            stand,
+            ramp + placing.spiral(15, 0.5),
+            start.facing,
+            suits=lambda at: piece in state.ground.lie(at.at).pieces,
         )
         if pose:
             state.tell_placed(clerk, stand, pose, out_of=titan.id)

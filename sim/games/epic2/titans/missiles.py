@@ -14,7 +14,9 @@ from sim.games.epic2.troops import Gun
 from terrain import Feature
 
 
-def _located(state: State, clerk: Clerk, firer: Unit, titan: Unit, rolls: int = 1) -> Asking[tuple[Square | None, int]]:
+def _located(
+    state: State, clerk: Clerk, firer: Unit, titan: Unit, rolls: int = 1
+) -> Asking[tuple[Square | None, int]]:
     """The square that an aimed shot strikes, and its save."""
     grid = hits.grid_facing(state, titan, state.poses[firer.id].at)
     aim = yield from hits.pick(state.side_of(firer), "aim", titan, list(grid.saves))
@@ -30,7 +32,9 @@ def harpoon(state: State, clerk: Clerk, firer: Unit, gun: Gun, target: Unit) -> 
         square, save = yield from _located(state, clerk, firer, target)
         if square and hits.pierces(state, clerk, target, save, attack):
             # One that its own side has shot at is not thereby handed to the enemy.
-            now = state.conditions[target.id]._replace(harpooned=state.side_of(firer) != target.side)
+            now = state.conditions[target.id]._replace(
+                harpooned=state.side_of(firer) != target.side
+            )
             state.tell_condition(clerk, target, now, text=f"The harpoon lodges in {target}.")
 
 
@@ -53,10 +57,22 @@ def trident(state: State, clerk: Clerk, firer: Unit, gun: Gun, target: Unit) -> 
         if square is None:
             return
     rolled = clerk.rolls(2 + (state.order_of(firer) is Order.FIRST_FIRE)), clerk.rolls(2)
-    own, other = (sum(d) + factors.own_caf(state, u) for d, u in zip(rolled, (firer, target), strict=True))
-    result = "tears at it" if own > other else "loses its grip" if own == other else "breaks its chain"
+    own, other = (
+        sum(d) + factors.own_caf(state, u) for d, u in zip(rolled, (firer, target), strict=True)
+    )
+    result = (
+        "tears at it" if own > other else "loses its grip" if own == other else "breaks its chain"
+    )
     text = f"The trident of {firer} hauls on {target}, {own} to {other}, and {result}."
-    state.tell(clerk, "hauled", model=firer.id, target=target.id, dice=rolled, scores=[own, other], text=text)
+    state.tell(
+        clerk,
+        "hauled",
+        model=firer.id,
+        target=target.id,
+        dice=rolled,
+        scores=[own, other],
+        text=text,
+    )
     if own < other:
         state.spent |= {(firer.id, gun.mount)}
         if firer.troop.giant:
@@ -70,15 +86,23 @@ def trident(state: State, clerk: Clerk, firer: Unit, gun: Gun, target: Unit) -> 
 def open_vortex(state: State, clerk: Clerk, firer: Unit, gun: Gun, at: complex) -> None:
     radius = state.forces.data.templates[gun.fire.template].width / 2
     name, pose = f"vortex-{firer.id}-{gun.mount}", Pose(at.real, at.imag)
-    vortex = Marker(name, MarkerKind.VORTEX, state.side_of(firer), pose, radius, model=firer.id, mount=gun.mount)
+    vortex = Marker(
+        name, MarkerKind.VORTEX, state.side_of(firer), pose, radius, model=firer.id, mount=gun.mount
+    )
     state.tell_marker(clerk, vortex)
     _engulf(state, clerk, vortex)
 
 
 def _engulf(state: State, clerk: Clerk, vortex: Marker) -> None:
     """Nothing saves. A Titan loses all its shields and takes D6 hits."""
-    by, template = state.forces.units[str(vortex.model)], templates.disc("vortex", vortex.pose.at, vortex.radius)
-    models, buildings = templates.models_under(state, template), templates.buildings_under(state, template)
+    by, template = (
+        state.forces.units[str(vortex.model)],
+        templates.disc("vortex", vortex.pose.at, vortex.radius),
+    )
+    models, buildings = (
+        templates.models_under(state, template),
+        templates.buildings_under(state, template),
+    )
     templates.tell(state, clerk, by, "vortex", template, [*models, *buildings])
     for unit in models:
         if not unit.troop.giant:
@@ -86,9 +110,13 @@ def _engulf(state: State, clerk: Clerk, vortex: Marker) -> None:
         elif unit.id in state.poses:
             hits.drop_shields(state, clerk, unit)
             count, grid = clerk.roll(), hits.grid_facing(state, unit, None)
-            state.tell(clerk, "engulfed", model=unit.id, dice=[count], text=f"The vortex engulfs {unit}.")
+            state.tell(
+                clerk, "engulfed", model=unit.id, dice=[count], text=f"The vortex engulfs {unit}."
+            )
             for _ in range(count):
-                if unit.id in state.poses and (square := hits.locate(state, clerk, unit, grid, grid.centre)):
+                if unit.id in state.poses and (
+                    square := hits.locate(state, clerk, unit, grid, grid.centre)
+                ):
                     hits.wound(state, clerk, unit, by, square.part)
     for piece in buildings:
         saves.collapse(state, clerk, piece, by)

@@ -47,7 +47,10 @@ def bind_gargants(state: State, clerk: Clerk) -> None:
     for unit in state.forces.giants:
         if not (unit.troop.gargant and unit.id in state.poses):
             continue
-        was, last = state.conditions[unit.id], state.last_orders.get(unit.detachment, Order.FIRST_FIRE)
+        was, last = (
+            state.conditions[unit.id],
+            state.last_orders.get(unit.detachment, Order.FIRST_FIRE),
+        )
         if Wound.LEADERLESS in was.wounds:
             state.tell_condition(clerk, unit, was._replace(wounds=was.wounds - {Wound.LEADERLESS}))
             _bind(state, clerk, unit, last, [], "has no Kaptin")
@@ -57,7 +60,9 @@ def bind_gargants(state: State, clerk: Clerk) -> None:
             _bind(state, clerk, unit, last if die <= 3 else None, [die], "has no head")
         if unit.detachment not in state.bound and not _has_signal(state, unit):
             die = clerk.roll()
-            _bind(state, clerk, unit, _GUESSES[(die - 1) // 2], [die], "has no signal from its Boss")
+            _bind(
+                state, clerk, unit, _GUESSES[(die - 1) // 2], [die], "has no signal from its Boss"
+            )
 
 
 def _has_signal(state: State, unit: Unit) -> bool:
@@ -70,8 +75,12 @@ def _has_signal(state: State, unit: Unit) -> bool:
     return sight.within(state, unit, boss, SIGNALS) and sight.sees(state, unit, boss)
 
 
-def _bind(state: State, clerk: Clerk, unit: Unit, order: Order | None, dice: list[int], why: str) -> None:
+def _bind(
+    state: State, clerk: Clerk, unit: Unit, order: Order | None, dice: list[int], why: str
+) -> None:
     if order is not None:
         state.bound[unit.detachment] = order
-    text = f"{unit} {why}, " + (f"and is on {order.words} orders." if order else "but takes orders.")
+    text = f"{unit} {why}, " + (
+        f"and is on {order.words} orders." if order else "but takes orders."
+    )
     state.tell(clerk, "bound", model=unit.id, order=order and str(order), dice=dice, text=text)

@@ -61,7 +61,9 @@ def _repair(state: State, clerk: Clerk, titan: Unit) -> None:
     if not able:
         return
     assert titan.troop.hull is not None
-    left = [p for p in sorted(was.damaged - {REACTOR}) if not _mends(state, clerk, titan, p, REPAIR)]
+    left = [
+        p for p in sorted(was.damaged - {REACTOR}) if not _mends(state, clerk, titan, p, REPAIR)
+    ]
     lost, needs = titan.troop.hull.shields - was.shields, state.forces.data.options.shield_repair
     up = was.shields + _mends(state, clerk, titan, "shields", needs, lost)
     now = was._replace(shields=up, damaged=frozenset(left), wounds=was.wounds - {Wound.MELTING})
@@ -73,7 +75,11 @@ def _mends(state: State, clerk: Clerk, titan: Unit, part: str, needs: int, count
     rolled = clerk.rolls(count)
     mended = sum(die >= needs for die in rolled)
     if count:
-        what = f"{mended} of {count} void shields" if part == "shields" else f"its {part.replace('-', ' ')}"
+        what = (
+            f"{mended} of {count} void shields"
+            if part == "shields"
+            else f"its {part.replace('-', ' ')}"
+        )
         text = f"{titan} {'repairs' if mended or part == 'shields' else 'fails to repair'} {what}."
         told = {"needs": needs, "dice": rolled, "mended": mended}
         state.tell(clerk, "repair", model=titan.id, part=part, **told, text=text)
@@ -84,7 +90,9 @@ def _test_leg(state: State, clerk: Clerk, titan: Unit) -> None:
     die, strain = clerk.roll(), _STRAIN.get(state.order_of(titan) or Order.NONE, 0)
     snaps = die - strain <= 0
     text = f"The damaged leg of {titan} {'snaps' if snaps else 'holds'} ({die}, less {strain})."
-    state.tell(clerk, "strained", model=titan.id, dice=[die], modifier=-strain, snaps=snaps, text=text)
+    state.tell(
+        clerk, "strained", model=titan.id, dice=[die], modifier=-strain, snaps=snaps, text=text
+    )
     if snaps:
         wreckage.topple(state, clerk, titan, None)
 

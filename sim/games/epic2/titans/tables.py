@@ -27,7 +27,14 @@ class Blow(NamedTuple):
 
     @classmethod
     def roll(
-        cls, state: State, clerk: Clerk, titan: Unit, by: Unit | None, part: str, table: str, modifier: int | None
+        cls,
+        state: State,
+        clerk: Clerk,
+        titan: Unit,
+        by: Unit | None,
+        part: str,
+        table: str,
+        modifier: int | None,
     ) -> "Blow":
         """With no modifier it does the most damage, and needs no die."""
         dice = clerk.rolls(modifier is not None)
@@ -59,7 +66,9 @@ class Blow(NamedTuple):
             self.state.tell_condition(self.clerk, self.titan, now)
 
 
-def wound(state: State, clerk: Clerk, titan: Unit, by: Unit | None, part: str, modifier: int | None = 0) -> None:
+def wound(
+    state: State, clerk: Clerk, titan: Unit, by: Unit | None, part: str, modifier: int | None = 0
+) -> None:
     rules = titan.troop.mounts[part].rules if part in titan.troop.mounts else ()
     table = part if part in (HEAD, LEGS, REACTOR) and "replaces-head" not in rules else "weapon"
     table = HEAD if "fire-control" in rules else table
@@ -72,7 +81,10 @@ def wound(state: State, clerk: Clerk, titan: Unit, by: Unit | None, part: str, m
 
 def _lose_multi_lasers(state: State, titan: Unit, part: str) -> None:
     """Any damage to the carapace beneath them destroys them ("Carapace Multi-lasers")."""
-    if part.endswith("-carapace") and (banner := part.replace("carapace", "banner")) in titan.troop.mounts:
+    if (
+        part.endswith("-carapace")
+        and (banner := part.replace("carapace", "banner")) in titan.troop.mounts
+    ):
         state.conditions[titan.id] = state.conditions[titan.id].destroying(banner)
 
 
@@ -80,7 +92,13 @@ def _corvus(blow: Blow) -> None:
     """A failed save destroys the pod as it would a transport ("Corvus Assault Pod")."""
     blow.does("the pod is destroyed", blow.condition.destroying(blow.part))
     pods = blow.titan.troop.fitted("corvus")
-    loads = list(dict.fromkeys(u.detachment for u in blow.state.forces.roll_call if u.post == blow.titan.id and u.troop.infantry))
+    loads = list(
+        dict.fromkeys(
+            u.detachment
+            for u in blow.state.forces.roll_call
+            if u.post == blow.titan.id and u.troop.infantry
+        )
+    )
     for rider in blow.state.passengers(blow.titan):
         if rider.detachment == loads[pods.index(blow.part)]:
             casualties.remove(blow.state, blow.clerk, rider, Fate.WITH_TRANSPORT, blow.by)
@@ -92,7 +110,10 @@ def _weapon(blow: Blow) -> None:
         blow.does("the weapon is damaged", blow.condition.damaging(blow.part))
         return
     blown = blow.score >= 5
-    blow.does(f"the weapon is {'blown off' if blown else 'destroyed'}", blow.condition.destroying(blow.part))
+    blow.does(
+        f"the weapon is {'blown off' if blown else 'destroyed'}",
+        blow.condition.destroying(blow.part),
+    )
     if blown:
         wreckage.blow_off(state, clerk, titan, by)
     if blow.score == 6:

@@ -32,7 +32,9 @@ def topple(
         saves.batter(state, clerk, piece, buildings or 0, by)
 
 
-def blow_off(state: State, clerk: Clerk, titan: Unit, by: Unit | None, may_save: bool = False) -> None:
+def blow_off(
+    state: State, clerk: Clerk, titan: Unit, by: Unit | None, may_save: bool = False
+) -> None:
     """A weapon lands 2D6 cm away, on any stand or vehicle that is under that point."""
     point = templates.disc("debris", dice.displaced(clerk, state.poses[titan.id].at, 2), 0.0)
     under = [u for u in templates.models_under(state, point, touching=True) if not u.troop.giant]
@@ -49,9 +51,11 @@ def explode(
     """All within some dice of centimetres of its base will be hit, once this damage is done."""
     at, reach = state.poses[titan.id].at, sum(clerk.rolls(count))
     blast = templates.disc("explosion", at, titan.troop.radius + reach)
-    under = [each for each in templates.models_under(state, blast, touching=True) if each is not titan]
+    under = [
+        each for each in templates.models_under(state, blast, touching=True) if each is not titan
+    ]
     templates.tell(state, clerk, titan, "explosion", blast, under)
     casualties.remove(state, clerk, titan, fate, by)
     scar = shapely.Point(at.real, at.imag).buffer(titan.troop.radius - 0.01, quad_segs=3)
     state.tell_ground(clerk, Feature(f"{leaves}-{titan.id}", leaves, scar, 0))
-    state.blasted += [(unit.id, at, by and by.id) for unit in under]
+    state.blasted += [(unit.id, at, by.id if by else None) for unit in under]
