@@ -1,0 +1,98 @@
+"""The sprites of models: how each looks now, and what there is to say of it."""
+
+from collections.abc import Hashable, Iterable, Sequence
+
+import shapely
+
+from geometry import Pose
+from sim.engine.clerk import Event
+from sim.render.films.format import Frame, Sprite, short, still, track_of
+from sim.render.films.stage import BACKING, Stage
+from sim.render.inks import DARK, Ink, Layer, faded
+from sim.render.statuses import draw_statuses
+from sim.render.tableau import Standing
+from sim.render.telling import words
+
+_ALOFT = Ink("aloft", Layer.SHADOW, faded(DARK, 0.22), legend="shadow of a flier", key="dot")
+_NOT_A_CONDITION = ("event", "turn", "model", "text", "rolls", "dice", "seen_by")
+
+
+class Cast:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._heights: dict[str, float] = {}
+        self._figures: dict[Hashable, str] = {}
+
+    def note(self, event: Event) -> None:
+        """Keep the fourth number of a pose, which only a model off the ground has."""
+        if event["event"] in ("placed", "moved"):
+            pose = event["pose"] if event["event"] == "placed" else event["path"][-1]
+            self._heights[event["model"]] = pose[3] if len(pose) > 3 else 0.0
+
+    def show(self, name: str, at: int, frames: Sequence[Frame] = ()) -> None:
+        """Put a model where it now is, by way of some frames; or take it off."""
+        standing = self._stage.standing(name)
+        self._stage.put(at, f"model/{name}", standing and self._sprite(standing, frames))
+
+    def _sprite(self, standing: Standing, frames: Sequence[Frame]) -> Sprite:
+        stage, model = self._stage, standing.model
+        riders = [rider for rider, vehicle in stage.moment.aboard.items() if vehicle == model.id]
+        height = self._heights.get(model.id)
+        notes = [f"{model.name or model.type} {model.id}", *condition_of(stage, model.id)]
+        notes += map(words, self._statuses([model.id]))
+        notes += [f"carries {', '.join(riders)}"] * bool(riders)
+        notes += [f"{height:g} cm up"] if height else []
+        return {
+            "figure": self._figure(standing, riders),
+            "layer": int(Layer.VEILS if height else Layer.MODELS),
+            "track": track_of(*frames) if frames else still(*standing.pose),
+            "reach": short(standing.reach),
+            "label": {
+                "text": model.id + (f" ↑{height:g}" if height else ""),
+                "colour": stage.painter.liveries[model.side].colour,
+                "backing": BACKING,
+                "group": model.detachment,
+            },
+            "model": model.id,
+            "about": " · ".join(notes),
+        }
+
+    def _statuses(self, names: Iterable[str]) -> tuple[str, ...]:
+        statuses = self._stage.moment.statuses
+        return tuple(sorted(each for each in statuses if not statuses[each].isdisjoint(names)))
+
+    def _figure(self, standing: Standing, riders: list[str]) -> str:
+        stage, model = self._stage, standing.model
+        aloft = bool(self._heights.get(model.id))
+        look = (
+            model.model_dump_json(exclude={"id", "detachment"}),
+            *(self._statuses([model.id]), self._statuses(riders), len(riders), aloft),
+            *condition_of(stage, model.id),
+        )
+        if look not in self._figures:
+            tracing, centred = stage.tracing(), Standing(model, Pose(0, 0))
+            if aloft:
+                reach = standing.reach
+                tracing.draw(_ALOFT, [shapely.Point(0.6 * reach, -0.6 * reach).buffer(0.9 * reach)])
+            stage.painter.draw(tracing, [centred])
+            alone = stage.only(
+                models={model.id: centred},
+                statuses=stage.moment.statuses,
+                aboard=dict.fromkeys(riders, model.id),
+                conditions=stage.tableau.conditions,
+            )
+            draw_statuses(tracing, alone)
+            self._figures[look] = stage.figure(tracing)
+        return self._figures[look]
+
+
+def condition_of(stage: Stage, name: str) -> list[str]:
+    """A model's shields, and whatever else its last `condition` event counted or listed."""
+    most, told = stage.reader.cast[name].shields, stage.moment.conditions.get(name, {})
+    up = told.get("shields", most)
+    notes = [f"shields: {up} of {most}"] if most else [f"shields: {up}"] * bool(up)
+    for key, value in told.items():
+        if value and key not in (*_NOT_A_CONDITION, "shields"):
+            listed = ", ".join(map(words, value if isinstance(value, list | dict) else [value]))
+            notes.append(words(key) if value is True else f"{words(key)}: {listed}")
+    return notes

@@ -1,0 +1,224 @@
+"""Filming a record, event by event."""
+
+from collections.abc import Iterable
+from itertools import count, takewhile
+
+from sim.engine.clerk import Event
+from sim.engine.records import Record
+from sim.render import schema, telling
+from sim.render.films import pacing
+from sim.render.films.cast import Cast
+from sim.render.films.cutting import one_turn
+from sim.render.films.format import Line, Reel, Side, Step, Whole, short
+from sim.render.films.pacing import Act, Pace, Take
+from sim.render.films.scenery import Scenery
+from sim.render.films.shots import shot_in
+from sim.render.films.stage import Stage
+from sim.render.films.tallies import Tallies
+from sim.render.films.traces import Traces, fade
+from sim.render.tableau import Tableau
+from terrain.errors import FileError
+from terrain.validation import validated
+
+_TITLES = {Act.FIGHT: "Close combat", Act.NEWS: "Meanwhile", Act.END: "The result"}
+_VERBS = {Act.MOVE: "moves", Act.FIRE: "fires"}
+
+
+class Film:
+    """A record, made ready to draw. It can be extended as its battle goes on."""
+
+    def __init__(self, record: Record) -> None:
+        self._header, self._teller = record.header, telling.Teller(record.header)
+        self._stage = stage = Stage(record.header)
+        self._cast, self._scenery = Cast(stage), Scenery(stage)
+        self._traces, self._tallies = Traces(stage), Tallies(stage)
+        self._pace = Pace.of(len(stage.reader.cast))
+        self._sides = list(map(self._side, stage.painter.sides))
+        self._steps: list[Step] = []
+        self._line_numbers, self._shot_numbers = count(2), count()
+        self._take: Take | None = Take(Act.SET_UP, 0, 0)
+        self._terrain_changed: int | None = 1
+        self.extend(record.events)
+
+    @classmethod
+    def of(cls, record: Record, turn: int | None = None) -> Whole:
+        """The film of a whole record, or of one turn, as plain data."""
+        if turn is None:
+            return cls(record).to_json()
+        telling.check_turn(record, turn)
+        events = list(takewhile(lambda event: event["turn"] <= turn, record.events))
+        # A turn in which nothing was written down still has its table.
+        film = cls(Record(record.header, [*events, {"event": "turn", "turn": turn}]))
+        return one_turn(film.to_json(), turn)
+
+    def to_json(self) -> Whole:
+        stage, gallery = self._stage, self._stage.gallery
+        return {
+            "title": telling.title_of(self._header),
+            "credits": telling.credits_of(self._header),
+            "table": {
+                "width": stage.tableau.width,
+                "depth": stage.tableau.depth,
+                "grid": self._scenery.grid,
+                "scale": short(stage.scale),
+                "crowded": stage.crowded,
+            },
+            "sides": self._sides,
+            "inks": dict(gallery.inks),
+            "figures": dict(gallery.figures),
+            "legend": list(gallery.legend.values()),
+            "steps": list(self._steps),
+        }
+
+    def extend(self, events: Iterable[Event]) -> Reel:
+        """Film some further events. Returns only what they add; nothing earlier changes."""
+        first, waiting = len(self._steps), list(events)[::-1]
+        while waiting:
+            event, number = waiting.pop(), next(self._line_numbers)
+            if telling.known(self._header, event):
+                self._film(event, _entry(event, number), reversed(waiting))
+        self._cut()
+        reel = self._stage.gallery.news()
+        reel["steps"] = self._steps[first:]
+        return reel
+
+    def _side(self, side: str) -> Side:
+        painter = self._stage.painter
+        key = self._stage.gallery.key(painter.key(side))
+        return {"id": side, "colour": painter.liveries[side].colour, **key}
+
+    def _film(self, event: Event, entry: schema.Entry | None, later: Iterable[Event]) -> None:
+        stage, moment = self._stage, self._stage.moment
+        if event["turn"] > stage.tableau.turn:
+            self._begin_turn(event["turn"])
+        text, subjects = self._teller.tell(event), pacing.subjects_of(event)
+        subjects |= {moment.aboard[name] for name in subjects if name in moment.aboard}
+        take = self._take_for(event, subjects, bool(text), later)
+        # A status is also lost by those who are no longer named.
+        former = moment.statuses.get(event["status"], ()) if event["event"] == "status" else ()
+        changing = sorted(subjects.union(former) & stage.reader.cast.keys())
+
+        stage.reader.take(event, entry)
+        self._cast.note(event)
+        self._tallies.note(event)
+        news = self._traces.gather(event)
+        shot = shot_in(stage, event, news, next(self._shot_numbers)) if "hits" in event else None
+        at, lasts = self._time(event, news, take, subjects, bool(text))
+        done = self._traces.show(news, take, at, lasts, shot["id"] if shot and text else None)
+        if news.moves:
+            done = self._drive(news, take, at)
+        else:
+            for name in changing:
+                self._cast.show(name, at if name in subjects and text else take.free([name]))
+        if event["event"] in ("marker", "marker-removed"):
+            self._scenery.show_marker(event["marker"], at, lasts)
+        if event["event"] == "terrain":
+            self._terrain_changed = at
+        if text:
+            line: Line = {"text": text, "at": at, "done": done}
+            if shot:
+                line["shot"] = shot
+            elif dice := list(telling.dice_in(event.get("dice"))):
+                line["dice"] = dice
+            if event["event"] == "removed":
+                line["loss"] = True
+            take.lines.append(line)
+
+    def _time(
+        self, event: Event, news: Tableau, take: Take, subjects: set[str], told: bool
+    ) -> tuple[int, int]:
+        """When an event is shown, and for how long it keeps others waiting."""
+        if event["event"] in ("moved", "placed", "embarked") or event["event"] == "status":
+            take.hold(subjects, at := take.free(subjects))
+            return at, 0
+        usual = pacing.LOSS if news.losses else pacing.LINE * told
+        if news.shots or news.templates or news.calls or news.incidents:
+            usual = pacing.SHOT
+        lasts = 0 if take.act in (Act.SET_UP, Act.NEW_TURN) else self._pace.beat(usual)
+        return take.queue(subjects, lasts), lasts
+
+    def _drive(self, news: Tableau, take: Take, at: int) -> int:
+        [move] = news.moves
+        frames = self._pace.drive(move.path, at)
+        self._cast.show(move.model.id, at, frames)
+        take.hold([move.model.id], frames[-1].time)
+        return frames[-1].time
+
+    def _take_for(
+        self, event: Event, subjects: set[str], told: bool, later: Iterable[Event]
+    ) -> Take:
+        """The step that an event belongs to, which may be a new one."""
+        take = self._take
+        act = pacing.act_of(event, take.act if take else None, later)
+        model = self._stage.reader.cast.get(str(event.get("model")))
+        side = model.side if model and act in _VERBS else None
+        actor = model.detachment if model and act in _VERBS else None
+        if act is Act.MOVE and side and self._pace.by_side:
+            actor = self._teller.side(side)
+        if take and act is Act.NEWS:
+            follows = event["event"] in ("removed", "template") or "hits" in event
+            own = model and take.act is Act.MOVE and model.side == take.side
+            if follows or own or not told or take.concerns(subjects) or take.act is Act.NEW_TURN:
+                return take
+        if take and (take.act, take.actor, take.side) == (act, actor, side):
+            return take
+        return self._begin(act, actor, side)
+
+    def _begin(self, act: Act, actor: str | None = None, side: str | None = None) -> Take:
+        self._cut()
+        self._take = Take(act, self._stage.tableau.turn, self._steps[-1]["end"], actor, side)
+        return self._take
+
+    def _begin_turn(self, turn: int) -> None:
+        self._cut()
+        tableau = self._stage.tableau
+        tableau.turn, tableau.morale, tableau.stormed = turn, {}, set()
+        at = self._begin(Act.NEW_TURN).start + 1
+        self._traces.clear(at)
+        self._scenery.show_wrecks(at)
+
+    def _cut(self) -> None:
+        """Finish the step that is being filmed, and keep it if it shows anything."""
+        take, self._take = self._take, None
+        if take is None:
+            return
+        if self._terrain_changed is not None:
+            self._scenery.show_ground(self._terrain_changed)
+            self._terrain_changed = None
+        self._scenery.show_buildings(take.latest)
+        end = take.end(self._pace)
+        for sprite in take.passing:
+            fade(sprite, end)
+        step: Step = {
+            "turn": take.turn,
+            "start": take.start,
+            "end": end,
+            "title": _title(take),
+            "side": take.side,
+            "lines": take.lines,
+            "cues": self._stage.cues(),
+            "rows": self._tallies.rows(),
+            "scores": self._tallies.scores(),
+        }
+        if take.act is Act.END and take.lines:
+            step["result"] = take.lines[0]["text"]
+        shows = step["lines"] or step["cues"] or step["rows"] or step["scores"]
+        if shows or take.act is Act.NEW_TURN:
+            self._steps.append(step)
+
+
+def _entry(event: Event, line: int) -> schema.Entry | None:
+    kind = schema.EVENTS.get(event["event"])
+    try:
+        return validated(kind, event, f"line {line} of the record") if kind else None
+    except FileError:
+        # Another game may use the same name for an event of its own, which can still be told.
+        if "text" in event:
+            return None
+        raise
+
+
+def _title(take: Take) -> str:
+    if take.act in _VERBS:
+        return f"{take.actor} {_VERBS[take.act]}" if take.actor else "Fire"
+    return _TITLES.get(take.act) or telling.turn_name(take.turn)

@@ -1,0 +1,79 @@
+"""The roster and the score, as they change from step to step."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from sim.engine.clerk import Event
+from sim.render import schema
+from sim.render.films.cast import condition_of
+from sim.render.films.format import Row, Score
+from sim.render.films.stage import Stage
+from sim.render.telling import points_in, words
+
+_STATES = {"in play": "present", "aboard": "present", "hidden": "present", "in reserve": "waiting"}
+
+
+class Tallies:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._points: dict[str, float] = {}
+        self._rows: dict[tuple[str, str], Row] = {}
+        self._scores: dict[str, Score] = {}
+
+    def note(self, event: Event) -> None:
+        self._points |= points_in(event)
+
+    def rows(self) -> list[Row]:
+        """Those that have changed. One with no models was never fielded after all."""
+        detachments: dict[tuple[str, str], list[schema.Model]] = {key: [] for key in self._rows}
+        for model in self._stage.tableau.header.models:
+            detachments.setdefault((model.side, model.detachment), []).append(model)
+        before = self._rows
+        self._rows = {key: self._row(*key, members) for key, members in detachments.items()}
+        return [row for key, row in self._rows.items() if row != before.get(key)]
+
+    def scores(self) -> list[Score]:
+        """Those that have changed."""
+        before = self._scores
+        self._scores = {side: self._score(side) for side in self._stage.painter.sides}
+        return [score for side, score in self._scores.items() if score != before.get(side)]
+
+    def _row(self, side: str, detachment: str, members: list[schema.Model]) -> Row:
+        stage, fates = self._stage, {model.id: self._fate(model.id) for model in members}
+        states = {name: _STATES.get(fate, "lost") for name, fate in fates.items()}
+        notes = _counts(fate for fate in fates.values() if fate != "in play")
+        if present := [name for name, state in states.items() if state == "present"]:
+            order = stage.moment.orders.get(detachment, "")
+            notes += condition_of(stage, present[0]) if len(members) == 1 else []
+            notes.append(stage.tableau.morale.get(detachment, ""))
+            notes.append("no orders" if order == "none" else words(order))
+        kinds = Counter(model.name or model.type for model in members)
+        return {
+            "side": side,
+            "detachment": detachment,
+            "made_of": ", ".join(f"{n} \u00d7 {kind}" for kind, n in kinds.items()),
+            "models": [[name, state] for name, state in states.items()],
+            "notes": " · ".join(filter(None, notes)),
+        }
+
+    def _score(self, side: str) -> Score:
+        fates = [self._fate(m.id) for m in self._stage.tableau.header.models if m.side == side]
+        return {
+            "side": side,
+            "left": sum(fate in _STATES for fate in fates),
+            "of": len(fates),
+            "tally": ", ".join(_counts(sorted(fates, key=lambda fate: fate != "in play"))),
+            "points": self._points.get(side),
+        }
+
+    def _fate(self, name: str) -> str:
+        moment = self._stage.moment
+        if name in moment.poses:
+            return "in play"
+        return (
+            "aboard" if name in moment.aboard else self._stage.tableau.fates.get(name, "in reserve")
+        )
+
+
+def _counts(fates: Iterable[str]) -> list[str]:
+    return [f"{number} {fate}" for fate, number in Counter(fates).items()]

@@ -1,0 +1,139 @@
+"""A battle in words. An event that brings no words of its own is given some."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from itertools import groupby, pairwise
+from typing import Any
+
+from sim.engine.clerk import Event
+from sim.engine.errors import NoSuchMomentError
+from sim.engine.records import Record
+
+# Control characters, and those that reorder a line, would let a name rewrite a terminal.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def story(record: Record, turn: int | None = None) -> str:
+    """The written log of a battle, or of one turn: what a spectator would have been told."""
+    lines = [title_of(record.header), credits_of(record.header)]
+    for number, told in turns_told(record, turn).items():
+        lines += ["", turn_name(number), *(f"  {line}" for line in told)]
+    return "".join(_UNPRINTABLE.sub(lambda odd: ascii(odd[0])[1:-1], each) + "\n" for each in lines)
+
+
+def turns_told(record: Record, only: int | None = None) -> dict[int, list[str]]:
+    """The lines of the set-up, and of each turn that has any event."""
+    check_turn(record, only)
+    teller = Teller(record.header)
+    turns: dict[int, list[str]] = {0: []}
+    for turn, events in groupby(record.events, lambda event: event["turn"]):
+        turns.setdefault(turn, []).extend(filter(None, map(teller.tell, events)))
+    return turns if only is None else {only: turns.get(only, [])}
+
+
+def check_turn(record: Record, turn: int | None) -> None:
+    if turn is not None and turn not in range(record.turns + 1):
+        raise NoSuchMomentError(f"there is no turn {turn}: the record has 0 to {record.turns}")
+
+
+def known(header: Mapping[str, Any], event: Event) -> bool:
+    """Whether a record's owner may know of an event. All may be known from a whole record."""
+    owner = header.get("seen_by")
+    return owner is None or owner in event.get("seen_by", [owner])
+
+
+def title_of(header: Mapping[str, Any]) -> str:
+    return str(header.get("title") or header["scenario"])
+
+
+def credits_of(header: Mapping[str, Any]) -> str:
+    """What was played, and whose copy this is."""
+    parts = [header["scenario"]]
+    if "seen_by" in header:
+        parts.append(f"as {Teller(header).side(header['seen_by'])} saw it")
+    elif header.get("seed") is not None:
+        parts.append(f"seed {header['seed']}")
+    return ", ".join(parts)
+
+
+def turn_name(turn: int) -> str:
+    return f"Turn {turn}" if turn else "Set-up"
+
+
+def words(name: object) -> str:
+    return str(name).replace("-", " ").replace("_", " ")
+
+
+def counted(number: int, noun: str) -> str:
+    """
+    >>> counted(0, "hit"), counted(1, "hit"), counted(2, "hit")
+    ('no hits', '1 hit', '2 hits')
+    """
+    return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
+
+
+def dice_in(value: object) -> Iterator[int]:
+    """The dice in a field, however a game has grouped them."""
+    if isinstance(value, list | tuple | dict):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from dice_in(each)
+    elif type(value) is int:
+        yield value
+
+
+def points_in(event: Event) -> dict[str, float]:
+    """The victory points that an event gives, by side."""
+    points = event.get("points") if event["event"] in ("points", "ended") else None
+    if not isinstance(points, dict):
+        points = {event["side"]: points} if isinstance(event.get("side"), str) else {}
+    return {side: score for side, score in points.items() if isinstance(score, int | float)}
+
+
+class Teller:
+    def __init__(self, header: Mapping[str, Any]) -> None:
+        self._sides = {side["id"]: side.get("name") for side in header.get("sides", ())}
+
+    def side(self, name: str) -> str:
+        return self._sides.get(name) or name
+
+    def tell(self, event: Event) -> str:
+        """An event's line of the story. A secret has none, and nor has mere bookkeeping."""
+        if "seen_by" in event:
+            return ""
+        text: str = event.get("text") or self._made_up(event)
+        # A turn's number is already the heading over its lines.
+        return text.removeprefix(f"Turn {event['turn']}.").strip()
+
+    def _made_up(self, event: Event) -> str:
+        match event:
+            case {"event": "placed", "model": model, "pose": [x, y, *_]}:
+                return f"{model} is placed at ({x:.1f}, {y:.1f})."
+            case {"event": "ordered", "detachment": detachment, "order": order}:
+                return f"{detachment} is given {words(order)}."
+            case {"event": "moved", "model": model, "path": path}:
+                length = sum(math.dist(a[:2], b[:2]) for a, b in pairwise(path))
+                return f"{model} moves {length:.1f} cm." if length else f"{model} turns in place."
+            case {"model": model, "weapon": weapon, "target": target, "hits": int(hits)}:
+                verb = "snap fires" if event.get("snap") else "fires"
+                return f"{model} {verb} its {weapon} at {target}{_roll(event)}: " + (
+                    f"{counted(hits, 'hit')}."
+                )
+            case {"event": "removed", "model": model, "cause": cause}:
+                return f"{model} is removed: {words(cause)}."
+            case {"event": "ended", "winner": winner}:
+                return f"{self.side(winner)} wins." if winner else "A draw."
+            case {"event": "points"} if points := points_in(event):
+                scores = (f"{self.side(side)} {score:g}" for side, score in points.items())
+                return f"Victory points: {', '.join(scores)}."
+            case {"event": kind, "dice": dice} if any(dice_in(dice)):
+                who = event.get("model") or event.get("detachment") or event.get("side")
+                return f"{words(kind).capitalize()}{f' for {who}' if who else ''}{_roll(event)}."
+        return ""
+
+
+def _roll(event: Event) -> str:
+    reach = f" ({event['range']:.1f} cm)" if isinstance(event.get("range"), int | float) else ""
+    needs = f", needs {event['needs']}+" if event.get("needs") is not None else ""
+    dice = ", ".join(map(str, dice_in(event.get("dice"))))
+    return reach + needs + (f", rolls {dice}" if dice else "")
