@@ -18,7 +18,15 @@ if TYPE_CHECKING:
     from sim.engine.rulings import Ruling, Verdict
     from sim.engine.scenes import Scene
     from sim.library import commander, load, play, replay
-    from sim.render import measurement_picture, save, sight_map_picture, snapshot, table_picture
+    from sim.render import (
+        measurement_picture,
+        report,
+        save,
+        sight_map_picture,
+        snapshot,
+        story,
+        table_picture,
+    )
     from sim.sources import measure, scene
     from sim.studies.errors import StudyError
     from sim.studies.running import study
@@ -47,10 +55,12 @@ __all__ = [
     "measurement_picture",
     "play",
     "replay",
+    "report",
     "save",
     "scene",
     "sight_map_picture",
     "snapshot",
+    "story",
     "study",
     "table_picture",
 ]

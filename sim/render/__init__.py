@@ -1,4 +1,4 @@
-"""Pictures of battles, tables and rulings. They are drawn from records, never from the rules."""
+"""Pictures and reports. They are drawn from records and measurements, never from the rules."""
 
 import importlib
 from typing import TYPE_CHECKING, Any
@@ -6,29 +6,43 @@ from typing import TYPE_CHECKING, Any
 from sim.render.files import FORMATS, check_format, png, save
 
 if TYPE_CHECKING:
+    from sim.render.films import Film
     from sim.render.measurements import measurement_picture
     from sim.render.notebook import portrait
+    from sim.render.reports import check_report, report
+    from sim.render.sheets import sheet
     from sim.render.snapshots import snapshot
     from sim.render.tables import sight_map_picture, table_picture
+    from sim.render.telling import story
 
 __all__ = [
     "FORMATS",
+    "Film",
     "check_format",
+    "check_report",
     "measurement_picture",
     "png",
     "portrait",
+    "report",
     "save",
+    "sheet",
     "sight_map_picture",
     "snapshot",
+    "story",
     "table_picture",
 ]
 
 # matplotlib is slow to load, so these wait until they are first asked for.
 _HOMES = {
+    "Film": "films",
+    "check_report": "reports",
     "measurement_picture": "measurements",
     "portrait": "notebook",
+    "report": "reports",
+    "sheet": "sheets",
     "sight_map_picture": "tables",
     "snapshot": "snapshots",
+    "story": "telling",
     "table_picture": "tables",
 }
 

@@ -2,7 +2,7 @@
 
 import io
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -14,12 +14,12 @@ from terrain.files import check_writable, replacing
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_UNDATED: dict[str, dict[str, None]] = {
+UNDATED: dict[str, dict[str, None]] = {
     "png": {"Software": None},
     "svg": {"Date": None, "Creator": None},
     "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
 }
-FORMATS = tuple(_UNDATED)
+FORMATS = tuple(UNDATED)
 
 _SETTINGS = {
     "svg.hashsalt": "hulldown",
@@ -41,20 +41,21 @@ def house_style() -> Iterator[None]:
         yield
 
 
-def check_format(path: str | PathLike[str]) -> str:
+def check_format(path: str | PathLike[str], formats: Sequence[str] = FORMATS) -> str:
     """The format that a file's name asks for, or `FileError` if it cannot be written."""
     path = Path(path)
     kind = path.suffix.lower().removeprefix(".")
-    if kind not in FORMATS and not path.is_dir():
+    if kind not in formats and not path.is_dir():
         fault = f"cannot draw a {path.suffix!r} file" if kind else "has no ending to give a format"
-        raise FileError(f"{path}: {fault}: end the name in .png, .svg or .pdf")
+        *others, last = (f".{each}" for each in formats)
+        raise FileError(f"{path}: {fault}: end the name in {', '.join(others)} or {last}")
     check_writable(path)
     return kind
 
 
-def save(figure: "Figure", path: str | PathLike[str]) -> None:
+def save(figure: "Figure", path: str | PathLike[str], *, dpi: float | None = None) -> None:
     """Write a PNG, SVG or PDF. An old file stays as it is until the new one is whole."""
-    data = _encoded(figure, check_format(path))
+    data = _encoded(figure, check_format(path), dpi)
     with replacing(Path(path)) as draft:
         draft.write_bytes(data)
 
@@ -63,8 +64,8 @@ def png(figure: "Figure") -> bytes:
     return _encoded(figure, "png")
 
 
-def _encoded(figure: "Figure", kind: str) -> bytes:
+def _encoded(figure: "Figure", kind: str, dpi: float | None = None) -> bytes:
     file = io.BytesIO()
     with house_style():
-        figure.savefig(file, format=kind, metadata=_UNDATED[kind])
+        figure.savefig(file, format=kind, dpi=dpi, metadata=UNDATED[kind])
     return file.getvalue()

@@ -12,6 +12,8 @@ from sim.engine.records import Record
 
 # Control characters, and those that reorder a line, would let a name rewrite a terminal.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_NUMBER = re.compile(r"\b\d+\b")
+_NO_LOSS = ("left-table", "escaped", "struck-off")
 
 
 def story(record: Record, turn: int | None = None) -> str:
@@ -41,6 +43,13 @@ def known(header: Mapping[str, Any], event: Event) -> bool:
     """Whether a record's owner may know of an event. All may be known from a whole record."""
     owner = header.get("seen_by")
     return owner is None or owner in event.get("seen_by", [owner])
+
+
+def is_loss(event: Event) -> bool:
+    """Whether a model is taken off against its owner's will."""
+    return event["event"] == "removed" and (
+        event.get("destroyed") or event["cause"] not in _NO_LOSS
+    )
 
 
 def title_of(header: Mapping[str, Any]) -> str:
@@ -102,6 +111,9 @@ class Teller:
         if "seen_by" in event:
             return ""
         text: str = event.get("text") or self._made_up(event)
+        dice = [str(die) for die in dice_in(event.get("dice"))]
+        if not set(dice) <= set(_NUMBER.findall(text)):
+            text += f" Dice: {', '.join(dice)}."
         # A turn's number is already the heading over its lines.
         return text.removeprefix(f"Turn {event['turn']}.").strip()
 
@@ -116,9 +128,8 @@ class Teller:
                 return f"{model} moves {length:.1f} cm." if length else f"{model} turns in place."
             case {"model": model, "weapon": weapon, "target": target, "hits": int(hits)}:
                 verb = "snap fires" if event.get("snap") else "fires"
-                return f"{model} {verb} its {weapon} at {target}{_roll(event)}: " + (
-                    f"{counted(hits, 'hit')}."
-                )
+                outcome = counted(hits, "hit")
+                return f"{model} {verb} its {weapon} at {target}{_roll(event)}: {outcome}."
             case {"event": "removed", "model": model, "cause": cause}:
                 return f"{model} is removed: {words(cause)}."
             case {"event": "ended", "winner": winner}:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sim.render.films.format import Cue, Sprite, Step, Whole
+from sim.render.films.format import Cue, Sprite, Step, Tally, Whole
 
 
 def one_turn(film: Whole, turn: int) -> Whole:
@@ -13,19 +13,23 @@ def one_turn(film: Whole, turn: int) -> Whole:
     begins = first["start"] + 1
     standing |= {cue["key"]: cue["sprite"] for cue in first["cues"] if cue["at"] <= begins}
     cues: list[Cue] = [{"at": begins, "key": k, "sprite": s} for k, s in standing.items() if s]
-    rows = {(r["side"], r["detachment"]): r for step in (*past, first) for r in step["rows"]}
-    scores = {score["side"]: score for step in (*past, first) for score in step["scores"]}
     opening: Step = {
         **first,
         "cues": cues + [cue for cue in first["cues"] if cue["at"] > begins],
-        "rows": list(rows.values()),
-        "scores": list(scores.values()),
+        "tallies": [_summed(past, begins), *first["tallies"]],
     }
     steps = [opening, *rest]
     used = {sprite.get("figure") for step in steps for sprite in _sprites(step)}
     used |= {key["figure"] for key in (*film["sides"], *film["legend"])}
     figures = {name: shapes for name, shapes in film["figures"].items() if name in used}
     return {**film, "figures": figures, "steps": steps}
+
+
+def _summed(steps: list[Step], at: int) -> Tally:
+    tallies = [tally for step in steps for tally in step["tallies"]]
+    rows = {(row["side"], row["detachment"]): row for each in tallies for row in each["rows"]}
+    scores = {score["side"]: score for each in tallies for score in each["scores"]}
+    return {"at": at, "rows": list(rows.values()), "scores": list(scores.values())}
 
 
 def _sprites(step: Step) -> Iterator[Sprite]:

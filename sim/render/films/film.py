@@ -88,54 +88,38 @@ class Film:
         return {"id": side, "colour": painter.liveries[side].colour, **key}
 
     def _film(self, event: Event, entry: schema.Entry | None, later: Iterable[Event]) -> None:
-        stage, moment = self._stage, self._stage.moment
+        stage = self._stage
         if event["turn"] > stage.tableau.turn:
             self._begin_turn(event["turn"])
-        text, subjects = self._teller.tell(event), pacing.subjects_of(event)
-        subjects |= {moment.aboard[name] for name in subjects if name in moment.aboard}
+        text, subjects = self._teller.tell(event), pacing.subjects_of(event, stage.moment)
         take = self._take_for(event, subjects, bool(text), later)
-        # A status is also lost by those who are no longer named.
-        former = moment.statuses.get(event["status"], ()) if event["event"] == "status" else ()
-        changing = sorted(subjects.union(former) & stage.reader.cast.keys())
-
         stage.reader.take(event, entry)
         self._cast.note(event)
         self._tallies.note(event)
         news = self._traces.gather(event)
-        shot = shot_in(stage, event, news, next(self._shot_numbers)) if "hits" in event else None
-        at, lasts = self._time(event, news, take, subjects, bool(text))
-        done = self._traces.show(news, take, at, lasts, shot["id"] if shot and text else None)
+        shot = shot_in(stage, event, news, self._shot_numbers) if text else None
+
+        at, lasts = take.schedule(event, news, subjects, self._pace, told=bool(text))
+        done = self._traces.show(news, take, at, lasts, shot["id"] if shot else None)
         if news.moves:
             done = self._drive(news, take, at)
         else:
-            for name in changing:
-                self._cast.show(name, at if name in subjects and text else take.free([name]))
-        if event["event"] in ("marker", "marker-removed"):
-            self._scenery.show_marker(event["marker"], at, lasts)
-        if event["event"] == "terrain":
-            self._terrain_changed = at
+            for name in sorted(subjects & stage.reader.cast.keys()):
+                self._cast.show(name, at)
+        match event["event"]:
+            case "marker" | "marker-removed":
+                self._scenery.show_marker(event["marker"], at, lasts)
+            case "terrain":
+                self._terrain_changed = at
+            case "removed" | "points":
+                self._tallies.count(at)
         if text:
             line: Line = {"text": text, "at": at, "done": done}
             if shot:
                 line["shot"] = shot
-            elif dice := list(telling.dice_in(event.get("dice"))):
-                line["dice"] = dice
-            if event["event"] == "removed":
+            if telling.is_loss(event):
                 line["loss"] = True
             take.lines.append(line)
-
-    def _time(
-        self, event: Event, news: Tableau, take: Take, subjects: set[str], told: bool
-    ) -> tuple[int, int]:
-        """When an event is shown, and for how long it keeps others waiting."""
-        if event["event"] in ("moved", "placed", "embarked") or event["event"] == "status":
-            take.hold(subjects, at := take.free(subjects))
-            return at, 0
-        usual = pacing.LOSS if news.losses else pacing.LINE * told
-        if news.shots or news.templates or news.calls or news.incidents:
-            usual = pacing.SHOT
-        lasts = 0 if take.act in (Act.SET_UP, Act.NEW_TURN) else self._pace.beat(usual)
-        return take.queue(subjects, lasts), lasts
 
     def _drive(self, news: Tableau, take: Take, at: int) -> int:
         [move] = news.moves
@@ -186,6 +170,7 @@ class Film:
             self._scenery.show_ground(self._terrain_changed)
             self._terrain_changed = None
         self._scenery.show_buildings(take.latest)
+        self._tallies.count(take.latest)
         end = take.end(self._pace)
         for sprite in take.passing:
             fade(sprite, end)
@@ -197,13 +182,11 @@ class Film:
             "side": take.side,
             "lines": take.lines,
             "cues": self._stage.cues(),
-            "rows": self._tallies.rows(),
-            "scores": self._tallies.scores(),
+            "tallies": self._tallies.taken(),
         }
         if take.act is Act.END and take.lines:
             step["result"] = take.lines[0]["text"]
-        shows = step["lines"] or step["cues"] or step["rows"] or step["scores"]
-        if shows or take.act is Act.NEW_TURN:
+        if step["lines"] or step["cues"] or step["tallies"] or take.act is Act.NEW_TURN:
             self._steps.append(step)
 
 

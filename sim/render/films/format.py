@@ -108,7 +108,6 @@ class Line(TypedDict):
     text: str
     at: int
     done: int
-    dice: NotRequired[list[int]]
     loss: NotRequired[bool]
     shot: NotRequired[Shot]
 
@@ -132,6 +131,14 @@ class Score(TypedDict):
     points: float | None
 
 
+class Tally(TypedDict):
+    """The rows and scores that change at one time."""
+
+    at: int
+    rows: list[Row]
+    scores: list[Score]
+
+
 class Step(TypedDict):
     """Such as one detachment's move. It runs from just after `start` to `end`."""
 
@@ -142,10 +149,7 @@ class Step(TypedDict):
     side: str | None
     lines: list[Line]
     cues: list[Cue]
-    rows: list[Row]
-    """Those that have changed by its end."""
-    scores: list[Score]
-    """Likewise."""
+    tallies: list[Tally]
     result: NotRequired[str]
 
 

@@ -102,7 +102,7 @@ class Gallery:
         return {
             "size": short(points / self._scale),
             "width": short(100 * _HATCH_WIDTH / points),
-            "lines": [_flat(np.round(line, 1)) for line in lines],
+            "lines": [_flat(np.asarray(line).round(1)) for line in lines],
         }
 
 

@@ -10,7 +10,9 @@ from typing import NamedTuple
 from geometry import Pose
 from geometry.poses import turn_between
 from sim.engine.clerk import Event
+from sim.engine.moments import Moment
 from sim.render.films.format import Frame, Line, Sprite
+from sim.render.tableau import Tableau
 
 
 class Act(Enum):
@@ -33,7 +35,7 @@ _PART_OF_A_MOVE = ("rammed", "overran", "stomped")
 _SUBJECTS = ("model", "target", "vehicle", "out_of", "by", "marker", "building", "under", "models")
 
 # Milliseconds, in a battle that is small enough to be in no hurry.
-SHOT, LOSS, LINE, _REST = 600, 500, 350, 200
+_SHOT, _LOSS, _LINE, _REST = 600, 500, 350, 200
 _SHORTEST = {Act.SET_UP: 1500, Act.NEW_TURN: 900, Act.END: 1500}
 _SETTING_OFF, _EACH_CM, _LONGEST_MOVE = 300, 50, 1300
 _DEGREES_FOR_A_CM = 18.0
@@ -84,9 +86,12 @@ def act_of(event: Event, during: Act | None, later: Iterable[Event]) -> Act:
     return Act.NEWS if during is Act.MOVE and interrupts else act
 
 
-def subjects_of(event: Event) -> set[str]:
-    """The models, markers and buildings that an event names."""
-    return set(_names([event.get(key) for key in _SUBJECTS]))
+def subjects_of(event: Event, before: Moment) -> set[str]:
+    """The models, markers and buildings that an event is about, and their transports."""
+    named = set(_names([event.get(key) for key in _SUBJECTS]))
+    if event["event"] == "status":  # it lists all who have it, and not who gained or lost it
+        named ^= before.statuses.get(event["status"], set())
+    return named | {before.aboard[name] for name in named if name in before.aboard}
 
 
 def _names(value: object) -> Iterator[str]:
@@ -119,23 +124,33 @@ class Take:
     def concerns(self, subjects: set[str]) -> bool:
         return not subjects.isdisjoint(self._busy)
 
-    def free(self, subjects: Iterable[str]) -> int:
+    def _free(self, subjects: Iterable[str]) -> int:
         """The first time that none of them has anything else to do."""
         return max((self._busy.get(name, 0) for name in subjects), default=0) or self.start + 1
 
     def hold(self, subjects: Iterable[str], until: int) -> None:
         self._busy |= {name: max(until, self._busy.get(name, 0)) for name in subjects}
 
-    def queue(self, subjects: set[str], lasts: int) -> int:
-        """The time for an event that waits for those before it."""
-        at = max(self._queue, self.free(subjects))
+    def schedule(
+        self, event: Event, news: Tableau, subjects: set[str], pace: Pace, *, told: bool
+    ) -> tuple[int, int]:
+        """When an event is shown, and for how long it keeps the next one waiting."""
+        at = self._free(subjects)
+        if _ACTS.get(event["event"]) is Act.MOVE or (event["event"] == "status" and not told):
+            self.hold(subjects, at)
+            return at, 0
+        usual = _LOSS if news.losses else _LINE * told
+        if news.shots or news.templates or news.calls or news.incidents:
+            usual = _SHOT
+        lasts = 0 if self.act in (Act.SET_UP, Act.NEW_TURN) else pace.beat(usual)
+        at = max(at, self._queue)
         self._queue = at + lasts
         self.hold(subjects, self._queue)
-        return at
+        return at, lasts
 
     @property
     def latest(self) -> int:
-        return max(self._queue, self.free(self._busy))
+        return max(self._queue, self._free(self._busy))
 
     def end(self, pace: Pace) -> int:
         return max(self.latest + pace.beat(_REST), self.start + _SHORTEST.get(self.act, 0))

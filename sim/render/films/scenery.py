@@ -18,8 +18,10 @@ from sim.render.telling import words
 _GRID = Ink("grid", Layer.GRID, edge=faded("#8a7f60", 0.2), width=0.5)
 _TICKS, _NAMES = "#8d8674", mixed(GREY, "#000000", 0.35)
 _MOST_NAMED = 60
-# Points: the room that a name needs inside its piece, and how far a coordinate is from the edge.
-_NAMING_ROOM, _TICK_GAP = 4.0, 8.0
+# Points that a name needs each way inside its piece.
+_NAMING_ROOM = 4.0
+# How far a coordinate is from the edge, as a share of the table's size.
+_TICK_GAP = 0.013
 
 
 class Scenery:
@@ -38,7 +40,7 @@ class Scenery:
         self._terrain, self._buildings = terrain, None
         ground = Ground.of(stage.tableau.width, stage.tableau.depth, terrain)
         across, up = self._lines(ground.width), self._lines(ground.depth)[1:]
-        tracing, gap = stage.tracing(), _TICK_GAP / stage.scale
+        tracing, gap = stage.tracing(), _TICK_GAP * max(ground.width, 1.5 * ground.depth)
         ground.paint(tracing)
         ground.cast_shadows(tracing)
         lines = [[(x, 0), (x, ground.depth)] for x in across]

@@ -1,5 +1,6 @@
 """A roll to hit, set out for a reader: its ruling in words, its dice, and its proof."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import shapely
@@ -18,7 +19,7 @@ from sim.render.outlines import wedge
 from sim.render.tableau import Tableau, outline_of
 from sim.render.telling import counted, dice_in, words
 
-_ARC = Ink("arc", Layer.BUILDINGS, faded(GREY, 0.1), faded(GREY, 0.5), legend="the weapon's arc")
+_ARC = Ink("arc", Layer.BUILDINGS, faded(GREY, 0.07), faded(GREY, 0.4), legend="the weapon's arc")
 _GLOW = Ink("glow", Layer.SHOTS, edge=faded(GOLD, 0.9), width=5.0)
 _LINE = Ink("line", Layer.PROOFS, edge=DARK, width=1.3, legend="line of fire", key="line")
 _RANGE = _LINE._replace(name="range", width=1.0, dashes=DOTTED, legend="range, as measured")
@@ -35,7 +36,6 @@ class _Ruling(schema.Entry):
     model: str
     target: str | None = None
     weapon: str | None = None
-    mount: str | None = None
     mode: str | None = None
     snap: bool = False
     verdict: str | None = None
@@ -47,7 +47,7 @@ class _Ruling(schema.Entry):
     nearest: tuple[Point, Point] | None = None
     hidden: Point | None = None
     in_the_way: list[str] = []
-    modifiers: dict[str, int] = {}
+    modifiers: dict[str, float] = {}
     needs: int | None = None
     kill: float | None = None
     dice: Any
@@ -55,7 +55,7 @@ class _Ruling(schema.Entry):
     hits: int
 
 
-def shot_in(stage: Stage, event: Event, news: Tableau, number: int) -> Shot | None:
+def shot_in(stage: Stage, event: Event, news: Tableau, numbers: Iterator[int]) -> Shot | None:
     """None for an event that is no roll to hit. `news` is what the event shows on the table."""
     if "hits" not in event:
         return None
@@ -63,15 +63,14 @@ def shot_in(stage: Stage, event: Event, news: Tableau, number: int) -> Shot | No
         ruling = _Ruling.model_validate(event)
     except ValidationError:  # some other game's use of the word, which is still told
         return None
-    weapon = ruling.weapon or words(event["event"])
-    ways = [weapon, ruling.mount != weapon and ruling.mount and words(ruling.mount), ruling.mode]
+    ways = ruling.weapon or words(event["event"]), ruling.mode, ruling.snap and "snap fire"
     proof, bounds = _proof(stage, ruling, news)
     return {
-        "id": number,
+        "id": next(numbers),
         "title": f"{ruling.model} at {ruling.target or 'the ground'}",
-        "weapon": " · ".join(filter(None, [*ways, ruling.snap and "snap fire"])),
+        "weapon": " · ".join(way for way in ways if way),
         "facts": _facts(ruling),
-        "modifiers": [[cause, f"{amount:+}"] for cause, amount in ruling.modifiers.items()],
+        "modifiers": [[cause, f"{amount:+g}"] for cause, amount in ruling.modifiers.items()],
         "needs": "" if ruling.needs is None else f"{ruling.needs}+",
         "dice": _dice(ruling),
         "further": [{"face": face, "hit": False} for face in dice_in(ruling.further)],
@@ -85,8 +84,8 @@ def shot_in(stage: Stage, event: Event, news: Tableau, number: int) -> Shot | No
 def _facts(ruling: _Ruling) -> list[list[str]]:
     facts = []
     if ruling.range is not None:
-        banded = ruling.band is not None and ruling.band in range(len(ruling.bands))
-        band = f", within {ruling.bands[ruling.band or 0]:g}" if banded else ""
+        limit = dict(enumerate(ruling.bands)).get(-1 if ruling.band is None else ruling.band)
+        band = f", within {limit:g}" if limit else ""
         facts.append(["Range", f"{ruling.range:.1f} cm{band}"])
     if ruling.verdict or ruling.cover is not None:
         facts.append(["Target", ruling.verdict or ("in cover" if ruling.cover else "exposed")])
@@ -128,7 +127,7 @@ def _proof(stage: Stage, ruling: _Ruling, news: Tableau) -> tuple[list[Sprite], 
         sprites += stage.sprites(tracing, complex(*ruling.hidden))
     if ruling.range is not None and (line := measured or next(iter(fired), None)):
         sprites.append(label_sprite(tagged(f"{ruling.range:.1f} cm", line.centroid, _LENGTH)))
-    if ruling.arc and ruling.arc[3] < 360 and (firer := stage.reader.cast.get(ruling.model)):
+    if ruling.arc and 0 < ruling.arc[3] < 360 and (firer := stage.reader.cast.get(ruling.model)):
         x, y, bearing, width = ruling.arc
         tracing, size = stage.tracing(), ((ruling.range or 0) + _PAST_THE_TARGET) / _WEDGE
         ink = stage.painter.liveries[firer.side].tint(_ARC)

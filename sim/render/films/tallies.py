@@ -1,4 +1,4 @@
-"""The roster and the score, as they change from step to step."""
+"""The roster and the score, as they change during a battle."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from sim.engine.clerk import Event
 from sim.render import schema
 from sim.render.films.cast import condition_of
-from sim.render.films.format import Row, Score
+from sim.render.films.format import Row, Score, Tally
 from sim.render.films.stage import Stage
 from sim.render.telling import points_in, words
 
@@ -19,12 +19,23 @@ class Tallies:
         self._points: dict[str, float] = {}
         self._rows: dict[tuple[str, str], Row] = {}
         self._scores: dict[str, Score] = {}
+        self._taken: list[Tally] = []
 
     def note(self, event: Event) -> None:
         self._points |= points_in(event)
 
-    def rows(self) -> list[Row]:
-        """Those that have changed. One with no models was never fielded after all."""
+    def count(self, at: int) -> None:
+        rows, scores = self._changed_rows(), self._changed_scores()
+        if rows or scores:
+            self._taken.append({"at": at, "rows": rows, "scores": scores})
+
+    def taken(self) -> list[Tally]:
+        """Those since this was last asked."""
+        taken, self._taken = self._taken, []
+        return taken
+
+    def _changed_rows(self) -> list[Row]:
+        """One with no models was never fielded after all."""
         detachments: dict[tuple[str, str], list[schema.Model]] = {key: [] for key in self._rows}
         for model in self._stage.tableau.header.models:
             detachments.setdefault((model.side, model.detachment), []).append(model)
@@ -32,8 +43,7 @@ class Tallies:
         self._rows = {key: self._row(*key, members) for key, members in detachments.items()}
         return [row for key, row in self._rows.items() if row != before.get(key)]
 
-    def scores(self) -> list[Score]:
-        """Those that have changed."""
+    def _changed_scores(self) -> list[Score]:
         before = self._scores
         self._scores = {side: self._score(side) for side in self._stage.painter.sides}
         return [score for side, score in self._scores.items() if score != before.get(side)]

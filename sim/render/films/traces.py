@@ -19,7 +19,7 @@ from sim.render.tableau import Shot, Tableau
 _OF_ONE_EVENT = ("moves", "zones", "shots", "templates", "calls", "incidents")
 # Milliseconds.
 _FLIGHT, _FLARE, _LINGERS = 200, 350, 400
-_FADED, _FLARED = 0.35, 1.9
+_FADED_TRAIL, _FADED_FIRE, _FLARED = 0.6, 0.4, 1.9
 
 
 class Traces:
@@ -112,7 +112,8 @@ def fade(sprite: Sprite, end: int) -> None:
     """Dim a sprite soon after its step has ended, so that the next step stands out."""
     _, x, y, *_ = sprite["track"][-1]
     dims = end + _LINGERS
-    sprite["track"] += track_of(Frame(dims, x, y), Frame(dims + 1, x, y, opacity=_FADED))
+    opacity = _FADED_TRAIL if sprite["layer"] == Layer.PATHS else _FADED_FIRE
+    sprite["track"] += track_of(Frame(dims, x, y), Frame(dims + 1, x, y, opacity=opacity))
 
 
 def _resize(sprite: Sprite, at: int, size: float, until: int) -> None:

@@ -71,8 +71,12 @@ export class Camera {
   /** Bring some bounds into view, if they are not in it already. */
   reveal([left, bottom, right, top]) {
     const corners = [this.toScreen({ x: left, y: top }), this.toScreen({ x: right, y: bottom })];
-    if (corners.every(({ x, y }) => x >= 0 && y >= 0 && x <= this.width && y <= this.height)) return;
-    const shrink = Math.min(this.#scaleToFit(right - left, top - bottom, 2 * MARGIN) / this.scale, 1);
+    if (corners.every(({ x, y }) => x >= 0 && y >= 0 && x <= this.width && y <= this.height))
+      return;
+    const shrink = Math.min(
+      this.#scaleToFit(right - left, top - bottom, 2 * MARGIN) / this.scale,
+      1,
+    );
     this.#look((left + right) / 2, (bottom + top) / 2, this.zoom * shrink);
   }
 

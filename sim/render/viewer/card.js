@@ -9,7 +9,10 @@ const CLOSE_ICON =
 export function drawCard(shot, close) {
   const entry = ([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value));
   const needs = shot.needs ? [["Needs", shot.needs]] : [];
-  const rolled = [drawDice(shot.dice), ...(shot.further.length ? ["then", drawDice(shot.further)] : [])];
+  const rolled = [
+    drawDice(shot.dice),
+    ...(shot.further.length ? ["then", drawDice(shot.further)] : []),
+  ];
   return html(
     "section",
     { class: "card", "aria-label": "The shot" },

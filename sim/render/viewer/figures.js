@@ -2,7 +2,6 @@
 
 import { svg } from "./dom.js";
 
-const PIXELS_IN_A_POINT = 4 / 3;
 const TILE_UNITS = 100;
 let patternsMade = 0;
 
@@ -24,9 +23,10 @@ function drawShape({ lines, closed, upright }, ink, patternScale) {
     d,
     fill: ink.fill,
     stroke: ink.edge,
-    "stroke-width": ink.width * PIXELS_IN_A_POINT,
-    "stroke-dasharray": ink.dashes?.map((dash) => dash * PIXELS_IN_A_POINT).join(" "),
+    "stroke-dasharray": ink.dashes?.join(" "),
   });
+  // The pen is the pixels in a point, which a table sets as it zooms.
+  outline.style.strokeWidth = `calc(var(--pen, 1px) * ${ink.width})`;
   const shape = svg("g", { class: upright ? "upright" : "shape" }, outline);
   if (ink.tile) {
     const pattern = patternOf(ink, patternScale);

@@ -71,14 +71,14 @@ export class Film {
     return this.#sprites;
   }
 
-  /** Each detachment's row and each side's score, as the last finished step left them. */
+  /** Each detachment's row and each side's score. */
   rosterAt(time) {
     const rows = new Map();
     const scores = new Map();
-    for (const step of this.steps) {
-      if (step.end > time && step !== this.steps[0]) break;
-      for (const row of step.rows) rows.set(JSON.stringify([row.side, row.detachment]), row);
-      for (const score of step.scores) scores.set(score.side, score);
+    for (const tally of this.steps.flatMap((step) => step.tallies)) {
+      if (tally.at > time) break;
+      for (const row of tally.rows) rows.set(JSON.stringify([row.side, row.detachment]), row);
+      for (const score of tally.scores) scores.set(score.side, score);
     }
     return { rows: [...rows.values()], scores };
   }

@@ -3,13 +3,13 @@
 import { clamp, set, svg } from "./dom.js";
 
 // Pixels.
-const HEIGHT = 15;
-const PADDING = 3;
+const HEIGHT = 14;
+const PADDING = 2.5;
 const GAPS = [2, 12, 26];
 const LONGEST = 24; // letters
-const NAME_FONT = "bold 11px system-ui, sans-serif";
+const NAME_FONT = "bold 10.5px system-ui, sans-serif";
 const PLAIN_FONT = "10px system-ui, sans-serif";
-// Above, below, either side and then the corners, as the screen counts.
+// Behind a model that faces south, ahead of it, either side, and then the corners.
 const WAYS = [-90, 90, 0, 180, -45, -135, 45, 135].map((degrees) => ({
   x: Math.cos((degrees * Math.PI) / 180),
   y: Math.sin((degrees * Math.PI) / 180),
@@ -23,8 +23,8 @@ export class Labels {
   #drawn = new Map();
 
   /**
-   * Each subject has a `key`, a `label`, and its `x`, `y` and `radius` in pixels. With `grouped`,
-   * those of one group share a label. Earlier subjects are served first.
+   * Each subject has a `key`, a `label`, whether it `facesNorth`, and its `x`, `y` and `radius` in
+   * pixels. With `grouped`, those of one group share a label. Earlier ones are served first.
    */
   place(subjects, view, grouped) {
     const seen = subjects.filter(({ x, y }) => x > 0 && y > 0 && x < view.width && y < view.height);
@@ -53,7 +53,7 @@ export class Labels {
     this.#pen.font = font;
     const width = this.#pen.measureText(text).width + 2 * PADDING;
     const box = { x: -width / 2, y: -HEIGHT / 2, width, height: HEIGHT, rx: 3 };
-    const leader = svg("line", { stroke: colour });
+    const leader = svg("line");
     const plate = svg("rect", { ...box, fill: backing ?? "none" });
     const words = svg("text", { fill: colour }, text);
     words.style.font = font;
@@ -85,14 +85,20 @@ class Room {
   }
 
   #isFree({ x, y, width, subject }) {
-    const [left, right, top, bottom] = [x - width / 2, x + width / 2, y - HEIGHT / 2, y + HEIGHT / 2];
+    const [left, right, top, bottom] = [
+      x - width / 2,
+      x + width / 2,
+      y - HEIGHT / 2,
+      y + HEIGHT / 2,
+    ];
     const meetsBox = (box) =>
       Math.abs(box.x - x) < (box.width + width) / 2 && Math.abs(box.y - y) < HEIGHT;
     const meetsDisc = (disc) =>
       disc !== subject &&
       Math.hypot(clamp(disc.x, left, right) - disc.x, clamp(disc.y, top, bottom) - disc.y) <
         disc.radius;
-    const inView = left >= 0 && top >= 0 && right <= this.#view.width && bottom <= this.#view.height;
+    const inView =
+      left >= 0 && top >= 0 && right <= this.#view.width && bottom <= this.#view.height;
     return inView && !this.#boxes.some(meetsBox) && !this.#discs.some(meetsDisc);
   }
 }
@@ -115,8 +121,12 @@ function* spotsFor(members, width, before) {
   }
   const same = members.find(({ key }) => key === before?.subject.key);
   if (same && before.slot.gap === GAPS[0]) yield spotBeside(same, before.slot, width);
-  for (const slot of SLOTS) {
-    for (const subject of members) yield spotBeside(subject, slot, width);
+  for (const { gap, way } of SLOTS) {
+    for (const subject of members) {
+      // Behind is best, since fire mostly comes from ahead.
+      const y = subject.facesNorth ? -way.y : way.y;
+      yield spotBeside(subject, { gap, way: { x: way.x, y } }, width);
+    }
   }
 }
 

@@ -22,11 +22,18 @@ export class Roster {
     this.#shown = parts;
     const sides = this.#film.sides.filter((side) => scores.get(side.id)?.of);
     this.scoreboard.replaceChildren(...sides.map((side) => this.#brief(side, scores.get(side.id))));
-    this.element.replaceChildren(...sides.map((side) => this.#force(side, scores.get(side.id), rows)));
+    this.element.replaceChildren(
+      ...sides.map((side) => this.#force(side, scores.get(side.id), rows)),
+    );
   }
 
   #name(side) {
-    return html("strong", { class: "side" }, drawKey(this.#film, side), html("bdi", {}, side.words));
+    return html(
+      "strong",
+      { class: "side" },
+      drawKey(this.#film, side),
+      html("bdi", {}, side.words),
+    );
   }
 
   #brief(side, { left, of, points }) {

@@ -1,6 +1,5 @@
 // The story, line by line, kept in step with the map.
 
-import { drawDice } from "./dice.js";
 import { html, tinted } from "./dom.js";
 import { turnName } from "./film.js";
 
@@ -58,7 +57,8 @@ export class Story extends EventTarget {
   }
 
   #turnTo(step) {
-    for (const line of this.#current?.lines ?? []) this.#buttons.get(line).classList.remove("to-come");
+    for (const line of this.#current?.lines ?? [])
+      this.#buttons.get(line).classList.remove("to-come");
     for (const [each, section] of this.#sections) {
       section.classList.toggle("now", each === step);
       section.classList.toggle("to-come", each.start > step.start);
@@ -75,8 +75,7 @@ export class Story extends EventTarget {
   }
 
   #button(line) {
-    const dice = line.dice && drawDice(line.dice.map((face) => ({ face })));
-    const button = html("button", { class: "line", "data-shot": line.shot?.id }, line.text, dice);
+    const button = html("button", { class: "line", "data-shot": line.shot?.id }, line.text);
     button.classList.toggle("loss", Boolean(line.loss));
     button.classList.toggle("hit", Boolean(line.shot?.hits));
     button.addEventListener("click", () => {

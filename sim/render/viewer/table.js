@@ -2,7 +2,7 @@
 // knows nothing of steps or stories. Its style is in table.css.
 
 import { Camera } from "./camera.js";
-import { html, iconButton, set, svg } from "./dom.js";
+import { clamp, html, iconButton, set, svg } from "./dom.js";
 import { drawFigure } from "./figures.js";
 import { frameAt } from "./film.js";
 import { Labels } from "./labels.js";
@@ -11,6 +11,8 @@ const ZOOM_STEP = 1.5;
 const PAN_STEP = 80; // pixels
 // Pixels for each point that marks were sized in. Below this, a crowd is named by detachment.
 const ROOM_TO_NAME_ALL = 2.4;
+const FINEST_PEN = 0.85;
+const BROADEST_PEN = 1.7;
 const TABLE_ICONS = {
   closer: "M11 5h2v6h6v2h-6v6h-2v-6H5v-2h6z",
   further: "M5 11h14v2H5z",
@@ -95,7 +97,9 @@ export class TableView extends EventTarget {
     if (shot !== undefined) {
       // A thin line is hard to hit, so each has a wide and unseen twin.
       const paths = [...element.querySelectorAll("g > path:first-child")];
-      element.append(...paths.map((path) => svg("path", { class: "reach", d: path.getAttribute("d") })));
+      element.append(
+        ...paths.map((path) => svg("path", { class: "reach", d: path.getAttribute("d") })),
+      );
     }
     if (about) element.append(svg("title", {}, about));
     element.classList.toggle("pickable", Boolean(about) || shot !== undefined);
@@ -117,6 +121,8 @@ export class TableView extends EventTarget {
     const { scale } = this.camera;
     const { x, y } = this.camera.toScreen({ x: 0, y: 0 });
     set(this.#world, { transform: `matrix(${scale} 0 0 ${-scale} ${x} ${y})` });
+    const pen = clamp(scale / this.#film.table.scale, FINEST_PEN, BROADEST_PEN);
+    this.#world.style.setProperty("--pen", `${pen.toFixed(1)}px`);
     this.#placeLabels();
   }
 
@@ -129,6 +135,7 @@ export class TableView extends EventTarget {
         key,
         label: sprite.label,
         radius: (sprite.reach ?? 0) * camera.scale,
+        facesNorth: Math.sin((frame.facing * Math.PI) / 180) > 0,
         ...camera.toScreen(frame),
       }));
     const { crowded, scale } = this.#film.table;

@@ -61,7 +61,12 @@ export class Viewer {
       { class: "viewer", tabindex: -1 },
       html("header", {}, heading, this.#roster.scoreboard),
       html("main", {}, this.table.element, this.#caption, this.timeline.element),
-      html("aside", {}, html("div", { class: "panels" }, tabs, ...Object.values(panels)), this.#card),
+      html(
+        "aside",
+        {},
+        html("div", { class: "panels" }, tabs, ...Object.values(panels)),
+        this.#card,
+      ),
     );
   }
 
