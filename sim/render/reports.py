@@ -56,11 +56,10 @@ def report(
     aids = {"chain": chain, "arcs": arcs, "ids": ids}
     kind, path = check_report(path, speed=speed, **aids), Path(path)
     telling.check_turn(record, turn)
-    known = [event for event in record.events if telling.known(record.header, event)]
     if kind == "txt":
         write_text(path, telling.story(record, turn))
     elif kind in FORMATS:
-        _write_sheet(Record(record.header, known), path, kind, turn, aids)
+        _write_sheet(record, path, kind, turn, aids)
     else:
         _write_film(record, path, kind, turn, speed, ids)
 

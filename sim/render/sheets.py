@@ -13,6 +13,7 @@ from matplotlib.transforms import ScaledTranslation
 
 from sim.engine.records import Record
 from sim.render import telling
+from sim.render.entries import drawable
 from sim.render.files import UNDATED, house_style
 from sim.render.inks import GREY
 from sim.render.lettering import Face
@@ -58,9 +59,9 @@ class _Panel(Artist):
 @house_style()
 def sheet(record: Record, turn: int | None = None, **aids: bool) -> Figure:
     """The snapshot of each turn, in rows. The `aids` are a snapshot's `chain`, `arcs` and `ids`."""
-    panels = []
+    panels, drawn = [], drawable(record)
     for number in telling.turns_told(record, turn):
-        headed = Record(record.header | {"title": _headline(record, number)}, record.events)
+        headed = Record(record.header | {"title": _headline(drawn, number)}, drawn.events)
         panels.append(_Panel(snapshot(headed, number, **aids), f"turn-{number}"))
     across = min(math.ceil(math.sqrt(len(panels))), _MOST_COLUMNS)
     width = max(panel.width for panel in panels)
@@ -80,10 +81,10 @@ def sheet(record: Record, turn: int | None = None, **aids: bool) -> Figure:
 @house_style()
 def booklet(record: Record, turn: int | None = None, **aids: bool) -> bytes:
     """A PDF. Each page is the shape of A4, or longer if its story needs it."""
-    file = io.BytesIO()
+    file, drawn = io.BytesIO(), drawable(record)
     with PdfPages(file, metadata=UNDATED["pdf"]) as pages:
         for number, lines in telling.turns_told(record, turn).items():
-            panel = _Panel(snapshot(record, number, **aids), f"turn-{number}")
+            panel = _Panel(snapshot(drawn, number, **aids), f"turn-{number}")
             page = Page(panel.width - 2 * MARGIN)
             page.y = 8 - panel.height
             _write_story(page, lines)

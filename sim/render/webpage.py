@@ -13,13 +13,14 @@ from sim.render.films.format import Whole
 VIEWER = files("sim.render") / "viewer"
 """The folder of ES modules and style sheets, which a server can also send as they are."""
 
-_STYLES = ("table.css", "panels.css", "viewer.css", "report.css")
+STYLES = ("table.css", "timeline.css", "panels.css", "card.css", "viewer.css", "report.css")
+
 _IMPORT = re.compile(r'^import \{[\w\s,]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
 def webpage(film: Whole) -> str:
-    style, script = "\n".join(map(_read, _STYLES)), _joined("report.js", set())
+    style, script = "\n".join(map(_read, STYLES)), _joined("report.js", set())
     policy = (
         f"default-src 'none'; script-src {_fingerprint(script)}; style-src {_fingerprint(style)};"
         " img-src data:; base-uri 'none'; form-action 'none'"

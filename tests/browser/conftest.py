@@ -22,7 +22,8 @@ DEVICES = {
 }
 
 
-@pytest.fixture(scope="package")
+# Playwright keeps an event loop running, which must be gone before other tests start their own.
+@pytest.fixture(scope="module")
 def browser():
     api = pytest.importorskip("playwright.sync_api", reason="browser tests need playwright")
     program = os.environ.get("HULLDOWN_CHROMIUM") or next(

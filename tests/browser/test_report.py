@@ -11,7 +11,7 @@ import pytest
 import sim
 from sim.engine.records import Record
 from sim.render import Film
-from sim.render.webpage import VIEWER
+from sim.render.webpage import STYLES, VIEWER
 from tests.render.battles import MARKUP, hostile, skirmish, stranger
 from tests.render.scenes import armies
 
@@ -199,10 +199,7 @@ def modules():
             self.send_response(200)
             self.send_header("Content-Type", "text/html")
             self.end_headers()
-            styles = "".join(
-                f"<link rel=stylesheet href={name}.css>"
-                for name in ("table", "panels", "viewer", "report")
-            )
+            styles = "".join(f"<link rel=stylesheet href={name}>" for name in STYLES)
             return self.wfile.write(f"<!doctype html><link rel=icon href=data:,>{styles}".encode())
 
     handler = functools.partial(Files, directory=str(VIEWER))

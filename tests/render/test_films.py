@@ -169,15 +169,19 @@ def test_an_unknown_game_is_drawn_and_told():
     assert film["steps"][-1]["result"] == "A draw."
 
 
-def test_terrain_changes_when_its_event_comes():
+def test_a_piece_changes_when_its_event_comes_and_the_rest_keep_their_looks():
     film = Film.of(stranger())
 
-    def patterns(time):
+    def hatchings(time):
+        """By the left edge of each piece."""
         ground = [s for key, s in sprites_at(film, time).items() if key.startswith("ground/")]
         shapes = [shape for each in ground for shape in film["figures"][each["figure"]]]
-        return {s["ink"] for s in shapes for line in s["lines"] if min(line[::2]) == 61.4}
+        inks = {min(line[::2]): film["inks"][s["ink"]] for s in shapes for line in s["lines"]}
+        return {left: ink["hatch"] for left, ink in inks.items() if ink["hatch"]}
 
-    assert patterns(1) == patterns(shots(film)[-1]["done"]) != patterns(end_of(film))
+    bunker, crater, before = 61.4, 24.9, hatchings(1)
+    assert hatchings(shots(film)[-1]["done"]) == before
+    assert before != hatchings(end_of(film)) == before | {bunker: before[crater]}
 
 
 def test_a_sides_copy_holds_nothing_of_the_others_secrets():
@@ -230,6 +234,13 @@ def test_one_turn_starts_from_where_the_last_left_off():
     }
     with pytest.raises(sim.NoSuchMomentError, match="no turn 3: the record has 0 to 2"):
         Film.of(skirmish(), 3)
+
+
+def test_events_that_are_only_words_are_told_one_after_another():
+    film = Film.of(record([], [event("omen", text=f"Omen {n}") for n in range(4)]))
+    times = [line["at"] for line in lines(film)]
+    assert times == sorted(set(times))
+    assert len(times) == 4
 
 
 def test_a_turn_with_no_events_still_has_its_table():

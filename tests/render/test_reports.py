@@ -79,6 +79,12 @@ def test_a_sheet_has_each_turns_snapshot_whole_and_apart(tmp_path):
     assert titles == ["The forces deploy", "No losses", "red loses 1"]
 
 
+def test_an_unknown_game_has_a_sheet_too():
+    [panel] = [each.picture for each in sheet(stranger(), 1).artists if hasattr(each, "picture")]
+    legend = {each.get_text() for each in panel.artists if ".legend." in each.get_gid()}
+    assert {"minefield", "warding", "ablaze", "template"} <= legend
+
+
 def test_an_svg_sheet_is_well_formed_whatever_the_names(tmp_path):
     sim.report(hostile(), tmp_path / "sheet.svg")
     elements = list(ElementTree.parse(tmp_path / "sheet.svg").iter())

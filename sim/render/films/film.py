@@ -1,11 +1,13 @@
 """Filming a record, event by event."""
 
+from collections import deque
 from collections.abc import Iterable
 from itertools import count, takewhile
 
 from sim.engine.clerk import Event
 from sim.engine.records import Record
 from sim.render import schema, telling
+from sim.render.entries import entry_of
 from sim.render.films import pacing
 from sim.render.films.cast import Cast
 from sim.render.films.cutting import one_turn
@@ -17,10 +19,9 @@ from sim.render.films.stage import Stage
 from sim.render.films.tallies import Tallies
 from sim.render.films.traces import Traces, fade
 from sim.render.tableau import Tableau
-from terrain.errors import FileError
-from terrain.validation import validated
 
 _TITLES = {Act.FIGHT: "Close combat", Act.NEWS: "Meanwhile", Act.END: "The result"}
+_CONSEQUENCES = ("removed", "template", "status", "terrain")
 _VERBS = {Act.MOVE: "moves", Act.FIRE: "fires"}
 
 
@@ -72,11 +73,12 @@ class Film:
 
     def extend(self, events: Iterable[Event]) -> Reel:
         """Film some further events. Returns only what they add; nothing earlier changes."""
-        first, waiting = len(self._steps), list(events)[::-1]
+        numbered = [(event, next(self._line_numbers)) for event in events]
+        waiting = deque(each for each in numbered if telling.known(self._header, each[0]))
+        first = len(self._steps)
         while waiting:
-            event, number = waiting.pop(), next(self._line_numbers)
-            if telling.known(self._header, event):
-                self._film(event, _entry(event, number), reversed(waiting))
+            event, line = waiting.popleft()
+            self._film(event, entry_of(event, line), (later for later, _ in waiting))
         self._cut()
         reel = self._stage.gallery.news()
         reel["steps"] = self._steps[first:]
@@ -139,14 +141,23 @@ class Film:
         actor = model.detachment if model and act in _VERBS else None
         if act is Act.MOVE and side and self._pace.by_side:
             actor = self._teller.side(side)
-        if take and act is Act.NEWS:
-            follows = event["event"] in ("removed", "template") or "hits" in event
-            own = model and take.act is Act.MOVE and model.side == take.side
-            if follows or own or not told or take.concerns(subjects) or take.act is Act.NEW_TURN:
-                return take
+        if take and act is Act.NEWS and (not told or self._follows(event, subjects, take)):
+            return take
         if take and (take.act, take.actor, take.side) == (act, actor, side):
             return take
         return self._begin(act, actor, side)
+
+    def _follows(self, event: Event, subjects: set[str], take: Take) -> bool:
+        """Whether some news comes of a step, and so needs none of its own."""
+        model = self._stage.reader.cast.get(str(event.get("model")))
+        return (
+            event["event"] in _CONSEQUENCES
+            or "hits" in event
+            or (event["event"] == "marker" and event["marker"] not in self._stage.moment.markers)
+            or (take.act is Act.MOVE and model is not None and model.side == take.side)
+            or take.act is Act.NEW_TURN
+            or take.concerns(subjects)
+        )
 
     def _begin(self, act: Act, actor: str | None = None, side: str | None = None) -> Take:
         self._cut()
@@ -188,17 +199,6 @@ class Film:
             step["result"] = take.lines[0]["text"]
         if step["lines"] or step["cues"] or step["tallies"] or take.act is Act.NEW_TURN:
             self._steps.append(step)
-
-
-def _entry(event: Event, line: int) -> schema.Entry | None:
-    kind = schema.EVENTS.get(event["event"])
-    try:
-        return validated(kind, event, f"line {line} of the record") if kind else None
-    except FileError:
-        # Another game may use the same name for an event of its own, which can still be told.
-        if "text" in event:
-            return None
-        raise
 
 
 def _title(take: Take) -> str:

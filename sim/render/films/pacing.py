@@ -142,7 +142,7 @@ class Take:
         usual = _LOSS if news.losses else _LINE * told
         if news.shots or news.templates or news.calls or news.incidents:
             usual = _SHOT
-        lasts = 0 if self.act in (Act.SET_UP, Act.NEW_TURN) else pace.beat(usual)
+        lasts = 0 if self.act is Act.SET_UP else pace.beat(usual)
         at = max(at, self._queue)
         self._queue = at + lasts
         self.hold(subjects, self._queue)

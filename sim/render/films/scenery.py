@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 from sim.render.buildings import draw_buildings
 from sim.render.films.format import Frame, Sprite, still, track_of
 from sim.render.films.stage import Stage, label_sprite
-from sim.render.ground import Ground
+from sim.render.ground import Ground, Piece
 from sim.render.inks import GREY, Ink, Layer, faded, mixed
 from sim.render.losses import draw_losses
 from sim.render.markers import draw_markers
@@ -30,6 +30,7 @@ class Scenery:
         longest = max(stage.tableau.width, stage.tableau.depth)
         ticks = MaxNLocator(16, steps=[1, 2, 5, 10]).tick_values(0, longest)
         self.grid = float(ticks[1] - ticks[0])
+        self._pieces: dict[tuple[str, str, float], Piece] = {}
         self._terrain: object = None
         self._buildings: object = None
 
@@ -41,7 +42,7 @@ class Scenery:
         ground = Ground.of(stage.tableau.width, stage.tableau.depth, terrain)
         across, up = self._lines(ground.width), self._lines(ground.depth)[1:]
         tracing, gap = stage.tracing(), _TICK_GAP * max(ground.width, 1.5 * ground.depth)
-        ground.paint(tracing)
+        self._steadied(ground).paint(tracing)
         ground.cast_shadows(tracing)
         lines = [[(x, 0), (x, ground.depth)] for x in across]
         lines += [[(0, y), (ground.width, y)] for y in up]
@@ -54,6 +55,14 @@ class Scenery:
                 names.append(_writing(piece.id, heart.x, heart.y, _NAMES))
         stage.replace(at, "ground", stage.sprites(tracing))
         stage.replace(at, "names", names)
+
+    def _steadied(self, ground: Ground) -> Ground:
+        """Looks go by the order and heights of all pieces, so one that has gone keeps its place."""
+        self._pieces = {
+            key: p._replace(outline=shapely.Polygon()) for key, p in self._pieces.items()
+        }
+        self._pieces |= {(piece.id, piece.kind, piece.height): piece for piece in ground.pieces}
+        return ground._replace(pieces=list(self._pieces.values()))
 
     def _lines(self, length: float) -> list[float]:
         return [n * self.grid for n in range(int(length / self.grid + 1e-9) + 1)]

@@ -61,7 +61,7 @@ class Tallies:
         return {
             "side": side,
             "detachment": detachment,
-            "made_of": ", ".join(f"{n} \u00d7 {kind}" for kind, n in kinds.items()),
+            "made_of": ", ".join(f"{n}\u00a0\u00d7\u00a0{kind}" for kind, n in kinds.items()),
             "models": [[name, state] for name, state in states.items()],
             "notes": " · ".join(filter(None, notes)),
         }

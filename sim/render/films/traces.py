@@ -19,7 +19,9 @@ from sim.render.tableau import Shot, Tableau
 _OF_ONE_EVENT = ("moves", "zones", "shots", "templates", "calls", "incidents")
 # Milliseconds.
 _FLIGHT, _FLARE, _LINGERS = 200, 350, 400
-_FADED_TRAIL, _FADED_FIRE, _FLARED = 0.6, 0.4, 1.9
+# Opacities, and then sizes.
+_FADED_TRAIL, _FADED_FIRE = 0.6, 0.4
+_LEAVES_THE_MUZZLE, _FLARED = 0.2, 1.9
 
 
 class Traces:
@@ -73,11 +75,12 @@ class Traces:
             labels, _ = draw_calls(tracing, painter, news)
             for sprite in stage.sprites(tracing, origin):
                 flies = sprite["layer"] in (Layer.SHOTS, Layer.TEMPLATES)
-                if flies:
-                    _resize(sprite, at, 0.2, lands)
                 if shot is not None:
                     sprite["shot"] = shot
-                take.passing += self._add(at if flies else lands, [sprite])
+                if flies:
+                    _resize(sprite, at, _LEAVES_THE_MUZZLE, lands)
+                    take.passing.append(sprite)
+                self._add(at if flies else lands, [sprite])
             self._add(lands, map(label_sprite, labels))
         if news.incidents:
             tracing = stage.tracing()

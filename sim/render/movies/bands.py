@@ -10,7 +10,7 @@ from PIL import Image
 from sim.render.films.format import Step, Tally, Whole
 from sim.render.inks import DARK, GREY, GROUND, PAPER, mixed
 from sim.render.lettering import Face
-from sim.render.movies.easel import Easel, Placing, Sheet
+from sim.render.movies.easel import Cel, Easel, Placing
 from sim.render.telling import counted, turn_name
 
 # Pixels.
@@ -25,7 +25,8 @@ class Bands:
         self._film, self._steps, self._easel, self._width = film, film["steps"], easel, width
         tallies = [tally for step in self._steps for tally in step["tallies"]]
         self._counted = [tally["at"] for tally in tallies]
-        self._scores = [{}, *accumulate(map(_scores_in, tallies), operator.or_)]
+        changes: list[dict[str, str]] = [{}, *map(_scores_in, tallies)]
+        self._scores: list[dict[str, str]] = list(accumulate(changes, operator.or_))
         self._head, self._foot = lru_cache(1)(self._paint_head), lru_cache(1)(self._paint_foot)
 
     def head(self, time: float) -> Image.Image:
@@ -37,29 +38,29 @@ class Bands:
         return self._foot(number, caption(self._steps[number], time, brief=brief))
 
     def _paint_head(self, scores: tuple[tuple[str, str], ...]) -> Image.Image:
-        sheet, figures = Sheet(self._width, HEAD, colour=PAPER), dict(scores)
+        cel, figures = Cel(self._width, HEAD, colour=PAPER), dict(scores)
         sides = [side for side in self._film["sides"] if figures.get(side["id"])]
         each = min(_SCORE_ROOM, 0.6 * self._width / max(len(sides), 1))
         left, room = self._width - MARGIN - each * len(sides), max(each - _BADGE - 6, 12)
-        sheet.write(_TITLE.fitted(self._film["title"], left - MARGIN - 12), MARGIN, 26, _TITLE)
+        cel.write(_TITLE.fitted(self._film["title"], left - MARGIN - 12), MARGIN, 26, _TITLE)
         for number, side in enumerate(sides):
             x, face = left + number * each, _STRONG._replace(colour=side["colour"])
-            self._easel.paint(sheet, Placing(side["figure"], x + 10, 25, 1.4))
-            sheet.write(face.fitted(side["words"], room), x + _BADGE, 18, face)
-            sheet.write(_NOTE.fitted(figures[side["id"]], room), x + _BADGE, 33, _NOTE)
-        return sheet.image()
+            self._easel.paint(cel, Placing(side["figure"], x + 10, 25, 1.4))
+            cel.write(face.fitted(side["words"], room), x + _BADGE, 18, face)
+            cel.write(_NOTE.fitted(figures[side["id"]], room), x + _BADGE, 33, _NOTE)
+        return cel.image()
 
     def _paint_foot(self, number: int, words: str) -> Image.Image:
-        sheet, step = Sheet(self._width, FOOT, colour=PAPER), self._steps[number]
+        cel, step = Cel(self._width, FOOT, colour=PAPER), self._steps[number]
         turn, room = turn_name(step["turn"]), self._width - 2 * MARGIN
         heading = turn if step["title"] == turn else f"{turn} · {step['title']}"
         colours = {side["id"]: side["colour"] for side in self._film["sides"]}
         face = _STRONG._replace(colour=colours.get(step["side"] or "", DARK))
         grid = f"squares of {self._film['table']['grid']:g} cm"
-        sheet.write(face.fitted(heading, room - _NOTE.width(grid) - 12), MARGIN, 10, face)
-        sheet.write(grid, MARGIN + room - _NOTE.width(grid), 10, _NOTE)
-        sheet.write(_BODY.fitted(words, room), MARGIN, 29, _BODY)
-        band = sheet.image()
+        cel.write(face.fitted(heading, room - _NOTE.width(grid) - 12), MARGIN, 10, face)
+        cel.write(grid, MARGIN + room - _NOTE.width(grid), 10, _NOTE)
+        cel.write(_BODY.fitted(words, room), MARGIN, 29, _BODY)
+        band = cel.image()
         self._mark_time(band, step)
         return band
 

@@ -38,7 +38,7 @@ class Stamp(NamedTuple):
         frame.paste(self.image, (self.left, self.top), self.image)
 
 
-class Sheet:
+class Cel:
     """Pixels to paint on, which are see-through unless given a colour."""
 
     def __init__(self, width: int, height: int, pen: float = 1.0, colour: str = "none") -> None:
@@ -67,7 +67,7 @@ class Sheet:
         self._renderer.draw_path(pen, path, transform, fill)
 
     def write(self, text: str, left: float, middle: float, face: Face) -> float:
-        """One legible line, on a sheet whose pen is 1. Returns where it ends."""
+        """One legible line, on a cel whose pen is 1. Returns where it ends."""
         pen = GraphicsContextBase()
         pen.set_foreground(face.colour)
         if text.strip():
@@ -83,9 +83,9 @@ class Easel:
         self._film, self.pen = film, pen
         self._paths = cache(lambda name: [_path(shape) for shape in film["figures"][name]])
 
-    def paint(self, sheet: Sheet, placing: Placing) -> None:
-        for shape, path, transform in self._parts(placing, sheet.height):
-            sheet.paint(path, transform, self._film["inks"][shape["ink"]], placing.opacity)
+    def paint(self, cel: Cel, placing: Placing) -> None:
+        for shape, path, transform in self._parts(placing, cel.height):
+            cel.paint(path, transform, self._film["inks"][shape["ink"]], placing.opacity)
 
     def stamp(self, placing: Placing, frame: tuple[int, int]) -> Stamp | None:
         """None if no part of it is within a frame of some size."""
@@ -98,9 +98,9 @@ class Easel:
         right, bottom = np.clip(corners.max(0) + bleed, 0, frame).astype(int).tolist()
         if left == right or top == bottom:
             return None
-        sheet = Sheet(right - left, bottom - top, self.pen)
-        self.paint(sheet, placing._replace(x=placing.x - left, y=placing.y - top))
-        return Stamp(sheet.image(), left, top)
+        cel = Cel(right - left, bottom - top, self.pen)
+        self.paint(cel, placing._replace(x=placing.x - left, y=placing.y - top))
+        return Stamp(cel.image(), left, top)
 
     def _parts(self, placing: Placing, height: int) -> Sequence[tuple[Shape, Path, Affine2D]]:
         name, x, y, scale, facing, _ = placing

@@ -8,10 +8,12 @@ from pathlib import Path
 from sim.render.films.format import Whole
 from sim.render.movies.projector import Projector, times_in
 
-_FRAMES_A_SECOND, _SECONDS_AT_THE_END = 25, 2
+_FRAMES_A_SECOND, _SECONDS_AT_THE_END = 20, 2
 _PEN = 1.8
 _ENCODING = (
-    *("-c:v", "libx264", "-preset", "veryfast", "-tune", "animation", "-crf", "24"),
+    *("-c:v", "libx264", "-preset", "veryfast", "-crf", "24", "-sws_flags", "area"),
+    # One thread keeps up with the painting. Players guess the colours wrongly unless told.
+    *("-threads", "1", "-colorspace", "smpte170m"),
     # What phones and forums can play, and begin to play before it has all arrived.
     *("-pix_fmt", "yuv420p", "-movflags", "+faststart", "-f", "mp4"),
 )

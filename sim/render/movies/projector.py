@@ -7,7 +7,7 @@ from PIL import Image
 from sim.render.films.format import Sprite, Whole, frame_at
 from sim.render.inks import PAPER, Layer
 from sim.render.movies import bands
-from sim.render.movies.easel import Easel, Placing, Sheet, Stamp
+from sim.render.movies.easel import Cel, Easel, Placing, Stamp
 from sim.render.movies.tags import Subject, Tags
 
 # Pixels.
@@ -16,11 +16,11 @@ _THINNEST_PEN = 1.0
 
 
 class _Coat:
-    """Sprites that are at rest, on one sheet. It is wiped only when one of them goes."""
+    """Sprites that are at rest, on one cel. It is wiped only when one of them goes."""
 
-    def __init__(self, easel: Easel, beneath: Sheet) -> None:
+    def __init__(self, easel: Easel, beneath: Cel) -> None:
         self._easel, self._beneath = easel, beneath
-        self.sheet = Sheet(beneath.width, beneath.height, easel.pen)
+        self.cel = Cel(beneath.width, beneath.height, easel.pen)
         self._painted: dict[str, Placing] | None = None
 
     def update(self, placings: dict[str, Placing], *, afresh: bool = False) -> bool:
@@ -29,10 +29,10 @@ class _Coat:
         if placings == painted:
             return False
         if painted is None or not painted.items() <= placings.items():
-            self.sheet.pixels[:], painted = self._beneath.pixels, {}
+            self.cel.pixels[:], painted = self._beneath.pixels, {}
         for key, placing in placings.items():
             if key not in painted:
-                self._easel.paint(self.sheet, placing)
+                self._easel.paint(self.cel, placing)
         self._painted = placings
         return True
 
@@ -51,8 +51,8 @@ class Projector:
         self.size = across, bands.HEAD + self._map[1] + bands.FOOT
         self._corner = complex((across - width * scale) / 2, self._map[1] - _BORDER)
         self._easel = Easel(film, max(scale / table["scale"], _THINNEST_PEN))
-        self._ground = _Coat(self._easel, Sheet(*self._map, colour=PAPER))
-        self._traces = _Coat(self._easel, self._ground.sheet)
+        self._ground = _Coat(self._easel, Cel(*self._map, colour=PAPER))
+        self._traces = _Coat(self._easel, self._ground.cel)
         self._backdrop = self._frame = blank = Image.new("RGB", self._map)
         self._parts = blank, blank, blank
         self._stamps: dict[Placing, Stamp | None] = {}
@@ -100,7 +100,7 @@ class Projector:
         # Models lie below all other labels, and so are named first; names on the ground come last.
         relabelled = self.tags.update(sorted(subjects, key=lambda each: not each.radius))
         if self._traces.update(traces, afresh=self._ground.update(ground)):
-            self._backdrop = self._traces.sheet.image().convert("RGB")
+            self._backdrop = self._traces.cel.image().convert("RGB")
         elif not relabelled and loose == list(self._stamps):
             return self._parts[1]
         table, kept = self._backdrop.copy(), self._stamps

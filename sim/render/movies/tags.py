@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw
 from sim.render.films.format import Label
 from sim.render.inks import GREY
 from sim.render.lettering import Face
-from sim.render.movies.easel import Sheet
+from sim.render.movies.easel import Cel
 
 # Pixels.
 _HEIGHT, _PADDING, _WIDEST, _GAPS = 13, 2, 150, (2.0, 11.0, 24.0)
@@ -150,6 +150,6 @@ def _leader(subject: Subject, slot: Slot) -> tuple[complex, complex] | None:
 def _lettered(text: str, colour: str, backing: str | None) -> Image.Image:
     face = Face(10, colour, bold=True) if backing else Face(9, colour)
     shown = face.abridged(text, _WIDEST)
-    sheet = Sheet(round(face.width(shown)) + 2 * _PADDING + 1, _HEIGHT, colour=backing or "none")
-    sheet.write(shown, _PADDING, _HEIGHT / 2, face)
-    return sheet.image()
+    cel = Cel(round(face.width(shown)) + 2 * _PADDING + 1, _HEIGHT, colour=backing or "none")
+    cel.write(shown, _PADDING, _HEIGHT / 2, face)
+    return cel.image()

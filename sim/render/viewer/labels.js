@@ -57,7 +57,7 @@ export class Labels {
     const plate = svg("rect", { ...box, fill: backing ?? "none" });
     const words = svg("text", { fill: colour }, text);
     words.style.font = font;
-    const element = svg("g", { class: "label" }, leader, plate, words);
+    const element = svg("g", { class: backing ? "label" : "label plain" }, leader, plate, words);
     return { text, backing, width, leader, element };
   }
 }

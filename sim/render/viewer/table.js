@@ -10,7 +10,7 @@ import { Labels } from "./labels.js";
 const ZOOM_STEP = 1.5;
 const PAN_STEP = 80; // pixels
 // Pixels for each point that marks were sized in. Below this, a crowd is named by detachment.
-const ROOM_TO_NAME_ALL = 2.4;
+const ROOM_TO_NAME_ALL = 1.7;
 const FINEST_PEN = 0.85;
 const BROADEST_PEN = 1.7;
 const TABLE_ICONS = {

@@ -1,5 +1,5 @@
 // Watching a film: the table, a timeline, the story, the roster and any shot's card.
-// Its style is in table.css and viewer.css.
+// It needs every style sheet here but report.css, with viewer.css last.
 
 import { drawCard } from "./card.js";
 import { html, tinted } from "./dom.js";
