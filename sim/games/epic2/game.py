@@ -1,15 +1,15 @@
 """What this game registers."""
 
-from sim.commanders.random_commander import RandomCommander
 from sim.engine.protocols import Game
 from sim.games.epic2.guessing import guess
 from sim.games.epic2.loading import load_scenario
+from sim.games.epic2.tactician import Tactician
 
 GAME: Game = Game(
     name="epic2",
     revision=1,
     load=lambda data, name, source: load_scenario(GAME, data, name, source),
-    commanders={"tactician": RandomCommander},
+    commanders={"tactician": Tactician},
     guess=guess,
     staff=None,  # type: ignore[arg-type]
     load_scene=None,  # type: ignore[arg-type]

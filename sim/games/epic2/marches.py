@@ -6,9 +6,10 @@ from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
-from geometry import Pose
+from geometry import Approach, Pose
 from geometry.batches import with_scratch
 from geometry.kernels.layout import Layout, Points
+from sim.engine.paths import length_of, steps_of
 from sim.games.epic2 import duties, gaits, moves, placing, sight
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.ground import Going
@@ -32,6 +33,42 @@ def run_to(path: tuple[Pose, ...], point: complex, walks: bool) -> tuple[Pose, .
     turn = last.bearing_to(point)
     turned = last.turned(turn)
     return (*path, *[turned] * (abs(turn) > 1e-9), turned.ahead(abs(point - last.at)))
+
+
+def _is_wary(state: State, unit: Unit) -> bool:
+    """Whether it keeps off minefields: not one that clears them, or is already in one."""
+    body = state.body(unit)
+    assert body is not None
+    fields = state.ground.minefields
+    return not unit.can("clears-paths") and all(sight.gap(state, body, p) for p, _ in fields)
+
+
+def going_of(state: State, unit: Unit, wary: bool = True) -> Going:
+    """Until it has orders, it supposes that it can cross wire."""
+    advances = state.order_of(unit) in (Order.ADVANCE, None)
+    wary = wary and _is_wary(state, unit)
+    return state.ground.going(gaits.mover_of(state, unit, crosses_wire=advances, wary=wary))
+
+
+def routes_to(state: State, unit: Unit, goal: complex, going: Going | None = None) -> Approach:
+    return (going or going_of(state, unit)).approach(
+        math.ceil(2 * unit.troop.reach + 0.1) / 2, goal
+    )
+
+
+def touches(state: State, move: Move) -> bool:
+    return move.into is None and bool(moves.touched(state, state.forces.units[move.model], move))
+
+
+def after(state: State, plan: Plan) -> State:
+    """The table once some vehicles have made their moves."""
+    trial = state.copy()
+    for move in plan:
+        unit = state.forces.units[move.model]
+        moves.apply(
+            trial, unit, move, length_of(steps_of(move.path)) / gaits.limits(state, unit).most
+        )
+    return trial
 
 
 class March:
@@ -60,16 +97,7 @@ class March:
         return self.state.poses[self.state.aboard.get(unit.id, unit.id)]
 
     def going_for(self, unit: Unit) -> Going:
-        advances = self.state.order_of(unit) is Order.ADVANCE
-        wary = self.wary and not self._is_among_mines(unit)
-        return self.state.ground.going(
-            gaits.mover_of(self.state, unit, crosses_wire=advances, wary=wary)
-        )
-
-    def _is_among_mines(self, unit: Unit) -> bool:
-        body = self.state.body(unit)
-        assert body is not None
-        return any(not sight.gap(self.state, body, p) for p, _ in self.state.ground.minefields)
+        return going_of(self.state, unit, self.wary)
 
     def way(self, unit: Unit, goal: complex) -> list[complex]:
         """The way points from a model to a goal, round what it cannot cross."""
@@ -82,8 +110,7 @@ class March:
         where = gaits.layout_for(self.trial, going), unit.figure, gait
         if not with_scratch(moving.run, *where, start, heading, goal)[0]:
             return [goal]
-        approach = going.approach(math.ceil(2 * unit.troop.reach + 0.1) / 2, goal)
-        route = approach.route((start.real, start.imag))
+        route = routes_to(self.state, unit, goal, going).route((start.real, start.imag))
         return [complex(*point) for point in route.points[1:]] if route else [goal]
 
     def go(
@@ -162,13 +189,15 @@ class March:
                 break
         return found
 
-    def engage(self, unit: Unit, foes: Sequence[Unit]) -> bool:
+    def engage(self, unit: Unit, foes: Sequence[Unit], doubling: bool = True) -> bool:
         """Charge one model into the first of some enemies that it can reach, free ones first."""
         engaged = sight.contacts(self.trial)
         budget = duties.budget_of(self.state, unit) - SPARE
         start = Move(unit.id, (self.start_of(unit),))
-        wary = self.wary and not self._is_among_mines(unit)
+        wary = self.wary and _is_wary(self.state, unit)
         for foe in sorted(foes, key=lambda foe: len(engaged.get(foe, ()))):
+            if foe in engaged and not doubling:
+                break
             apart = abs(self.state.poses[foe.id].at - start.path[0].at)
             if apart > budget + unit.troop.reach + foe.troop.reach or self.state.has(
                 foe, Status.HIGH
@@ -229,15 +258,23 @@ class March:
         most: float = math.inf,
         face: complex | None = None,
     ) -> Plan:
-        """Move all that are waiting, the one that will trail furthest first, and give the plan."""
+        """Move all that are waiting, and give the plan."""
         aims = goals if isinstance(goals, Mapping) else dict.fromkeys(self.waiting, goals)
 
-        def trails(unit: Unit) -> float:
-            return abs(aims[unit] - self.start_of(unit).at) - min(
-                duties.budget_of(self.state, unit), most
-            )
-
-        for unit in sorted(self.waiting, key=trails, reverse=not self.placed):
+        ends = {}
+        for unit in self.waiting:
+            start, budget = self.start_of(unit).at, min(duties.budget_of(self.state, unit), most)
+            ends[unit] = start + _unit(aims[unit] - start) * min(abs(aims[unit] - start), budget)
+        # The chain grows link by link, from the one that will trail furthest.
+        links = {
+            unit: 1e6 - abs(aims[unit] - end) - 0.1 * unit.troop.infantry
+            for unit, end in ends.items()
+        }
+        counted = 0
+        while self.waiting:
+            for at in (self.trial.poses[each.id].at for each in self.placed[counted:]):
+                links = {unit: min(links[unit], abs(ends[unit] - at)) for unit in self.waiting}
+            counted, unit = len(self.placed), min(self.waiting, key=links.__getitem__)
             self.go(unit, aims[unit], most, face)
         return self.plan()
 
@@ -291,17 +328,19 @@ def march(
     return March(state, movers, wary=wary).close_up(goal, most, goal + 50 * _unit(goal - middle))
 
 
-def charge(state: State, movers: Sequence[Unit], foes: Sequence[Unit], wary: bool = True) -> Plan:
+def charge(
+    state: State, movers: Sequence[Unit], foes: Sequence[Unit], doubling: bool = True
+) -> Plan:
     """Into as many of some enemies as can be reached, with the rest following on."""
-    planner = March(state, movers, wary=wary)
+    planner = March(state, movers)
 
     def apart(unit: Unit, foe: Unit) -> float:
         return abs(planner.start_of(unit).at - state.poses[foe.id].at)
 
-    goals = {}
+    goals, escorts = {}, any(unit.troop.infantry for unit in movers)
     for unit in sorted(movers, key=lambda unit: min(apart(unit, foe) for foe in foes)):
         nearest = sorted(foes, key=lambda foe: apart(unit, foe))
         goals[unit] = state.poses[nearest[0].id].at
-        if not (unit.troop.figures.carries and planner.trial.passengers(unit)):
-            planner.engage(unit, nearest)
+        if not (unit.troop.figures.carries and (escorts or planner.trial.passengers(unit))):
+            planner.engage(unit, nearest, doubling)
     return planner.close_up(goals)
