@@ -13,7 +13,7 @@ import numpy as np
 import shapely
 
 from sim.engine.errors import IllegalAnswerError
-from terrain import Table
+from terrain import Band, Table
 
 _MOST_DECISIONS = 200
 
@@ -68,6 +68,8 @@ def difference(one, other, where=""):
         return None if np.array_equal(one, other) else where
     if isinstance(one, Table):
         one, other = one.to_json(), other.to_json()
+    if isinstance(one, Band):  # it caches its corners on first use
+        one, other = ([each.table, str(each)] for each in (one, other))
     if isinstance(one, Mapping):
         names = list(one), list(other)
     elif isinstance(one, list | tuple):
