@@ -1,17 +1,19 @@
 """What this game registers."""
 
 from sim.engine.protocols import Game
+from sim.games.epic2.baselines import CloseIn, StandAndFire
 from sim.games.epic2.guessing import guess
 from sim.games.epic2.loading import load_scenario
+from sim.games.epic2.staff import Staff
 from sim.games.epic2.tactician import Tactician
 
 GAME: Game = Game(
     name="epic2",
     revision=1,
     load=lambda data, name, source: load_scenario(GAME, data, name, source),
-    commanders={"tactician": Tactician},
+    commanders={"tactician": Tactician, "stand-and-fire": StandAndFire, "close-in": CloseIn},
     guess=guess,
-    staff=None,  # type: ignore[arg-type]
+    staff=Staff,
     load_scene=None,  # type: ignore[arg-type]
     scene_at=None,  # type: ignore[arg-type]
 )

@@ -13,6 +13,7 @@ from sim.games.epic2.tactician import (
     fortifying,
     gunnery,
     laying,
+    loading,
     missions,
     moving,
     ordering,
@@ -24,7 +25,7 @@ from sim.games.epic2.terms import Order, Shot
 _JUDGED: dict[str, Callable[[Outlook, Decision], Any]] = {
     "edge": setting_up.best_edge,
     "reveal": fortifying.ambushers,
-    "load": gunnery.best_round,
+    "load": loading.best_round,
     "initiative": fighting.first_mover,
     "howl": fighting.howls,
     "join-charge": fighting.joiners,

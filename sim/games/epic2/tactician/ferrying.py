@@ -6,12 +6,13 @@ from sim.games.epic2 import gaits, marches
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.tactician.missions import Mission
 from sim.games.epic2.tactician.outlook import Group, Outlook
+from sim.games.epic2.terms import Plan
 
 _LONG_WALK, _CLEAR = 45.0, 2.5
 
 
-def ride(group: Group, most: float, walk: float) -> float:
-    """How much of a move of `most` can be driven, for stands with a `walk` to be able to get out."""
+def ride(most: float, walk: float) -> float:
+    """How much of a move can be driven, if stands with a `walk` are then to get out."""
     return most * max(1 - (gaits.BOARDING + _CLEAR) / walk, 0.0) if walk else 0.0
 
 
@@ -35,7 +36,9 @@ def lift_for(outlook: Outlook, group: Group, mission: Mission | None) -> Sequenc
         return ()
     for other in (group, *(each for each in outlook.own.values() if not each.stands)):
         vehicles = [u for u in other.afoot if u.troop.figures.carries and not state.passengers(u)]
-        near = abs(other.at - group.at) + group.spread < 2 * lead.troop.move - gaits.BOARDING + 3
+        near = (
+            abs(other.at - group.at) + group.spread / 2 < 2 * lead.troop.move - gaits.BOARDING + 3
+        )
         seats = sum(unit.troop.figures.carries for unit in vehicles)
         if near and seats >= len(group.stands) and (other is group or other.reach <= 50):
             return vehicles
@@ -43,8 +46,8 @@ def lift_for(outlook: Outlook, group: Group, mission: Mission | None) -> Sequenc
 
 
 def mount_up(
-    outlook: Outlook, group: Group, movers: Sequence[Unit], seats: Sequence[Unit], goal: complex
-) -> marches.Plan:
+    outlook: Outlook, movers: Sequence[Unit], seats: Sequence[Unit], goal: complex
+) -> Plan:
     """All get in, and their own transports drive on. If any cannot, none does."""
     planner = marches.March(outlook.state, movers)
     if not all(planner.board(unit, seats) for unit in movers if unit.troop.infantry):

@@ -18,7 +18,7 @@ _MOB = 4
 
 
 def best_aim(outlook: Outlook, decision: Decision, volley: Sequence[Shot]) -> Square:
-    """The weapon is the last of its own `volley` to have been rolled for; or a wrecker or a mine."""
+    """The weapon is the last of its own `volley` to have fired; or else a wrecker or a mine."""
     state, squares, stage = outlook.state, decision.facts["options"], stage_of(outlook.state)
     troop = state.forces.units[str(decision.subject)].troop
     shots = [s for s in volley if s.target == decision.subject and s[:2] in state.fired]

@@ -59,7 +59,7 @@ def _in_cover(
 
 
 def allotted(starts: Mapping[Unit, complex], spots: Sequence[complex]) -> dict[Unit, complex]:
-    """Each model takes the place that is most like its own in the detachment, so few paths cross."""
+    """Each model takes the place most like its own in the detachment, so few paths cross."""
     found, left = {}, list(spots)
     for infantry in (True, False):
         waiting = [unit for unit in starts if unit.troop.infantry == infantry]

@@ -10,7 +10,6 @@ from geometry.kernels.layout import Floats, Points
 from sim.engine.decisions import Decision
 from sim.engine.rulings import Point, xy
 from sim.games.epic2 import deployment, placing, sight
-from sim.games.epic2.assault import hidden
 from sim.games.epic2.forces import COUNTER, Work
 from sim.games.epic2.sequence import stage_of
 from sim.games.epic2.state import State
@@ -59,8 +58,9 @@ def sites(outlook: Outlook, decision: Decision) -> Iterator[Pose | None]:
         ends = [max(ends[0], across + width / 2), max(ends[1], width / 2 - across)]
     depth = _ROWS[row] * decision.facts["zone"].depth
     ideal, facing = spot_on(state, side, across, depth), state.edges[side].inward
-    for at in (ideal + placing.spiral(12, 3.0)).tolist():
+    for at in (ideal + placing.spiral(21, 3.0)).tolist():
         yield Pose(round(at.real, 2), round(at.imag, 2), facing)
+    yield None
 
 
 def objective_sites(outlook: Outlook, decision: Decision, rng: random.Random) -> Iterator[Point]:
@@ -103,10 +103,15 @@ def _fitness(outlook: Outlook, name: str, spots: Points) -> Floats:
     return np.asarray(cover * ((1.5 if shoots else 0.7) if stands else -1) - near / 10)
 
 
+def _hiders(state: State) -> list[str]:
+    """Each counter is put down with the detachment of the same place in this list in mind."""
+    return [name for name in state.forces.detachments if deployment.hides(state, name)]
+
+
 def counter_sites(outlook: Outlook, decision: Decision, rng: random.Random) -> Iterator[Point]:
     state, side = outlook.state, outlook.side
     placed = np.array([each.pose.at for each in state.markers_of(MarkerKind.COUNTER)], complex)
-    names = hidden.due(state, None)  # type: ignore[arg-type]
+    names = _hiders(state)
     name = names[len(placed)]
     behind = [at - 6 * Pose(0, 0, state.edges[side].inward).heading for at, _ in outlook.objectives]
     spots = np.concatenate([cover_of(state.ground).posts, np.array(behind, complex)])
@@ -124,7 +129,7 @@ def counter_sites(outlook: Outlook, decision: Decision, rng: random.Random) -> I
 def best_counter(outlook: Outlook, decision: Decision, rng: random.Random) -> str:
     """The one that was put down for it, or by chance one that was put down for its like."""
     state, free = outlook.state, decision.facts["options"]
-    troops = [state.forces.detachments[n].members[0].troop for n in hidden.due(state, None)]  # type: ignore[arg-type]
+    troops = [state.forces.detachments[n].members[0].troop for n in _hiders(state)]
     own = state.forces.detachments[str(decision.subject)].members[0].troop
     counters = zip(state.markers_of(MarkerKind.COUNTER), troops, strict=True)
     return str(rng.choice([c.id for c, troop in counters if troop is own and c.id in free] or free))

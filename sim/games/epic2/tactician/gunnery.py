@@ -41,9 +41,9 @@ class Offer(NamedTuple):
 class Volley:
     """A detachment's fire, as it is worked out."""
 
-    def __init__(self, outlook: Outlook, legal: Mapping[Shot, float | None], pending: bool) -> None:
+    def __init__(self, outlook: Outlook, legal: Mapping[Shot, float | None]) -> None:
         self.outlook, self.state, self.legal = outlook, outlook.state, legal
-        self._rulings, self._pending = Gunnery(outlook.state), pending
+        self._rulings = Gunnery(outlook.state)
         self._alive: dict[str, float] = {}
         self._shields: dict[str, list[float]] = {}
         self._prizes: dict[object, float] = {}
@@ -55,7 +55,15 @@ class Volley:
             gun = self.state.forces.units[model].troop.gun(mount, mode)
             self.options.setdefault((model, mount), {})[gun] = shots
 
-    def offers(self, weapons: Sequence[Weapon]) -> list[Offer]:
+    def best(self) -> list[Offer]:
+        """Of all its other weapons together, or of one that must be fired alone."""
+        alone = [
+            w for w, guns in self.options.items() if any("fires-alone" in g.rules for g in guns)
+        ]
+        ways = [[w for w in self.options if w not in alone], *([each] for each in alone)]
+        return max(map(self._offers, ways), key=lambda offers: sum(each.worth for each in offers))
+
+    def _offers(self, weapons: Sequence[Weapon]) -> list[Offer]:
         self._alive, self._shields, taken, used = {}, {}, [], set[Weapon]()
         for weapon in sorted(weapons, key=self._weight):
             if weapon in used:
@@ -93,7 +101,7 @@ class Volley:
     def _prize(self, name: object) -> float:
         if name not in self._prizes:
             unit = self.state.forces.units.get(str(name))
-            waiting = self._pending and unit and unit.detachment in self.state.pending
+            waiting = unit and unit.detachment in self.state.pending
             self._prizes[name] = (
                 self.outlook.worth(unit) * (_UNFIRED if waiting else 1) if unit else 0.0
             )
@@ -213,16 +221,10 @@ class Volley:
 
 
 def best_volleys(outlook: Outlook, decision: Decision) -> Iterator[tuple[Shot, ...]]:
-    if not (legal := decision.facts["options"]):
-        yield ()
-        return
-    volley = Volley(outlook, legal, pending=True)
-    alone = [w for w, guns in volley.options.items() if any("fires-alone" in g.rules for g in guns)]
-    ways = [[w for w in volley.options if w not in alone], *([each] for each in alone)]
-    offers = max(map(volley.offers, ways), key=lambda offers: sum(each.worth for each in offers))
+    offers = Volley(outlook, decision.facts["options"]).best()
     yield tuple(shot for offer in offers for shot in offer.shots)
     yield tuple(shot for offer in offers for shot in offer.plain or offer.shots)
-    yield volleys.spread(outlook.state, legal)
+    yield volleys.spread(outlook.state, decision.facts["options"])
 
 
 def next_firer(outlook: Outlook, names: Sequence[str]) -> str:
@@ -240,38 +242,3 @@ def next_firer(outlook: Outlook, names: Sequence[str]) -> str:
         return lightest * shielded, sum(outlook.worths[unit.figure] for unit in members)
 
     return max(names, key=urgency)
-
-
-def best_round(outlook: Outlook, decision: Decision) -> str:
-    """What to load: whichever would do most to an enemy that will be in range."""
-    state = outlook.state
-    gargant = state.forces.units[str(decision.subject)]
-    at = state.poses[gargant.id].at
-
-    def worth(gun: Gun) -> float:
-        near = [foe for foe in outlook.foes if abs(foe.at - at) < gun.reach + 10]
-        return max((_round_against(outlook, gun, foe.afoot) for foe in near), default=0.0)
-
-    guns = [gun for gun in gargant.troop.guns if gun.mode in decision.facts["options"]]
-    return str(max(guns, key=worth).mode)
-
-
-def _round_against(outlook: Outlook, gun: Gun, foes: Sequence[Unit]) -> float:
-    fire, troop, prize = gun.fire, foes[0].troop, outlook.worth(foes[0])
-    hit = dice.hit_chance(dice.barrage_score(fire.points) if fire.points else fire.to_hit or 5)
-    if not troop.giant:
-        width = outlook.state.forces.data.templates[fire.template].width
-        caught = {"barrage": width / 2.5, "ball": 2, "chainshot": 0}.get(fire.effect, 1)
-        return hit * min(caught, len(foes)) * death_chance(troop, fire.save) * prize
-    shields = outlook.state.conditions[foes[0].id].shields
-    if fire.effect == "chainshot":
-        return (
-            hit
-            * prize
-            * odds.wound(troop, "legs", fire.damage)
-            * (not troop.gargant)
-            / (1 + shields) ** 1.5
-        )
-    if fire.effect == "ball":
-        return hit * prize * (SHIELD * shields + odds.wound(troop, "legs") / 2)
-    return hit * prize * (SHIELD + odds.best_aim(troop, "front", fire.save)) / 2

@@ -8,9 +8,12 @@ from sim.games.epic2 import auras, orders
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.state import State
 from sim.games.epic2.tactician.outlook import Group, Outlook
+from sim.games.epic2.tactician.valuation import combat_harm
 from sim.games.epic2.terms import Status
 from sim.games.epic2.titans.mobs import SIGNALS
 
+_HUNT = 5
+"""How many of its moves away a Titan will go for a fight."""
 _THREAT = 45.0
 """An objective is guarded while an enemy is so near to it."""
 
@@ -63,7 +66,7 @@ def leaders_of(outlook: Outlook, follower: Group) -> list[tuple[Group, float]]:
 
 
 def missions(outlook: Outlook) -> dict[str, Mission]:
-    """The best pair of detachment and objective first; each that is sent makes the next less use."""
+    """The best pair of detachment and objective first. Each that is sent lessens the need."""
     state = outlook.state
     free = [
         group
@@ -90,4 +93,20 @@ def missions(outlook: Outlook) -> dict[str, Mission]:
         found[free[who].name] = Mission(complex(goals[where]), float(needs[where]))
         needs[where] *= 0.3 + 0.5 * opposed[where] / (opposed[where] + strengths[who, 0])
         fit[who] = -1
-    return found
+    return found | {group.name: hunt for group in free if (hunt := _hunt(outlook, group))}
+
+
+def _hunt(outlook: Outlook, group: Group) -> Mission | None:
+    """A Titan that is armed for close combat goes after a Titan that it would beat."""
+    troop = group.lead.troop
+    if not troop.giant or all(
+        weapon.ways or weapon.fits != ["arm"] for weapon in troop.mounts.values()
+    ):
+        return None
+    prey = [
+        foe.at
+        for foe in outlook.foes
+        if foe.lead.troop.giant and abs(foe.at - group.at) < _HUNT * group.pace
+        if combat_harm(troop, foe.lead.troop) > combat_harm(foe.lead.troop, troop) + 0.1
+    ]
+    return Mission(min(prey, key=lambda at: abs(at - group.at)), 2.0) if prey else None

@@ -24,7 +24,8 @@ def next_mover(outlook: Outlook, names: Sequence[str]) -> str:
 
     def place(name: str) -> tuple[bool, ...]:
         lead = state.forces.detachments[name].members[0]
-        return lead.can("command"), not state.has(lead, Status.BOSS), not lead.troop.infantry
+        boss, stand = state.has(lead, Status.BOSS), lead.troop.infantry
+        return lead.can("command"), lead.can("commissar"), not boss, not stand
 
     return min(names, key=place)
 
@@ -40,14 +41,9 @@ def plans(
     elif group.riding and not group.afoot:
         if ferrying.gets_out(outlook, group, mission, group.at):
             yield from _manoeuvres(Scorer(outlook, group, mission), movers, order)
-        yield ()
     else:
         seats = ferrying.lift_for(outlook, group, mission) if order is Order.CHARGE else ()
-        if (
-            mission
-            and seats
-            and (plan := ferrying.mount_up(outlook, group, movers, seats, mission.goal))
-        ):
+        if mission and seats and (plan := ferrying.mount_up(outlook, movers, seats, mission.goal)):
             yield plan
         most = gaits.limits(state, group.lead).most
         if site := storming.site_for(outlook, group, most):
@@ -72,7 +68,7 @@ def _manoeuvres(scorer: Scorer, movers: Sequence[Unit], order: Order) -> Iterato
     drivers = [unit for unit in movers if unit.id in state.poses] if group.riding else []
     most = min(duties.budget_of(state, unit) for unit in drivers or movers)
     if drivers and order is Order.ADVANCE:
-        most = ferrying.ride(group, most, group.lead.troop.move) + 2
+        most = ferrying.ride(most, group.lead.troop.move) + 2
     spots = scorer.spots(most / 2, most)
     place, fire = scorer.weigh(spots)
     worths = place + fire * (order is not Order.CHARGE)
@@ -101,8 +97,8 @@ def charges(outlook: Outlook, group: Group, movers: Sequence[Unit], foe: Group) 
             plan = strides.stride(state, group.lead, state.poses[foes[0].id].at, engage=True)
         elif group.riding and group.afoot:
             at = state.poses[foes[0].id].at
-            near = at + 5 * (group.at - at) / abs(group.at - at)
-            plan = _ride(outlook, group, movers, near, foes, doubling)
+            near = at + 5 * (group.at - at) / (abs(group.at - at) or 1)
+            plan = ride(outlook, group, movers, near, foes, doubling)
         else:
             plan = marches.charge(state, movers, foes, doubling=doubling)
         if not any(marches.touches(state, move) for move in plan):
@@ -118,15 +114,12 @@ def to_spot(
         return strides.stride(state, group.lead, spot, face=front)
     if group.riding and group.afoot:
         most = min(gaits.limits(state, unit).most for unit in group.afoot)
-        near = (
-            abs(spot - group.at)
-            < ferrying.ride(group, most, gaits.limits(state, group.lead).most) + 8
-        )
+        near = abs(spot - group.at) < ferrying.ride(most, gaits.limits(state, group.lead).most) + 8
         if near and (
             ferrying.gets_out(outlook, group, mission, spot)
             or state.orders[group.name] is Order.ADVANCE
         ):
-            return _ride(outlook, group, movers, spot)
+            return ride(outlook, group, movers, spot)
         movers = [unit for unit in movers if unit.id in state.poses]
     if not movers or (spot == group.at and group.stands and _is_settled(outlook, group)):
         return ()
@@ -144,7 +137,7 @@ def _form_up(planner: marches.March, spot: complex, front: complex, most: float 
     return planner.close_up(formations.allotted(starts, spots), most, front)
 
 
-def _ride(
+def ride(
     outlook: Outlook,
     group: Group,
     movers: Sequence[Unit],
@@ -158,9 +151,13 @@ def _ride(
     plan: Plan = ()
     if vehicles:
         most = min(gaits.limits(state, unit).most for unit in vehicles)
-        most = ferrying.ride(group, most, gaits.limits(state, group.lead).most)
+        most = ferrying.ride(most, gaits.limits(state, group.lead).most)
         back = 0 if foes else 3 * (spot - front) / (abs(spot - front) or 1)
-        plan = _form_up(marches.March(state, vehicles), spot + back, front, most)
+        plan = (
+            _form_up(marches.March(state, vehicles), spot + back, front, most)
+            if spot != group.at
+            else ()
+        )
     after = marches.after(state, plan)
     stands = [u for u in movers if u.troop.infantry and not gaits.why_still(after, u, {})]
     if not stands:

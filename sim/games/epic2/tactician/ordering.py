@@ -32,7 +32,7 @@ def charge_reach(group: Group, rate: float = 2.0) -> float:
         return lead.figures.charge[1]
     if not (group.riding and group.afoot):
         return rate * lead.move - 5 * group.riding
-    return ferrying.ride(group, 2 * group.pace, rate * lead.move) - 3
+    return ferrying.ride(2 * group.pace, rate * lead.move) - 3
 
 
 def worth_of_orders(outlook: Outlook, group: Group, mission: Mission | None) -> dict[Order, float]:
@@ -43,7 +43,7 @@ def worth_of_orders(outlook: Outlook, group: Group, mission: Mission | None) -> 
     step = carrier.move if group.riding else group.pace
     run = lead.figures.charge[1] if lead.figures.charge else 2 * step
     if group.riding:
-        step = ferrying.ride(group, step, lead.move) + 2
+        step = ferrying.ride(step, lead.move) + 2
     spots = scorer.spots(step, run)
     lengths, (place, fire) = scorer.lengths(spots), scorer.weigh(spots)
     running = place + open_to(scorer, spots, lengths, run)
@@ -57,7 +57,7 @@ def worth_of_orders(outlook: Outlook, group: Group, mission: Mission | None) -> 
         there = place[abs(spots - charges[0][1].at).argmin()]
         worths[Order.CHARGE] = max(worths[Order.CHARGE], max(there, place[0]) + gain)
     if ferrying.lift_for(outlook, group, mission):
-        worths[Order.CHARGE] += 0.5
+        worths[Order.CHARGE] += 2
     if site := storming.site_for(outlook, group, run):
         worths[Order.ADVANCE if site[0] < step else Order.CHARGE] += 2
     if _is_pinned(outlook, group):

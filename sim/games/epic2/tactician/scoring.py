@@ -9,21 +9,17 @@ import numpy as np
 from geometry.kernels.layout import Floats, Points
 from sim.games.epic2 import gaits, sight
 from sim.games.epic2.marches import going_of, routes_to
-from sim.games.epic2.tactician import missions
+from sim.games.epic2.tactician import missions, stations
 from sim.games.epic2.tactician.cover import cover_of
 from sim.games.epic2.tactician.missions import Mission
 from sim.games.epic2.tactician.outlook import Group, Outlook
 from sim.games.epic2.tactician.valuation import BAND, BANDS, combat_harm
 from sim.games.epic2.terms import Status
-from sim.games.epic2.victory import OBJECTIVE_POINTS, OBJECTIVE_REACH
 
 _NEXT_TURN = 0.5
 """What next turn's fire counts for."""
 _CAUTION = 0.2
 """The share of the fire that could reach it that a detachment expects to draw."""
-_PULL = 0.05
-"""Victory points for each centimetre towards an objective, at a stand's pace."""
-_CLAIM = 0.5
 _COVERED = 0.55
 """What each point of cover leaves of the hits."""
 _RING = np.exp(1j * np.radians([0, 25, -25, 55, -55, 90, -90, 180]))
@@ -58,10 +54,10 @@ class Scorer:
         group, straight = self.group, abs(spots - self.group.at)
         if gaits.flies_over(self.body):
             return straight
-        lengths = routes_to(self.state, self.body, group.at).distances(_rows(spots))[0]
+        lengths = routes_to(self.state, self.body, group.at).distances(stations.rows(spots))[0]
         if not group.stands:
             barred = going_of(self.state, self.body).obstacles.blocks(
-                _rows(np.column_stack([spots, spots + 0.01])).reshape(-1, 4), above=1.0
+                stations.rows(np.column_stack([spots, spots + 0.01])).reshape(-1, 4), above=1.0
             )
             lengths[barred] = math.inf
         lengths[0] = 0.0
@@ -69,7 +65,8 @@ class Scorer:
 
     def weigh(self, spots: Points) -> tuple[Floats, Floats]:
         """At each spot: the worth of the place, and of this turn's fire from it."""
-        place = self._errand(spots) + self._company(spots)
+        place = stations.errand(self.outlook, self.group, self.mission, spots)
+        place += stations.company(self.outlook, self.group, spots)
         if not self.outlook.foes:
             return place, np.zeros(len(spots))
         outlook, seen = self.outlook, self.outlook.visible(self.group, spots)
@@ -77,8 +74,9 @@ class Scorer:
         now = self._bands(gaps - outlook.closing)
         arcs = self._arcs(spots)
         sees = np.maximum(seen, 0.5) if missions.is_artillery(self.group.lead) else seen
-        fire = self._dealt(now, sees * arcs)
-        later = self._dealt(self._bands(gaps - outlook.closing - self.group.pace / 2), sees * arcs)
+        fire = self._dealt(self._outgoing, now, sees * arcs)
+        soon = self._bands(gaps - outlook.closing - self.group.pace / 2)
+        later = self._dealt(np.maximum(self._outgoing, self._assault()), soon, sees * arcs)
         threat = (self._incoming[np.arange(len(outlook.foes)), now] * seen).sum(axis=1)
         threat *= _COVERED ** self._cover(spots)
         loss = self.group.worth * -np.expm1(-_CAUTION * threat / len(self.group.units))
@@ -92,7 +90,7 @@ class Scorer:
         gaps = abs(group.at - outlook.places) - (outlook.spreads + group.spread) / 2
         bands = self._bands(gaps - outlook.closing)[None]
         if missions.is_artillery(group.lead) or group.lead.can("skimmer"):
-            return float(self._dealt(bands, np.full(bands.shape, 0.7))[0])
+            return float(self._dealt(self._outgoing, bands, np.full(bands.shape, 0.9))[0])
         gunners = [unit for unit in group.afoot if unit.troop is group.lead.troop] or group.afoot
         seen, gunners = np.zeros(bands.shape), gunners[len(gunners) // 4 :: len(gunners) // 2 + 1]
         width = max((gun.width for gun in group.lead.troop.guns if gun.reach > 15), default=360)
@@ -102,7 +100,7 @@ class Scorer:
                 foes = outlook.foes[n].afoot
                 marks = (sight.mark_of(state, foe) for foe in foes[:: len(foes) // 2 + 1])
                 seen[0, n] += any(sight.line(state, source, mark, arc) for mark in marks)
-        return float(self._dealt(bands, seen / len(gunners))[0])
+        return float(self._dealt(self._outgoing, bands, seen / len(gunners))[0])
 
     def charges(self, reach: float) -> list[tuple[float, Group]]:
         """The foes that it can reach, each with what the fighting would gain, the best first."""
@@ -158,14 +156,25 @@ class Scorer:
             np.maximum(tables.fire[outlook.rows, row], melee) * outlook.numbers[:, None]
         )
 
-    def _dealt(self, bands: np.ndarray, seen: Floats) -> Floats:
+    def _assault(self) -> Floats:
+        """The same by a charge, less its own losses."""
+        outlook, fighters = self.outlook, self.group.stands or self.group.units
+        wins, row = outlook.tables.wins, outlook.tables.rows[fighters[0].troop]
+        price = outlook.worths[fighters[0].figure] / outlook.prizes
+        gains = (wins[row, outlook.rows] - price * wins[outlook.rows, row]) * len(fighters)
+        reach = 2 * fighters[0].troop.move
+        return np.asarray(
+            np.outer(gains, np.clip(1.3 - BAND * np.arange(BANDS) / (2 * reach), 0, 1))
+        )
+
+    def _dealt(self, harm: Floats, bands: np.ndarray, seen: Floats) -> Floats:
         outlook = self.outlook
-        kills = self._outgoing[np.arange(len(outlook.foes)), bands] * seen
+        kills = harm[np.arange(len(outlook.foes)), bands] * seen
         worth = -np.expm1(-kills / outlook.numbers) * outlook.numbers * outlook.prizes
         return np.asarray(0.95 * worth.max(axis=1) + 0.05 * worth.sum(axis=1))
 
     def _arcs(self, spots: Points) -> Floats | float:
-        """A Titan that spends its turning to get somewhere has less with which to face the enemy."""
+        """A Titan that turns to get somewhere has less turning left to face the enemy."""
         hull = self.group.lead.troop.hull
         if not hull or hull.nimble:
             return 1.0
@@ -181,79 +190,6 @@ class Scorer:
             cover = cover_of(self.state.ground).at(spots, len(group.stands), self.front)
         cover[0] += self.state.has(group.lead, Status.DUG_IN)
         return cover
-
-    def _errand(self, spots: Points) -> Floats:
-        """For nearing its objective, and for being the nearest to any that is not safely held."""
-        outlook, group, worth = self.outlook, self.group, np.zeros(len(spots))
-        if self.mission:
-            goal, urgency = self.mission
-            far = abs(spots - goal)
-            if not gaits.flies_over(self.body):
-                road = routes_to(self.state, self.body, goal).distances(_rows(spots))[0]
-                far = np.where(np.isfinite(road), np.maximum(road, far), far + 30)
-            weight = (0.3 + urgency) * math.sqrt(group.worth / 4)
-            worth -= _PULL * weight * np.maximum(far - 8, 0) * math.sqrt(10 / group.pace)
-        others = [each.at for each in outlook.own.values() if each is not group and each.afoot]
-        for at, holder in outlook.objectives:
-            if abs(at - group.at) > 2 * group.pace + 25:
-                continue
-            rival = float(
-                (abs(outlook.places - at) - outlook.spreads - outlook.closing).min(initial=99)
-            )
-            friend = min((abs(each - at) - 3 for each in others), default=99)
-            limit = min(max(rival, 2), OBJECTIVE_REACH)
-            if friend > limit and (holder != outlook.side or rival < OBJECTIVE_REACH):
-                stake = OBJECTIVE_POINTS * (
-                    2 if holder == outlook.enemy or rival < OBJECTIVE_REACH else 1
-                )
-                margin = limit - abs(spots - at) + group.spread / 2
-                worth += (
-                    _CLAIM
-                    * stake
-                    * np.minimum(np.maximum(margin / 4, 0), 1)
-                    * (0.5 if rival < 6 else 1)
-                )
-        return worth
-
-    def _company(self, spots: Points) -> Floats:
-        """For keeping within a chain of command, and out of other detachments' way."""
-        outlook, group, state = self.outlook, self.group, self.state
-        worth = np.zeros(len(spots))
-        if others := [each for each in outlook.own.values() if each is not group and each.afoot]:
-            room = np.array([each.spread for each in others]) + group.spread
-            gaps = abs(spots[:, None] - np.array([each.at for each in others]))
-            worth -= 0.3 * np.maximum(1 - gaps / room, 0).sum(axis=1)
-
-        def slack(leader: Group) -> float:
-            return 1.5 * leader.pace * (not state.orders_shown or leader.name in state.pending)
-
-        if leaders := missions.leaders_of(outlook, group):
-            over = [
-                abs(spots - each.at)
-                - reach
-                - slack(each) * (not each.lead.troop.giant) / 2
-                - (each.spread + group.spread) / 2
-                for each, reach in leaders
-            ]
-            worth -= 0.015 * group.worth * np.minimum(np.maximum(np.min(over, axis=0), 0), 25)
-        for follower, reach in missions.followers_of(outlook, group):
-            served = any(
-                each is not group
-                and not slack(each)
-                and abs(each.at - follower.at) < far + follower.spread
-                for each, far in missions.leaders_of(outlook, follower)
-            )
-            over = abs(spots - follower.at) - reach - follower.spread / 2
-            weight = follower.worth * (
-                0.1 if served else 1 if missions.needs_command(follower.lead) else 0.3
-            )
-            weight *= 0.2 if missions.is_artillery(follower.lead) else 1
-            worth -= weight * (0.25 * (over > 0) + 0.005 * np.maximum(over, 0))
-        return worth
-
-
-def _rows(points: Points) -> Floats:
-    return np.ascontiguousarray(points).view(float).reshape(-1, 2)
 
 
 def _along(start: complex, road: list[complex], distance: float) -> complex:

@@ -2,12 +2,13 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 
 from geometry import Pose
 from sim.engine.decisions import Decision
-from sim.games.epic2 import placing
+from sim.games.epic2 import deployment, placing
 from sim.games.epic2.forces import Detachment, Unit
 from sim.games.epic2.state import State
 from sim.games.epic2.tactician import formations, missions
@@ -15,6 +16,8 @@ from sim.games.epic2.tactician.cover import cover_of
 from sim.games.epic2.tactician.fortifying import spot_on
 from sim.games.epic2.tactician.outlook import Outlook
 from terrain import Band
+
+Thing = TypeVar("Thing")
 
 _FRONTAGE = 0.7
 """The share of the table's width that an army spreads over."""
@@ -32,79 +35,56 @@ def best_edge(outlook: Outlook, decision: Decision) -> object:
 
 
 def _parties(state: State, side: str) -> list[list[Detachment]]:
-    """The detachments that keep together: leaders, and those that they lead."""
-    parties: list[list[Detachment]] = []
+    """The detachments that keep together, the largest party in the middle."""
+    parties: dict[object, list[Detachment]] = {}
     for given in state.forces.detachments.values():
         lead = given.members[0]
-        if given.side != side or lead.can("emplaced") or lead.id in given.seats and lead.post:
-            continue
-
-        def is_tied(party: list[Detachment], lead: Unit = lead) -> bool:
-            return any(
-                missions.tether(state, *pair)
-                or (lead.troop.gargant and pair[0].card == pair[1].card)
-                for other in party
-                for pair in ((lead, other.members[0]), (other.members[0], lead))
-            )
-
-        # A clan keeps to its own Nobz.
-        tied = [
-            p
-            for p in parties
-            if is_tied(p)
-            and (
-                lead.troop.army != "orks"
-                or p[0].card == given.card
-                or state.forces.cards[given.card].figures.kind != "company"
-            )
-        ]
-        (tied[-1] if tied else _new(parties)).append(given)
-    return parties
+        if given.side == side and deployment.afoot(state, given.id) and not lead.can("emplaced"):
+            led = given.army in ("orks", "guard", "space-wolves") and not lead.troop.giant
+            card = state.forces.cards[given.card]
+            key = (given.army, card.company) if led else card.id if card.figures.mob else given.id
+            parties.setdefault(key, []).append(given)
+    return _middle_out(sorted(parties.values(), key=lambda p: -sum(len(d.members) for d in p)))
 
 
-def _new(parties: list[list[Detachment]]) -> list[Detachment]:
-    parties.append([])
-    return parties[-1]
+def _middle_out(things: list[Thing]) -> list[Thing]:
+    return [*things[1::2][::-1], *things[::2]]
 
 
-def _station(state: State, side: str, name: str) -> tuple[float, bool]:
-    """How far to the left of the middle a detachment belongs, and whether in the second line."""
-    parties = sorted(_parties(state, side), key=lambda p: -sum(len(each.members) for each in p))
-    parties = [*parties[1::2][::-1], *parties[::2]]
-    lines: list[list[Detachment]] = [[], []]
-    middles: dict[str, float] = {}
-    width = 0.0
-    for party in parties:
-        lines = [[], []]
-        for given in party:
-            lead = given.members[0]
-            lines[len(party) > 1 and (given.command or missions.is_artillery(lead))].append(given)
-        spans = [
-            [min(len(each.members), 5) * 3.4 + 6 * each.members[0].troop.giant + 2 for each in line]
-            for line in lines
-        ]
-        span = max(map(sum, spans))
-        for line, own in zip(lines, spans, strict=True):
-            order = [*range(1, len(line), 2)][::-1] + [*range(0, len(line), 2)]
-            left = width + (span - sum(own)) / 2
-            for n in order:
-                middles[line[n].id], left = left + own[n] / 2, left + own[n]
-        width += span + 6
-    room = _FRONTAGE * abs(
-        state.edges[side].point(state.ground.table, 1)
-        - state.edges[side].point(state.ground.table, 0)
-    )
-    party = next(p for p in parties if any(each.id == name for each in p))
-    centre = sum(middles[each.id] for each in party) / len(party)
-    given = state.forces.detachments[name]
-    behind = given.command or missions.is_artillery(given.members[0])
-    return (centre - width / 2 + 3) * min(room / width, 1.6) + middles[name] - centre, behind
+def _is_behind(given: Detachment) -> bool:
+    """Leaders, artillery and empty transports form a second line."""
+    lead = given.members[0]
+    return given.command or missions.is_artillery(lead) or lead.troop.figures.carries > 2
+
+
+def _frontage(given: Detachment) -> float:
+    return min(len(given.members), 5) * (2 * given.members[0].troop.reach + 1.3) + 2
+
+
+def _across(state: State, side: str, name: str) -> float:
+    """How far to the left of the middle a detachment belongs."""
+    width = centre = offset = 0.0
+    for party in _parties(state, side):
+        lines = [[each for each in party if _is_behind(each) is rear] for rear in (False, True)]
+        lines[1].sort(key=lambda each: not each.members[0].troop.figures.carries)
+        span = max(sum(map(_frontage, line)) for line in lines)
+        for line in lines:
+            left = -sum(map(_frontage, line)) / 2
+            for given in _middle_out(line):
+                if given.id == name:
+                    centre, offset = width + span / 2, left + _frontage(given) / 2
+                left += _frontage(given)
+        width += span
+    edge, table = state.edges[side], state.ground.table
+    room = _FRONTAGE * abs(edge.point(table, 1) - edge.point(table, 0))
+    return (centre - width / 2) * min(max(room / width, 0.9), 2.5) + offset
 
 
 def set_ups(outlook: Outlook, decision: Decision, rng: random.Random) -> Iterator[object]:
     state, side, zone = outlook.state, outlook.side, decision.facts["zone"]
     units = [state.forces.units[model] for model in decision.facts["models"]]
-    across, behind = _station(state, side, str(decision.subject))
+    given = state.forces.detachments[str(decision.subject)]
+    across, behind = _across(state, side, given.id), _is_behind(given)
     depth = max(zone.depth - (_REAR if behind else _FRONT_RANK), min(4, zone.depth / 2))
     centre = spot_on(state, side, across + rng.uniform(-2, 2), depth)
     yield _arranged(state, units, centre, zone.edge.inward, zone)
@@ -132,9 +112,8 @@ def _arranged(
         def suits(pose: Pose, unit: Unit = unit) -> bool:
             return zone is None or placing.excess(unit, pose, zone) <= 0
 
-        if zone and (over := zone.excess(spot) + unit.troop.reach) > 0:
-            spot -= over * Pose(0, 0, facing).heading  # noqa: PLW2901
-        near = spot + placing.spiral(14, 1.0)
+        over = max(zone.excess(spot) + unit.troop.reach, 0) if zone else 0
+        near = spot - over * Pose(0, 0, facing).heading + placing.spiral(14, 1.0)
         if not (
             pose := placing.room_among(trial, unit, near, facing, mates=order[:n], suits=suits)
         ):

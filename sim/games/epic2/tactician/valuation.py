@@ -7,6 +7,7 @@ import numpy as np
 
 from geometry.kernels.layout import Floats
 from sim.games.epic2 import dice
+from sim.games.epic2.figures import Rule
 from sim.games.epic2.forces import Card, Forces, Unit
 from sim.games.epic2.state import State
 from sim.games.epic2.tactician import odds
@@ -20,6 +21,8 @@ SHIELD = 0.04
 # How many models a template is expected to catch for each centimetre of its width.
 _CATCH = 0.35
 _POINTS_EACH, _LEADER = 100, 1.6
+# The share of a Titan that a won combat costs it, for the weapons that do better than a plain blow.
+_BLOWS: dict[Rule, float] = {"grab": 0.75, "ram": 0.7, "burner": 0.9}
 
 
 class Tables(NamedTuple):
@@ -53,17 +56,23 @@ def _harm(forces: Forces, gun: Gun, target: Troop) -> float:
     return hits * death_chance(target, fire.save)
 
 
+@lru_cache(maxsize=4096)
 def combat_harm(troop: Troop, foe: Troop, extra: int = 0, against: int = 0) -> float:
     """In one close combat, with `extra` dice for it or `against` it."""
-    (own, pool), (other, theirs) = (
-        (
-            each.figures.caf + sum(weapon.caf for weapon in each.mounts.values()),
-            2 + sum(weapon.combat_dice for weapon in each.mounts.values()),
-        )
-        for each in (troop, foe)
-    )
-    share = 0.3 if foe.gargant else 0.55 if foe.giant else 1.0
-    return share * odds.combat(own - other, pool + extra, theirs + against)[0]
+    (own, pool), (other, theirs) = _prowess(troop), _prowess(foe)
+    wins = odds.combat(own - other, pool + extra, theirs + against)[0]
+    if not foe.giant:
+        return wins
+    cuts = any(weapon.combat_damage for weapon in troop.mounts.values())
+    share = max([0.75 if cuts else 0.55, *(s for rule, s in _BLOWS.items() if troop.fitted(rule))])
+    return (share * wins + 0.25 * bool(troop.fitted("wrecker"))) / (2 if foe.gargant else 1)
+
+
+def _prowess(troop: Troop) -> tuple[int, int]:
+    """Its factor and its dice. A whip or a second roll is worth about 2."""
+    gear = troop.mounts.values()
+    edge = 2 * len(troop.fitted("whip") + troop.fitted("re-roll"))
+    return troop.figures.caf + edge + sum(w.caf for w in gear), 2 + sum(w.combat_dice for w in gear)
 
 
 @lru_cache(maxsize=16)
