@@ -28,16 +28,11 @@ def proposals(state: State, detachment: str, movers: Sequence[Unit]) -> Makers:
     goals = [state.poses[each[0].id].at for each in foes]
     goals += sorted(objectives, key=lambda at: abs(at - middle))[:2]
     goals += [middle + away / (abs(away) or 1) * bearing * reach for bearing in _BEARINGS]
-    goals = [_on_table(state, goal) for goal in goals]
+    goals = [marches.on_table(state, goal, 4) for goal in goals]
     foes = foes if gaits.may_engage(state, movers[0]) else []
     lead = movers[0].troop
     make = _for_titan if lead.giant else _for_fliers if lead.flies else _for_troops
     return [tuple, *make(state, movers, goals, foes)]
-
-
-def _on_table(state: State, point: complex) -> complex:
-    far = state.ground.corner
-    return complex(min(max(point.real, 4), far.real - 4), min(max(point.imag, 4), far.imag - 4))
 
 
 def _nearest_detachments(state: State, unit: Unit, middle: complex) -> list[list[Unit]]:

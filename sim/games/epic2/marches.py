@@ -35,6 +35,11 @@ def run_to(path: tuple[Pose, ...], point: complex, walks: bool) -> tuple[Pose, .
     return (*path, *[turned] * (abs(turn) > 1e-9), turned.ahead(abs(point - last.at)))
 
 
+def on_table(state: State, point: complex, margin: float) -> complex:
+    far = state.ground.corner - margin * (1 + 1j)
+    return complex(min(max(point.real, margin), far.real), min(max(point.imag, margin), far.imag))
+
+
 def _is_wary(state: State, unit: Unit) -> bool:
     """Whether it keeps off minefields: not one that clears them, or is already in one."""
     body = state.body(unit)
@@ -122,7 +127,7 @@ class March:
         left = min(duties.budget_of(self.state, unit), most) - SPARE
         stops: list[tuple[tuple[Pose, ...], float]] = [((self.start_of(unit),), left)]
         ideal = self.start_of(unit).at
-        for point in self.way(unit, goal):
+        for point in self.way(unit, on_table(self.state, goal, unit.troop.reach)):
             path, left = stops[-1]
             at, length = path[-1].at, abs(point - path[-1].at)
             heading = path[-1].heading if gait[2] else _unit(point - at)

@@ -86,5 +86,5 @@ def fly(
         path = (start,) if spot is None else run_to((start,), spot, False)
         if spot is not None and face is not None and unit.can("nimble") and not foes:
             path += (path[-1].turned(path[-1].bearing_to(face)),)
-        planner.take(unit, Move(unit.id, path, None, level))
+        planner.take(unit, Move(unit.id, path, None, None if spot is None else level))
     return planner.plan()

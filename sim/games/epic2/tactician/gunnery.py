@@ -77,7 +77,8 @@ class Volley:
                 taken.append(best)
                 self._alive |= best.alive
                 self._shields |= best.shields
-                used.update(shot[:2] for shot in best.shots)
+                if firer.troop.gun(*best.shots[0][1:3]).fire.points:
+                    used.update(each for each in self.options if each[1] == weapon[1])
         return taken
 
     def _weight(self, weapon: Weapon) -> tuple[bool, int, int]:

@@ -1,6 +1,5 @@
 """Moving a detachment: plans for its best charge and its best spots, in order of worth."""
 
-import cmath
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -14,6 +13,7 @@ from sim.games.epic2.tactician.scoring import Scorer
 from sim.games.epic2.terms import Order, Plan, Status
 
 _TRIES = 3
+_WAYS = np.exp(1j * np.radians(np.arange(0, 360, 22.5)))
 _INERTIA = 0.03
 """What a move must gain, so that a detachment does not shuffle about."""
 
@@ -55,11 +55,16 @@ def plans(
 
 def _retreats(outlook: Outlook, group: Group, movers: Sequence[Unit]) -> Iterator[Plan]:
     state = outlook.state
-    away = group.at - outlook.front(group.at)
     party = [unit for unit in movers if unit.id in state.poses]
-    for turn in (0, 0.7, -0.7, 1.3, -1.3) if party else ():
-        way = away / (abs(away) or 1) * cmath.rect(1, turn)
-        goals = {u: state.poses[u.id].at + way * 1.3 * u.troop.move for u in party}
+    if not party:
+        return
+    # Of the ways that stay on the table, those that end furthest from any enemy.
+    ends = group.at + _WAYS * 1.4 * party[0].troop.move
+    enemies = np.array([state.poses[unit.id].at for foe in outlook.foes for unit in foe.afoot])
+    room = abs(ends[:, None] - enemies).min(axis=1, initial=999)
+    room -= [3 * abs(at - marches.on_table(state, at, group.spread)) for at in ends.tolist()]
+    for way in _WAYS[np.argsort(-room, kind="stable")[:4]].tolist():
+        goals = {u: state.poses[u.id].at + way * 1.4 * u.troop.move for u in party}
         yield marches.March(state, party).close_up(goals)
 
 

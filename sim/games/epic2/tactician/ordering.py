@@ -9,9 +9,12 @@ from sim.games.epic2.tactician import ferrying, flying, storming
 from sim.games.epic2.tactician.missions import Mission
 from sim.games.epic2.tactician.outlook import Group, Outlook
 from sim.games.epic2.tactician.scoring import Scorer
-from sim.games.epic2.terms import Order
+from sim.games.epic2.terms import Order, Status
 
 _SHOOTS_FIRST = 1.25
+_HOPE = 0.5
+_DUG_IN = 0.2
+"""The share of its worth that a detachment gives up for good by leaving its foxholes."""
 _MIGHT_GET_AWAY = 0.8
 """What a charge counts for while its target may yet move."""
 
@@ -52,7 +55,7 @@ def worth_of_orders(outlook: Outlook, group: Group, mission: Mission | None) -> 
         Order.ADVANCE: (place + fire + open_to(scorer, spots, lengths, step)).max() - 0.01,
         Order.CHARGE: running.max() - 0.02 - lead.gargant,
     }
-    if charges := scorer.charges(charge_reach(group)):
+    if charges := scorer.charges(charge_reach(group), _HOPE):
         gain = _MIGHT_GET_AWAY * charges[0][0]
         there = place[abs(spots - charges[0][1].at).argmin()]
         worths[Order.CHARGE] = max(worths[Order.CHARGE], max(there, place[0]) + gain)
@@ -60,6 +63,8 @@ def worth_of_orders(outlook: Outlook, group: Group, mission: Mission | None) -> 
         worths[Order.CHARGE] += 2
     if site := storming.site_for(outlook, group, run):
         worths[Order.ADVANCE if site[0] < step else Order.CHARGE] += 2
+    if outlook.state.has(group.lead, Status.DUG_IN):
+        worths[Order.FIRST_FIRE] += _DUG_IN * group.worth
     if _is_pinned(outlook, group):
         worths[Order.FIRST_FIRE] = math.inf
     return worths

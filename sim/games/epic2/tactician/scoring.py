@@ -14,7 +14,6 @@ from sim.games.epic2.tactician.cover import cover_of
 from sim.games.epic2.tactician.missions import Mission
 from sim.games.epic2.tactician.outlook import Group, Outlook
 from sim.games.epic2.tactician.valuation import BAND, BANDS, combat_harm
-from sim.games.epic2.terms import Status
 
 _NEXT_TURN = 0.5
 """What next turn's fire counts for."""
@@ -42,6 +41,9 @@ class Scorer:
             road = [complex(*point) for point in route.points[1:]] if route else road
         rings = [group.at + way / (abs(way) or 1) * _RING * each for each in (*distances, most / 4)]
         marks = [_along(group.at, road, each) for each in distances]
+        for follower, _ in missions.followers_of(self.outlook, group):
+            back = follower.at - self.outlook.front(follower.at)
+            marks.append(follower.at + back / (abs(back) or 1) * (follower.spread + 4))
         posts = cover.posts if lead.infantry else cover.hilltops
         spots = np.concatenate([marks, posts[abs(posts - group.at) < most], *rings])
         margin = lead.reach + 2
@@ -102,17 +104,21 @@ class Scorer:
                 seen[0, n] += any(sight.line(state, source, mark, arc) for mark in marks)
         return float(self._dealt(self._outgoing, bands, seen / len(gunners))[0])
 
-    def charges(self, reach: float) -> list[tuple[float, Group]]:
-        """The foes that it can reach, each with what the fighting would gain, the best first."""
+    def charges(self, reach: float, hope: float = 0.0) -> list[tuple[float, Group]]:
+        """The foes that it can reach, each with what the fighting would gain, the best first.
+
+        It counts on a share, `hope`, of the distance that each is expected to close.
+        """
         outlook, group, state, found = self.outlook, self.group, self.state, []
         fighters = group.stands or group.units
         troop, own = fighters[0].troop, outlook.worths[fighters[0].figure]
-        for foe, prize in zip(outlook.foes, outlook.prizes.tolist(), strict=True):
+        reaches = (reach + hope * outlook.closing).tolist()
+        for foe, prize, far in zip(outlook.foes, outlook.prizes.tolist(), reaches, strict=True):
             other = foe.afoot[0].troop
-            if abs(foe.at - group.at) > reach + foe.spread + group.spread or other.flies:
+            if abs(foe.at - group.at) > far + foe.spread + group.spread or other.flies:
                 continue
             places = [state.poses[unit.id].at for unit in foe.afoot]
-            limit = reach + 0.7 * (troop.reach + other.reach)
+            limit = far + 0.7 * (troop.reach + other.reach)
             starts = (state.poses[state.aboard.get(unit.id, unit.id)].at for unit in fighters)
             count = sum(min(abs(at - start) for at in places) < limit for start in starts)
             room = len(foe.afoot) * (5 if other.giant else 2)
@@ -184,12 +190,9 @@ class Scorer:
         return np.where(off < math.pi - abs(np.angle(way / heading))[:, None] - 0.2, 1.0, 0.1)
 
     def _cover(self, spots: Points) -> Floats:
-        group = self.group
-        cover = np.zeros(len(spots))
-        if group.stands:
-            cover = cover_of(self.state.ground).at(spots, len(group.stands), self.front)
-        cover[0] += self.state.has(group.lead, Status.DUG_IN)
-        return cover
+        if not (stands := self.group.stands):
+            return np.zeros(len(spots))
+        return cover_of(self.state.ground).at(spots, len(stands), self.front)
 
 
 def _along(start: complex, road: list[complex], distance: float) -> complex:

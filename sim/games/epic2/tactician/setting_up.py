@@ -21,7 +21,7 @@ Thing = TypeVar("Thing")
 
 _FRONTAGE = 0.7
 """The share of the table's width that an army spreads over."""
-_FRONT_RANK, _REAR = 5.0, 12.0
+_FRONT_RANK, _REAR = 4.0, 12.0
 
 
 def best_edge(outlook: Outlook, decision: Decision) -> object:
@@ -52,13 +52,16 @@ def _middle_out(things: list[Thing]) -> list[Thing]:
 
 
 def _is_behind(given: Detachment) -> bool:
-    """Leaders, artillery and empty transports form a second line."""
+    """Leaders, artillery, and the vehicles that need a leader near, form a second line."""
     lead = given.members[0]
-    return given.command or missions.is_artillery(lead) or lead.troop.figures.carries > 2
+    led = missions.needs_command(lead) and not lead.troop.infantry
+    return given.command or led or missions.is_artillery(lead)
 
 
 def _frontage(given: Detachment) -> float:
-    return min(len(given.members), 5) * (2 * given.members[0].troop.reach + 1.3) + 2
+    return (
+        min(len(given.members) - len(given.seats), 5) * (2 * given.members[0].troop.reach + 1.3) + 2
+    )
 
 
 def _across(state: State, side: str, name: str) -> float:
@@ -66,10 +69,17 @@ def _across(state: State, side: str, name: str) -> float:
     width = centre = offset = 0.0
     for party in _parties(state, side):
         lines = [[each for each in party if _is_behind(each) is rear] for rear in (False, True)]
-        lines[1].sort(key=lambda each: not each.members[0].troop.figures.carries)
+        lines[1].sort(
+            key=lambda d: (
+                d.members[0].can("commissar"),
+                not d.command,
+                not d.members[0].troop.figures.carries,
+            )
+        )
         span = max(sum(map(_frontage, line)) for line in lines)
         for line in lines:
-            left = -sum(map(_frontage, line)) / 2
+            # The first of each line is in the middle.
+            left = -sum(map(_frontage, line[1::2])) - sum(map(_frontage, line[:1])) / 2
             for given in _middle_out(line):
                 if given.id == name:
                     centre, offset = width + span / 2, left + _frontage(given) / 2

@@ -7,6 +7,7 @@ import numpy as np
 from geometry.kernels.layout import Floats, Points
 from sim.games.epic2 import gaits
 from sim.games.epic2.marches import routes_to
+from sim.games.epic2.rulings import BODYGUARD
 from sim.games.epic2.tactician import missions
 from sim.games.epic2.tactician.missions import Mission
 from sim.games.epic2.tactician.outlook import Group, Outlook
@@ -18,7 +19,7 @@ _CLAIM = 0.5
 """What an objective's points count for before the turn is out."""
 _LEADERLESS = 0.25
 """The share of its worth that a detachment wastes in a turn with no orders."""
-_CROWDED, _DUG = 0.3, 0.5
+_CROWDED, _DUG, _SCREENED = 0.3, 0.5, 0.25
 _FAR = 999.0
 
 
@@ -73,13 +74,17 @@ def company(outlook: Outlook, group: Group, spots: Points) -> Floats:
     if leaders := missions.leaders_of(outlook, group):
         over = [abs(spots - each.at) - _span(outlook, each, group, far) for each, far in leaders]
         worth -= _LEADERLESS * group.worth * _between(np.min(over, axis=0) / 12, 2)
+    screened = np.zeros(len(spots), bool)
     for follower, reach in missions.followers_of(outlook, group):
-        over = abs(spots - follower.at) - reach - (follower.spread + group.spread) / 2
+        gaps = abs(spots - follower.at)
+        over = gaps - reach - (follower.spread + group.spread) / 2
         need = _need(outlook, group, follower) * follower.worth
-        worth -= (
-            _LEADERLESS * need * ((over > 0) + _between(over / 40, 1) + _between(over + 5, 5) / 50)
-        )
-    return worth
+        worth -= _LEADERLESS * need * ((over > 0) + _between(over / 40, 1))
+        if follower.stands:
+            front = outlook.front(follower.at)
+            screened |= (gaps < BODYGUARD + 2) & (abs(spots - front) > abs(follower.at - front))
+    # A command unit cannot be picked out from behind other stands.
+    return worth + _SCREENED * group.worth * screened
 
 
 def _span(outlook: Outlook, leader: Group, follower: Group, reach: float) -> float:

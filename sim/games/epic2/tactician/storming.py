@@ -28,7 +28,7 @@ def site_for(outlook: Outlook, group: Group, most: float) -> tuple[float, comple
             state, sight.stance(state, titan), sight.mark_of(state, piece)
         )
         if gap < most - 1 and abs(state.poses[titan.id].bearing_to(point)) < 89:
-            useful = any(abs(at - point) < 1.5 * OBJECTIVE_REACH for at, _ in outlook.objectives)
+            useful = any(abs(at - point) < 2 * OBJECTIVE_REACH for at, _ in outlook.objectives)
             if (loaded and useful) or garrison(outlook, piece) > 0.8:
                 found.append((gap, point))
     return min(found, key=lambda each: each[0], default=None)
