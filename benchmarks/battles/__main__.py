@@ -12,7 +12,12 @@ from benchmarks.report import machine, refresh
 
 FULL, QUICK = Effort(share=1, rounds=3), Effort(share=0.001, rounds=1)
 TIMED = {"speed": costs.speed, "workers": costs.workers, "growth": costs.growth}
-PLAYED = {"matches": matches.headlines, "edges": matches.edges, "scenarios": matches.scenarios}
+PLAYED = {
+    "matches": matches.headlines,
+    "edges": matches.edges,
+    "scenarios": matches.scenarios,
+    "epic2": matches.epic2,
+}
 PARTS = TIMED | PLAYED
 
 _DOCS = Path(__file__).parents[2] / "docs"

@@ -28,6 +28,11 @@ _HEADLINES = (
 _SAMPLES = ((40, (160, 60, 100)), (150, (60, 20, 30)), (10**9, (20, 10, 0)))
 
 
+_EPIC2 = "epic2/"
+# The battles of each of its scenarios: against random and the baselines, and so on.
+_EPIC2_BASELINE, _EPIC2_OWN, _EPIC2_PLANNER = 20, 40, 20
+
+
 def _match(scenario: str, one: str, other: str, battles: int) -> Summary:
     print(f"{scenario}: {one} against {other}", file=sys.stderr, flush=True)
     swap = one != other
@@ -64,7 +69,7 @@ def headlines(effort: Effort) -> str:
 
 def scenarios(effort: Effort) -> str:
     rows = []
-    for name in built_in_scenarios():
+    for name in (each for each in built_in_scenarios() if not each.startswith(_EPIC2)):
         scenario = library.load(name)
         header = scenario.header(scenario.start(0))
         *sizes, own = next(each for most, each in _SAMPLES if len(header["models"]) <= most)
@@ -78,6 +83,18 @@ def scenarios(effort: Effort) -> str:
             stalled = f"{found.turn_limit} of {found.battles}"
         rows.append((f"`{name}`", *scores, stalled))
     return table(("Scenario", *(f"Against `{b}`" for b in BASELINES), "At the turn limit"), rows)
+
+
+def epic2(effort: Effort) -> str:
+    rows, others = [], ("random", *BASELINES)
+    for name in (each for each in built_in_scenarios() if each.startswith(_EPIC2)):
+        scores = [_score(_match(name, "tactician", b, effort.of(_EPIC2_BASELINE))) for b in others]
+        planned = _match(name, "planner", "tactician", effort.of(_EPIC2_PLANNER))
+        own = _match(name, "tactician", "tactician", effort.of(_EPIC2_OWN))
+        shares = ", ".join(f"{own.sides[side]} {wins}" for side, wins in own.wins.items())
+        rows.append((f"`{name}`", *scores, f"{shares}, of {own.battles}", _score(planned)))
+    against = (f"Against `{each}`" for each in others)
+    return table(("Scenario", *against, "Wins between tacticians", "`planner` against it"), rows)
 
 
 def edges(effort: Effort) -> str:

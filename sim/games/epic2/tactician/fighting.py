@@ -92,8 +92,8 @@ def howls(outlook: Outlook, decision: Decision) -> str | None:
         and not (group.lead.can("restraint") or group.lead.can("command"))
         if abs(group.at - ragnar.at) < HOWL_REACH + group.spread
     ]
-    gains = [_gain(outlook, group, 3) for group in packs]
-    return "howl" if gains and 2 * sum(gain > 0.3 for gain in gains) >= len(gains) else None
+    gains = [_gain(outlook, group, 3) / group.worth for group in packs]
+    return "howl" if gains and 2 * sum(gain > 0.03 for gain in gains) >= len(gains) else None
 
 
 def joiners(outlook: Outlook, decision: Decision) -> list[str]:

@@ -42,7 +42,8 @@ def sorties(outlook: Outlook, group: Group, movers: Sequence[Unit]) -> Iterator[
 def _runs(outlook: Outlook, group: Group, lead: Unit) -> list[tuple[complex, complex, str]]:
     """Where to end, what to face and how high to fly, the best first."""
     state, tables, limits = outlook.state, outlook.tables, gaits.limits(outlook.state, lead)
-    row, corner, runs = tables.rows[lead.troop], state.ground.corner, []
+    row, corner = tables.rows[lead.troop], state.ground.corner
+    runs: list[tuple[complex, complex, str, float]] = []
     bombs = any(gun.fire.effect == "bombs" for gun in lead.troop.guns)
     for n, foe in enumerate(outlook.foes):
         if state.has(foe.lead, Status.HIGH):

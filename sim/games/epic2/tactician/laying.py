@@ -85,9 +85,11 @@ def best_burst(
     scatters = np.array(blind) | ("scatters" in gun.rules)
     best = -np.inf, targets[0], 0j
     for n in np.argsort(-np.where(scatters, wild, direct), kind="stable")[:3].tolist():
-        worths = stakes.under(centres[n] + shifts, radius - 0.01, bool(scatters[n]))
+        mates = stakes.places[abs(stakes.places - centres[n]) < 2 * radius - 0.05]
+        aims = np.concatenate([centres[n] + shifts, (centres[n] + mates) / 2])
+        worths = stakes.under(aims, radius - 0.01, bool(scatters[n]))
         if worths.max() > best[0]:
-            best = float(worths.max()), targets[n], complex(centres[n] + shifts[worths.argmax()])
+            best = float(worths.max()), targets[n], complex(aims[worths.argmax()])
     return best
 
 

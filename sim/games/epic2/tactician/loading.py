@@ -1,5 +1,6 @@
 """Choosing the rounds for a Gargant's guns."""
 
+import math
 from collections.abc import Sequence
 
 from sim.engine.decisions import Decision
@@ -39,7 +40,7 @@ def _round_against(outlook: Outlook, gun: Gun, foes: Sequence[Unit]) -> float:
             * prize
             * odds.wound(troop, "legs", fire.damage)
             * (not troop.gargant)
-            / (1 + shields) ** 1.5
+            / math.pow(1 + shields, 1.5)
         )
     if fire.effect == "ball":
         return hit * prize * (SHIELD * shields + odds.wound(troop, "legs") / 2)

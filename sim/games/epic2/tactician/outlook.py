@@ -5,7 +5,9 @@ from functools import cached_property
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
+from geometry import Pose
 from geometry.kernels.layout import Floats, Points
 from sim.games.epic2 import sight
 from sim.games.epic2.forces import Unit
@@ -105,7 +107,7 @@ class Outlook:
     @cached_property
     def prizes(self) -> Floats:
         """What one model of each foe is worth."""
-        return np.array([foe.worth for foe in self.foes]) / self.numbers
+        return np.array([foe.worth / len(foe.units) for foe in self.foes])
 
     @cached_property
     def tables(self) -> valuation.Tables:
@@ -151,7 +153,7 @@ class Outlook:
     def front(self, at: complex) -> complex:
         """The point that something should face: the enemy's middle, the nearest counting most."""
         if not self.foes:
-            return at + 100 * np.exp(1j * np.radians(self.state.edges[self.side].inward)).item()
+            return at + 100 * Pose(0, 0, self.state.edges[self.side].inward).heading
         weights = self.prizes * self.numbers / (abs(self.places - at) + 10) ** 3
         return complex(weights @ self.places / weights.sum())
 
@@ -172,7 +174,7 @@ class Outlook:
         return np.where(blocked, 0.15, 1.0)
 
     @cached_property
-    def _low(self) -> Floats:
+    def _low(self) -> NDArray[np.bool_]:
         return np.array(
             [sight.stance(self.state, foe.afoot[0])[4] < 2.5 for foe in self.foes], bool
         )

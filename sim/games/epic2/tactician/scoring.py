@@ -53,9 +53,9 @@ class Scorer:
 
     def lengths(self, spots: Points) -> Floats:
         """How far it has to go to each. There is no way to one where it could not stand."""
-        group, straight = self.group, abs(spots - self.group.at)
+        group = self.group
         if gaits.flies_over(self.body):
-            return straight
+            return np.asarray(abs(spots - group.at), float)
         lengths = routes_to(self.state, self.body, group.at).distances(stations.rows(spots))[0]
         if not group.stands:
             barred = going_of(self.state, self.body).obstacles.blocks(

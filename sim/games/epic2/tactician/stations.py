@@ -72,8 +72,8 @@ def company(outlook: Outlook, group: Group, spots: Points) -> Floats:
         gaps = abs(spots[:, None] - np.array([each.at for each in others]))
         worth -= _CROWDED * np.maximum(1 - gaps / room, 0).sum(axis=1)
     if leaders := missions.leaders_of(outlook, group):
-        over = [abs(spots - each.at) - _span(outlook, each, group, far) for each, far in leaders]
-        worth -= _LEADERLESS * group.worth * _between(np.min(over, axis=0) / 12, 2)
+        overs = [abs(spots - each.at) - _span(outlook, each, group, far) for each, far in leaders]
+        worth -= _LEADERLESS * group.worth * _between(np.min(overs, axis=0) / 12, 2)
     screened = np.zeros(len(spots), bool)
     for follower, reach in missions.followers_of(outlook, group):
         gaps = abs(spots - follower.at)
