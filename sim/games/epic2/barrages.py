@@ -1,15 +1,15 @@
 """Weapons that are aimed at a point: where they may be laid, and what their templates do."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from geometry import TOLERANCE, Pose
+from geometry import TOLERANCE
 from geometry.poses import bearing
 from sim.engine.clerk import Clerk
-from sim.engine.decisions import Asking, Decision, Kind, as_list, as_point, ready
+from sim.engine.decisions import Asking
 from sim.engine.errors import IllegalAnswerError
-from sim.engine.rulings import Point, xy
-from sim.games.epic2 import damage, dice, modifiers, saves, sight, templates
+from sim.engine.rulings import xy
+from sim.games.epic2 import damage, dice, modifiers, salvoes, saves, sight, templates
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.kernels import kinds
 from sim.games.epic2.rulings import Gunnery, attack_of, why_unreached
@@ -20,9 +20,6 @@ from sim.games.epic2.templates import Template
 from sim.games.epic2.terms import Fate, MarkerKind, Order, Status
 from sim.games.epic2.troops import Gun
 from terrain import Feature
-
-_TYPED = 0.05
-"""By how much two templates that are meant to touch may miss, or overlap."""
 
 
 class Sighted(NamedTuple):
@@ -81,10 +78,11 @@ def land(
     """Where a shot comes down. Only indirect fire scatters, and some weapons always."""
     before = len(clerk.rolled)
     impact = dice.scattered(clerk, aim) if how.indirect or "scatters" in gun.rules else aim
-    who = str(battery[0]) if len(battery) == 1 else f"{battery[0].detachment}"
-    text = (
-        f"{who} fires its {gun}{' indirectly' * how.indirect} at ({aim.real:.0f}, {aim.imag:.0f})"
-    )
+    who = str(battery[0]) if len(battery) == 1 else f"Battery {battery[0].detachment}"
+    deed = f"fires its {gun}{' indirectly' * how.indirect}"
+    if gun.fire.effect == "wind-blast":
+        deed = "raises a wind blast"
+    text = f"{who} {deed} at {_spot(state, aim)}"
     state.tell(
         clerk,
         "aimed",
@@ -103,6 +101,14 @@ def land(
     return impact
 
 
+def _spot(field: Field, point: complex) -> str:
+    """A point in words: the model that stands on it, if one does."""
+    there = (model for model, pose in field.poses.items() if pose.at == point)
+    return next(
+        (str(field.forces.units[m]) for m in there), f"({point.real:.0f}, {point.imag:.0f})"
+    )
+
+
 def roll_under(
     state: State,
     clerk: Clerk,
@@ -113,10 +119,10 @@ def roll_under(
     causes: dict[str, int],
 ) -> bool:
     """One roll to hit something that is under a template."""
-    needs = max(score - sum(causes.values()), 1)
+    needs = dice.modified(score, causes)
     rolls = dice.roll_to_hit(clerk, needs)
     name = target if isinstance(target, Unit) else target.id
-    told = {"text": f"It hits {name} ({rolls.dice[0]}, needing {needs})."} if rolls.hits else {}
+    told = {"text": f"It hits {name} ({rolls}, needing {needs})."} if rolls.hits else {}
     state.tell(
         clerk,
         "struck",
@@ -134,6 +140,7 @@ def roll_under(
 def rake(
     state: State,
     clerk: Clerk,
+    declared: Gunnery,
     firer: Unit,
     gun: Gun,
     template: Template,
@@ -141,37 +148,39 @@ def rake(
     *,
     points: int | None = None,
     observed: str | None = None,
-    touching: bool = False,
-    level: int = kinds.ANY_LOW,
     text: str = "",
 ) -> None:
-    """Attack every model under a template, friend or foe, and then every building."""
-    gunnery = Gunnery(state)
-    models = templates.models_under(state, template, touching=touching, level=level)
-    models = [unit for unit in models if unit is not firer or gun.fire.points]
-    harms = (
-        gun.fire.buildings if gun.fire.buildings is not None else gun.fire.points and gun.fire.save
-    )
-    buildings = (
-        templates.buildings_under(state, template)
-        if harms is not None and level & kinds.ANY_LOW
-        else []
-    )
-    under: list[Unit | Feature] = [*models, *buildings]
-    causes = [gunnery.modifiers(firer, gun, each, each.id == observed) for each in under]
+    """Attack every model under a template, friend or foe, and then every building.
+
+    What is under it, and its cover, are as they were when the fire was `declared`.
+    """
+    field, fire = declared.field, gun.fire
+    level = level_of(field, firer) if fire.effect == "flame" else kinds.ANY_LOW
+    models = templates.models_under(field, template, touching=fire.effect == "bombs", level=level)
+    under: list[Unit | Feature] = [
+        unit for unit in models if unit.id in state.poses and (unit is not firer or fire.points)
+    ]
+    harms = fire.save if fire.points and fire.buildings is None else fire.buildings
+    if harms is not None and level == kinds.ANY_LOW:
+        under += templates.buildings_under(state, template)
     templates.tell(state, clerk, firer, gun.weapon, template, under, text)
-    for target, own in zip(under, causes, strict=True):
-        score = gunnery.score(gun, target, points)
-        if isinstance(target, Feature):
-            if roll_under(state, clerk, firer, gun, target, score, own):
+    for target in under:
+        if not (target.id in state.poses or saves.stands(state, target.id)):
+            continue
+        causes = declared.modifiers(firer, gun, target, target.id == observed)
+        if roll_under(
+            state, clerk, firer, gun, target, declared.score(gun, target, points), causes
+        ):
+            if isinstance(target, Feature):
                 saves.batter(state, clerk, target, harms or 0, firer)
-        elif target.id in state.poses and roll_under(state, clerk, firer, gun, target, score, own):
-            damage.hit(state, clerk, attack, target)
+            else:
+                damage.hit(state, clerk, attack, target)
 
 
 def barrage(
     state: State,
     clerk: Clerk,
+    declared: Gunnery,
     battery: Sequence[Unit],
     gun: Gun,
     aim: complex,
@@ -179,54 +188,15 @@ def barrage(
     observed: str | None,
 ) -> Asking[None]:
     """A battery adds its points under one template. A missile launcher adds D6 more templates."""
-    firer, impact = battery[0], land(state, clerk, battery, gun, aim, how)
-    attack = attack_of(state, firer, gun)
-    attack = attack._replace(origin=None) if how.indirect else attack
-    spots = [impact]
+    firer, spots = battery[0], [land(state, clerk, battery, gun, aim, how)]
+    attack, points = attack_of(state, firer, gun), (gun.fire.points or 0) * len(battery)
+    if how.indirect:
+        attack = attack._replace(origin=None)
     if gun.fire.effect == "salvo":
-        count = clerk.roll()
-        state.tell(
-            clerk, "salvo", model=firer.id, dice=[count], text=f"{count} more missiles follow."
-        )
-        width = state.forces.data.templates[gun.fire.template].width
-        spots += [complex(*each) for each in (yield _chaining(state, firer, impact, count, width))]
-    points = (gun.fire.points or 0) * len(battery)
+        spots += yield from salvoes.further_spots(state, clerk, firer, gun, spots[0])
     for spot in spots:
-        if firer.id in state.poses:
-            template = templates.laid(state, gun.fire.template, spot)
-            rake(state, clerk, firer, gun, template, attack, points=points, observed=observed)
-
-
-def _chaining(state: State, firer: Unit, first: complex, count: int, width: float) -> Decision:
-    """Each further template touches the first or one before it, and overlaps none."""
-    rule = "Barrage Missile Launcher"
-
-    def check(answer: Any) -> tuple[Point, ...]:
-        points, laid = tuple(map(as_point, as_list(answer, "the templates"))), [first]
-        if len(points) > count:
-            raise IllegalAnswerError(rule, f"that is {len(points)} templates, limit {count}")
-        for number, point in enumerate(points, 1):
-            gap = min(abs(complex(*point) - each) for each in laid) - width
-            if abs(gap) > _TYPED:
-                fault = (
-                    f"is {gap:.2f} cm short of touching"
-                    if gap > 0
-                    else f"overlaps by {-gap:.2f} cm"
-                )
-                raise IllegalAnswerError(rule, f"template {number} {fault}")
-            laid.append(complex(*point))
-        return points
-
-    def proposals() -> list[Any]:
-        ways = [Pose(0, 0, 30 * n).heading * width for n in range(12)]
-        lines = [[first + way * n for n in range(1, count + 1)] for way in ways]
-        rings = [[first + ways[(start + 2 * n) % 12] for n in range(count)] for start in range(12)]
-        return ready(tuple(map(xy, each)) for each in (*rings, *lines))
-
-    facts = {"first": xy(first), "count": count, "radius": width / 2}
-    return Decision(
-        Kind.POINT, state.side_of(firer), "templates", firer.id, check, proposals, facts
-    )
+        template = templates.laid(state, gun.fire.template, spot)
+        rake(state, clerk, declared, firer, gun, template, attack, points=points, observed=observed)
 
 
 def flame_of(field: Field, firer: Unit, gun: Gun, aim: complex | None) -> Template:
@@ -245,20 +215,32 @@ def level_of(field: Field, unit: Unit) -> int:
     return kinds.ANY_HIGH if field.has(unit, Status.HIGH) else kinds.ANY_LOW
 
 
-def flame(state: State, clerk: Clerk, firer: Unit, gun: Gun, aim: complex | None) -> None:
+def flame(
+    state: State,
+    clerk: Clerk,
+    declared: Gunnery,
+    firer: Unit,
+    gun: Gun,
+    aim: complex | None,
+    observed: str | None,
+) -> None:
     template, attack = flame_of(state, firer, gun, aim), attack_of(state, firer, gun)
     text = f"{firer} fires its {gun}."
-    rake(state, clerk, firer, gun, template, attack, level=level_of(state, firer), text=text)
+    rake(state, clerk, declared, firer, gun, template, attack, observed=observed, text=text)
 
 
 def burst_bombs(state: State, clerk: Clerk) -> None:
-    """The bombs of a Fire Lord that has been shot down never fell ("Fire Lord")."""
-    for bomb in state.markers_of(MarkerKind.BOMB):
+    """All burst together. Those of a Fire Lord that has been shot down never fell ("Fire Lord")."""
+    if not (bombs := state.markers_of(MarkerKind.BOMB)):
+        return
+    before, told = Gunnery(state.copy()), set()
+    for bomb in bombs:
         bomber = state.forces.units[str(bomb.model)]
         state.remove_marker(clerk, bomb)
-        if bomber.id in state.poses:
+        if bomber.id in before.field.poses:
             gun = bomber.troop.gun(str(bomb.mount), None)
             template = templates.laid(state, gun.fire.template, bomb.pose.at)
             attack = Attack(bomber, gun.weapon, gun.fire.save, cause=Fate.BLASTED)
-            text = f"A firestorm bomb of {bomber} bursts."
-            rake(state, clerk, bomber, gun, template, attack, touching=True, text=text)
+            text = "" if bomber in told else f"The {gun} of {bomber} burst."
+            told.add(bomber)
+            rake(state, clerk, before, bomber, gun, template, attack, text=text)

@@ -1,10 +1,15 @@
 """Taking a model off the table, and what becomes of its passengers."""
 
+from collections.abc import Sequence
+
 from sim.engine.clerk import Clerk
 from sim.games.epic2 import auras, placing
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.state import State
 from sim.games.epic2.terms import Fate
+
+SCRAMBLE = 6.0
+"""How far from its wrecked transport a survivor may be put."""
 
 _WORDS = {
     Fate.SHOT: "is destroyed",
@@ -58,15 +63,21 @@ def remove(state: State, clerk: Clerk, unit: Unit, fate: Fate, by: Unit | None) 
     told = {"destroyed": True, "by": by and by.id, "cause": str(fate)}
     state.tell(clerk, "removed", model=unit.id, **told, text=f"{unit} {_WORDS[fate]}.")
     for rider in riders:
-        spots = pose.at + placing.spiral(6, 0.5) if pose and rider in lucky else None
-        if (
-            pose
-            and spots is not None
-            and (room := placing.room_among(state, rider, spots, pose.facing))
-        ):
+        room = None
+        if pose and rider in lucky:
+            room = placing.room_among(
+                state, rider, pose.at + placing.spiral(SCRAMBLE, 0.5), pose.facing
+            )
+        if room:
             state.tell_placed(clerk, rider, room, out_of=unit.id, text=f"{rider} scrambles clear.")
         else:
             remove(state, clerk, rider, Fate.WITH_TRANSPORT, by)
+
+
+def leave_out(state: State, clerk: Clerk, piece: str, units: Sequence[Unit], text: str) -> None:
+    """Models that never reach the table count as lost."""
+    state.fates |= {unit.id: Fate.ROUTED for unit in units}
+    state.tell(clerk, "left-out", piece=piece, models=[unit.id for unit in units], text=text)
 
 
 def _gets_out(state: State, clerk: Clerk, rider: Unit, fate: Fate) -> bool:
@@ -85,10 +96,7 @@ def roll_save(state: State, clerk: Clerk, unit: Unit, needs: int | None) -> bool
         return False
     dice = clerk.rolls(needs > 1)
     saved = not dice or dice[0] >= needs
-    told = (
-        {"text": f"{unit} saves" + (f" ({dice[0]}, needing {needs})." if dice else ".")}
-        if saved
-        else {}
-    )
+    thrown = f" ({dice[0]}, needing {needs})" if dice else ""
+    told = {"text": f"{unit} saves{thrown}."} if saved else {}
     state.tell(clerk, "save", model=unit.id, needs=needs, dice=dice, saved=saved, **told)
     return saved

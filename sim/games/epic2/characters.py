@@ -15,7 +15,9 @@ def ready(ability: Ability, state: State, clerk: Clerk) -> list[str]:
 
 
 def howl_next(state: State, clerk: Clerk) -> Asking[None]:
-    """Space Wolves near him charge at three times their rate. Long Fangs may hold back."""
+    """Space Wolves near him charge at three times their rate. Long Fangs may hold back,
+    and so may command units, which never have to be given orders.
+    """
     ragnar = state.forces.units[state.pending.pop(0)]
     if not (yield from one_of(ragnar.side, "howl", ragnar.id, (None, "howl"), "Ragnar Blackmane")):
         return
@@ -28,10 +30,12 @@ def howl_next(state: State, clerk: Clerk) -> Asking[None]:
     }
     wolves = [u for u in state.forces.roll_call if auras.is_wolf(u) and state.body(u) in near]
     packs = list(dict.fromkeys(unit.detachment for unit in wolves))
-    steady = list(dict.fromkeys(unit.detachment for unit in wolves if unit.can("restraint")))
+    fangs = {unit.detachment for unit in wolves if unit.can("restraint")}
+    steady = [name for name in packs if name in fangs or state.forces.detachments[name].command]
     eager = yield from some_of(ragnar.side, "join-charge", ragnar.id, steady, "Ragnar Blackmane")
     packs = [name for name in packs if name in eager or name not in steady]
-    text = f"{ragnar} howls, and {', '.join(packs)} charge."
+    answer = f"{', '.join(packs) or 'nobody'} {'charge' if len(packs) > 1 else 'charges'}"
+    text = f"{ragnar} howls, and {answer}."
     state.tell(clerk, "howled", model=ragnar.id, detachments=packs, text=text)
     for name in packs:
         state.orders[name] = Order.CHARGE
@@ -51,6 +55,7 @@ def waaagh_next(state: State, clerk: Clerk) -> Asking[None]:
     for name in list(state.shaken):
         given = state.forces.detachments[name]
         if given.army == "orks" and given.side == warlord.side:
+            state.drop_status(clerk, Status.FALLING_BACK, state.survivors(name), f"{name} rallies.")
             morale.rally(state, clerk, name)
             if state.orders.get(name) is Order.FALL_BACK:
                 state.orders[name] = Order.NONE

@@ -37,13 +37,24 @@ def fight_next(state: State, clerk: Clerk) -> Asking[None]:
         return
     hub = max(left, key=lambda unit: len(left[unit]))
     while foes := _unfought(state).get(hub):
-        alike = len({(foe.troop, state.order_of(foe)) for foe in foes}) == 1
+        alike = len({_prowess(state, foe, hub) for foe in foes}) == 1
         names = [foe.id for foe in foes[: 1 if alike else None]]
         name = yield from one_of(state.side_of(foes[0]), "attacker", hub.id, names, "Close Combat")
         pair = sorted(
             (hub, state.forces.units[name]), key=lambda u: state.side_of(u) != state.first_player
         )
         yield from fight(state, clerk, *pair)
+
+
+def _prowess(state: State, unit: Unit, foe: Unit) -> object:
+    """The same for two models when it cannot matter which of them fights first."""
+    if unit.troop.giant:
+        return unit
+    return (
+        unit.troop,
+        sum(factors.factors(state, unit, foe).values()),
+        sum(factors.dice_of(state, unit, foe).values()),
+    )
 
 
 def fight(state: State, clerk: Clerk, one: Unit, other: Unit) -> Asking[None]:
@@ -75,7 +86,7 @@ def fight(state: State, clerk: Clerk, one: Unit, other: Unit) -> Asking[None]:
         pools=pools,
         dice=rolled,
         scores=[first, second],
-        text=f"{one} fights {other}, {first} to {second}.",
+        text=f"{one} fights {other}{' to a draw' * (first == second)}, {first} to {second}.",
     )
     winner, loser = pairs[first < second]
     if first == second or state.has(winner, Status.IMMOBILISED):

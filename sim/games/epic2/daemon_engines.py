@@ -74,7 +74,9 @@ def drop_bombs(state: State, clerk: Clerk, move: Move) -> Asking[None]:
             continue
         aim = complex(*middle)
         impact = dice.displaced(clerk, aim, 1) if state.has(bomber, Status.HIGH) else aim
-        told = {"aim": middle, "impact": xy(impact), "text": f"{bomber} drops its {gun}."}
+        drift = f", and they drift {abs(impact - aim):.0f} cm" * (impact != aim)
+        text = f"{bomber} drops its {gun} at ({aim.real:.0f}, {aim.imag:.0f}){drift}."
+        told = {"aim": middle, "impact": xy(impact), "text": text}
         state.tell(clerk, "bombed", model=bomber.id, weapon=gun.weapon, **told)
         for n in range(BOMBS):
             at = impact + (end - start) / abs(end - start) * width * (n - BOMBS // 2)

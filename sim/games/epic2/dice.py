@@ -2,6 +2,9 @@
 
 import cmath
 import math
+from collections.abc import Mapping
+from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 from sim.engine.clerk import Clerk
@@ -12,6 +15,18 @@ class Rolls(NamedTuple):
     further: list[int]
     """The second roll after each 6, when more than 6 is needed."""
     hits: int
+
+    def __str__(self) -> str:
+        """
+        >>> print(Rolls([6, 2], [5], 1))
+        6 2, then 5
+        """
+        return ", then ".join(" ".join(map(str, each)) for each in self[:2] if each)
+
+
+def modified(score: int, causes: Mapping[str, int]) -> int:
+    """What a roll to hit needs, which is never less than 2."""
+    return max(score - sum(causes.values()), 2)
 
 
 def roll_to_hit(clerk: Clerk, needs: int, count: int = 1) -> Rolls:
@@ -35,6 +50,13 @@ def hit_chance(needs: int) -> float:
     [30, 30, 6, 3, 2, 1, 0]
     """
     return at_least(max(needs, 2)) if needs <= 6 else at_least(needs - 3) / 6
+
+
+@cache
+def duel_chance(against: int) -> float:
+    """That two dice beat so many."""
+    throws = list(product(range(1, 7), repeat=2 + against))
+    return sum(sum(each[:2]) > sum(each[2:]) for each in throws) / len(throws)
 
 
 def barrage_score(points: int) -> int:

@@ -35,9 +35,9 @@ def of_firer(field: Field, firer: Unit, observed: bool) -> dict[str, int]:
 
 
 def of_target(
-    field: Field, gun: Gun, origin: complex, target: Unit, wardings: Sequence[Marker]
+    field: Field, gun: Gun, origin: complex | None, target: Unit, wardings: Sequence[Marker]
 ) -> dict[str, int]:
-    """`origin` is the firer's centre, and `wardings` are those of its enemy."""
+    """`origin` is the firer's centre, or none for bombs. `wardings` are those of its enemy."""
     causes, troop, at = {}, target.troop, field.poses[target.id].at
     if "ignores-cover" not in gun.rules and (piece := cover_of(field, origin, target)):
         causes[piece.kind] = field.ground.kinds[piece.kind].cover
@@ -47,23 +47,25 @@ def of_target(
         causes["speed"] = -1
     if troop.hull and troop.hull.nimble and field.order_of(target) is Order.CHARGE:
         causes["dodging"] = -1
-    if not target.can("drifts") and any(daemon_engines.crosses(w, origin, at) for w in wardings):
+    if origin is None or target.can("drifts"):
+        return causes
+    if any(daemon_engines.crosses(each, origin, at) for each in wardings):
         causes["warding"] = -1
     return causes
 
 
-def cover_of(field: Field, origin: complex, target: Unit) -> Feature | None:
+def cover_of(field: Field, origin: complex | None, target: Unit) -> Feature | None:
     """The piece that gives a model most cover. An entrenchment covers only across its front."""
     best, most, ground = None, 0, field.ground
-    for piece in field.lies[target.id].pieces:
+    for piece in () if field.has(target, Status.POPPED_UP) else field.lies[target.id].pieces:
         kind = ground.kinds[piece.kind]
         if kind.cover < most and (not kind.from_front or _is_behind(field, origin, target, piece)):
             best, most = piece, kind.cover
     return best
 
 
-def _is_behind(field: Field, origin: complex, target: Unit, trench: Feature) -> bool:
-    if target.troop.giant or target.troop.airborne:
+def _is_behind(field: Field, origin: complex | None, target: Unit, trench: Feature) -> bool:
+    if origin is None or target.troop.giant or target.troop.airborne:
         return False
     for start, end in field.ground.parapets[trench.id]:
         # With the front laid from 0 to 1, the inside is above it.

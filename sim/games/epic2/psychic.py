@@ -4,6 +4,7 @@ from geometry import Pose
 from sim.engine.clerk import Clerk
 from sim.games.epic2 import casualties, templates
 from sim.games.epic2.forces import Unit
+from sim.games.epic2.rulings import will_of
 from sim.games.epic2.state import State
 from sim.games.epic2.terms import Fate, Marker, MarkerKind, Status
 from sim.games.epic2.troops import Gun
@@ -15,10 +16,9 @@ def mind_blast(state: State, clerk: Clerk, psyker: Unit, gun: Gun, target: Unit)
 
 def duel(state: State, clerk: Clerk, psyker: Unit, gun: Gun, target: Unit) -> None:
     """Two dice against one, or three for a greater daemon. Being doubled is fatal."""
-    greater = gun.fire.effect == "destroy-daemon" and target.can("greater-daemon")
-    rolled = clerk.rolls(2), clerk.rolls(3 if greater else 1)
+    rolled = clerk.rolls(2), clerk.rolls(will_of(gun, target))
     own, other = map(sum, rolled)
-    text = f"{psyker} pits his will against {target}, {own} to {other}."
+    text = f"The battle of wills goes {own} to {other}."
     state.tell(
         clerk,
         "willed",

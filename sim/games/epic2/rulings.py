@@ -3,20 +3,18 @@
 from functools import cached_property
 
 from geometry import TOLERANCE
-from geometry.kernels.arcs import Arc
-from geometry.poses import bearing
 from sim.engine.rulings import Ruling, Verdict, xy
 from sim.games.epic2 import daemon_engines, dice, modifiers, saves, sight
 from sim.games.epic2.figures import PSYCHIC
 from sim.games.epic2.forces import Unit
-from sim.games.epic2.ground import front_of
+from sim.games.epic2.ground import SEEN_INTO
 from sim.games.epic2.kernels import kinds
 from sim.games.epic2.kernels.sight import Stance
+from sim.games.epic2.readiness import Readiness
 from sim.games.epic2.saves import Attack
 from sim.games.epic2.sight import Mark, Thing
 from sim.games.epic2.state import Field
-from sim.games.epic2.terms import ALTITUDE, Marker, Order, Status
-from sim.games.epic2.titans.condition import SIDE_ARM
+from sim.games.epic2.terms import ALTITUDE, Marker, Status
 from sim.games.epic2.troops import Gun
 
 BODYGUARD = 10.0
@@ -24,27 +22,26 @@ AUTOMATIC = 0
 """What a shot `needs` when it hits with no roll."""
 
 _ANKLE = 0.01
-_SILENCED = {
-    Status.WIND_PINNED: "is pinned by the wind blast",
-    Status.IMMOBILISED: "is immobilised",
-}
+_SAVED, _UNSAVED = ("hits", "flame", "bombs", "barrage", "harpoon"), ("warp", "mind-blast")
+_DUELS = ("purge-psyker", "destroy-daemon")
 
 
 def attack_of(field: Field, firer: Unit, gun: Gun) -> Attack:
     return Attack(firer, gun.weapon, gun.fire.save, field.poses[firer.id].at, gun.fire.damage)
 
 
-class Gunnery:
+def will_of(gun: Gun, target: Unit) -> int:
+    """The dice that a psyker or a daemon rolls against a Librarian's two."""
+    return 3 if gun.fire.effect == "destroy-daemon" and target.can("greater-daemon") else 1
+
+
+class Gunnery(Readiness):
     """Rulings on one table, which must not change while they are asked for."""
 
     def __init__(self, field: Field) -> None:
-        self.field = field
+        super().__init__(field)
         self._seen: dict[tuple[Unit, float, float, float], dict[Unit, float]] = {}
         self._guarded: dict[Unit, bool] = {}
-
-    @cached_property
-    def contacts(self) -> dict[Unit, list[Unit]]:
-        return sight.contacts(self.field)
 
     @cached_property
     def _wardings(self) -> list[Marker]:
@@ -53,78 +50,13 @@ class Gunnery:
     def wardings_against(self, firer: Unit) -> list[Marker]:
         return [each for each in self._wardings if each.side != self.field.side_of(firer)]
 
-    # The firer
-
-    def is_pinned(self, unit: Unit) -> bool:
-        return any(sight.pins(foe, unit) for foe in self.contacts.get(unit, ()))
-
-    def segment_of(self, firer: Unit, gun: Gun) -> Order | None:
-        usual = (self.field.order_of(firer) or Order.NONE).fires_in
-        return Order.FIRST_FIRE if usual and "first-fire" in gun.rules else usual
-
-    def dice_of(self, firer: Unit, gun: Gun) -> int:
-        return gun.fire.dice - self.field.drained.get((firer.id, gun.mount), 0)
-
-    def why_silent(self, firer: Unit, gun: Gun) -> str:
-        """Why a weapon cannot fire at anything this turn, if it cannot."""
-        field, key, order = self.field, (firer.id, gun.mount), self.field.order_of(firer)
-        if order is Order.CHARGE:
-            return "has charge orders"
-        for status, why in _SILENCED.items():
-            if field.has(firer, status):
-                return why
-        if gun.fire.effect == "bombs":
-            return "drops its bombs as it moves"
-        if "needs-first-fire" in gun.rules and order is not Order.FIRST_FIRE:
-            return f"needs first fire orders for its {gun}"
-        if key in field.spent or key in field.fired:
-            return f"has used its {gun}"
-        if firer in self.contacts:
-            if order is Order.COMMAND:
-                return "is a command unit in close combat"
-            if self.is_pinned(firer) and self.segment_of(firer, gun) is not Order.FIRST_FIRE:
-                return "is pinned in close combat"
-        if "fires-or-fights" in gun.rules and any(firer.id in pair for pair in field.fought):
-            return f"has fought with its {gun}"
-        loads = {"reloads", "loads-each-turn"} & gun.rules and "side-arm" not in gun.rules
-        if loads and field.rounds.get(key) != gun.mode:
-            return f"has not loaded its {gun}"
-        return self._why_broken(firer, gun) if firer.troop.giant else ""
-
-    def _why_broken(self, titan: Unit, gun: Gun) -> str:
-        field, condition = self.field, self.field.conditions[titan.id]
-        lost = "side-arm" in gun.rules and SIDE_ARM in condition.destroyed
-        if condition.shut_down:
-            return "has no power from its reactor"
-        if lost or not modifiers.working(field, titan, gun.mount):
-            return f"has its {gun} out of action"
-        if gun.mount == "belly" and condition.smoking:
-            return "cannot fire its belly gun for the flames"
-        if self.dice_of(titan, gun) <= 0:
-            return f"has no charge in its {gun}"
-        used = [each for each in titan.troop.guns if (titan.id, each.mount) in field.fired]
-        if used and any("fires-alone" in each.rules for each in (gun, *used)):
-            return "has only the power to fire a plasma weapon by itself"
-        return ""
-
-    def arc(self, firer: Unit, gun: Gun) -> tuple[float, float, float, float]:
-        """A stand in a bunker fires only through its front."""
-        pose, ground = self.field.poses[firer.id], self.field.ground
-        for piece in self.field.lies[firer.id].pieces:
-            if ground.kinds[piece.kind].holds:
-                start, end = front_of(piece)
-                return pose.x, pose.y, (bearing(end - start) - 90) % 360, 180.0
-        return pose.x, pose.y, (pose.facing + gun.bearing) % 360, gun.width
-
-    def wedge(self, firer: Unit, gun: Gun) -> Arc:
-        *_, facing, width = self.arc(firer, gun)
-        return sight.arc_of(self.field.poses[firer.id]._replace(facing=facing), 0, width)
-
     # The target
 
-    def further(self, target: Thing) -> float:
-        """What its height adds to the range."""
-        return ALTITUDE * (isinstance(target, Unit) and self.field.has(target, Status.HIGH))
+    def further(self, target: Thing, firer: Unit | None = None) -> float:
+        """What its height adds to the range, which is nothing for a firer that is as high."""
+        high = self.field.having(Status.HIGH)
+        below = firer is None or firer.id not in high
+        return ALTITUDE * (isinstance(target, Unit) and target.id in high and below)
 
     def in_view(self, firer: Unit, gun: Gun) -> dict[Unit, float]:
         """The enemies in a weapon's range, arc and sight, with the range that counts."""
@@ -135,16 +67,32 @@ class Gunnery:
         else:
             key = (firer, *self.arc(firer, gun)[2:], gun.reach)
             if key not in self._seen:
-                self._seen[key] = sight.seen(
-                    field, source, self.wedge(firer, gun), gun.reach, wanted
-                )
+                seen = sight.seen(field, source, self.wedge(firer, gun), gun.reach, wanted)
+                self._seen[key] = seen | self._at_close_quarters(firer, gun)
             gaps = self._seen[key]
         if field.having(Status.HIGH):
-            ranges = {unit: gap + self.further(unit) for unit, gap in gaps.items()}
+            ranges = {unit: gap + self.further(unit, firer) for unit, gap in gaps.items()}
             gaps = {unit: gap for unit, gap in ranges.items() if gap <= gun.reach + TOLERANCE}
         if gun.fire.effect == "chainshot":
             return {unit: gap for unit, gap in gaps.items() if self.line(firer, gun, unit)}
         return gaps
+
+    def _at_close_quarters(self, firer: Unit, gun: Gun) -> dict[Unit, float]:
+        """The enemies in its own wood or building that are near enough to be seen, however deep."""
+        field = self.field
+        deep = {
+            p.id for p in field.lies[firer.id].pieces if field.ground.kinds[p.kind].sight == "deep"
+        }
+        if not deep:
+            return {}
+        source, wedge = sight.stance(field, firer), self.wedge(firer, gun)
+        near = sight.near(field, source, min(SEEN_INTO, gun.reach), field.enemy_kinds(firer))
+        return {
+            foe: gap
+            for foe, gap in near.items()
+            if any(piece.id in deep for piece in field.lies[foe.id].pieces)
+            and sight.in_arc(field, source, sight.mark_of(field, foe), wedge)
+        }
 
     def targets(self, firer: Unit, gun: Gun) -> list[Unit]:
         """The models that it may be fired at."""
@@ -197,9 +145,11 @@ class Gunnery:
 
     def line(self, firer: Unit, gun: Gun, target: Thing) -> tuple[complex, complex] | None:
         source, mark = self.ends(firer, gun, target)
-        if "needs-no-sight" in gun.rules:
-            return sight.nearest(self.field, source, mark)[1:]
-        return sight.line(self.field, source, mark, self.wedge(firer, gun))
+        if "needs-no-sight" not in gun.rules:
+            line = sight.line(self.field, source, mark, self.wedge(firer, gun))
+            if line or target not in self._at_close_quarters(firer, gun):
+                return line
+        return sight.nearest(self.field, source, mark)[1:]
 
     def modifiers(
         self, firer: Unit, gun: Gun, target: Thing, observed: bool = True
@@ -208,7 +158,7 @@ class Gunnery:
             return {}
         field, causes = self.field, modifiers.of_firer(self.field, firer, observed)
         if isinstance(target, Unit):
-            origin = field.poses[firer.id].at
+            origin = None if gun.fire.effect == "bombs" else field.poses[firer.id].at
             causes |= modifiers.of_target(field, gun, origin, target, self.wardings_against(firer))
         return causes
 
@@ -221,24 +171,21 @@ class Gunnery:
 
     def needs(self, firer: Unit, gun: Gun, target: Thing, observed: bool = True) -> int:
         score = self.score(gun, target)
-        return score and max(score - sum(self.modifiers(firer, gun, target, observed).values()), 1)
+        return score and dice.modified(score, self.modifiers(firer, gun, target, observed))
 
     def kill_chance(
         self, firer: Unit, gun: Gun, target: Unit, needs: int, count: int | None = None
     ) -> float | None:
         """The exact chance for so many dice. There is none for a Titan, or where more is rolled."""
         effect, field = gun.fire.effect, self.field
-        if target.troop.giant or effect not in (
-            "hits",
-            "flame",
-            "barrage",
-            "harpoon",
-            "warp",
-            "mind-blast",
-        ):
+        if effect in _DUELS and not target.troop.giant:
+            return dice.duel_chance(will_of(gun, target)) * saves.death_chance(field, target, None)
+        if target.troop.giant or effect not in (*_SAVED, *_UNSAVED):
             return None
-        saved = effect not in ("warp", "mind-blast")
-        save = saves.save_needed(field, target, attack_of(field, firer, gun)) if saved else None
+        attack = attack_of(field, firer, gun)
+        if effect == "bombs":
+            attack = attack._replace(origin=None)
+        save = saves.save_needed(field, target, attack) if effect in _SAVED else None
         each = (dice.hit_chance(needs) if needs else 1.0) * saves.death_chance(field, target, save)
         return 1 - (1 - each) ** (count or self.dice_of(firer, gun))
 
@@ -247,7 +194,7 @@ class Gunnery:
         field, pose = self.field, self.field.poses[firer.id]
         source, mark = self.ends(firer, gun, target)
         gap, start, end = sight.nearest(field, source, mark)
-        in_range = gap + self.further(target) <= gun.reach + TOLERANCE
+        in_range = gap + self.further(target, firer) <= gun.reach + TOLERANCE
         line = self.line(firer, gun, target)
         model = target if isinstance(target, Unit) else None
         piece = model and modifiers.cover_of(field, pose.at, model)

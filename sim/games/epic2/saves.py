@@ -65,13 +65,19 @@ def fails(state: State, clerk: Clerk, unit: Unit, attack: Attack) -> bool:
     return not casualties.roll_save(state, clerk, unit, save_needed(state, unit, attack))
 
 
+def stands(field: Field, name: str) -> bool:
+    """Whether a name is that of a building that has not fallen."""
+    piece = field.ground.pieces.get(name)
+    return piece is not None and field.ground.kinds[piece.kind].save is not None
+
+
 def batter(state: State, clerk: Clerk, piece: Feature, modifier: int, by: Unit | None) -> None:
     """A building saves on two dice, or falls."""
     if (save := state.ground.kinds[state.ground.pieces[piece.id].kind].save) is None:
         return
     dice, needs = clerk.rolls(2), save - modifier
     saved = sum(dice) >= needs
-    text = f"{piece.id} {'stands' if saved else 'gives way'} ({sum(dice)}, needing {needs})."
+    text = f"{piece.id} {'stands' if saved else 'fails its save'} ({sum(dice)}, needing {needs})."
     state.tell(clerk, "battered", building=piece.id, needs=needs, dice=dice, saved=saved, text=text)
     if not saved:
         collapse(state, clerk, piece, by)
@@ -79,6 +85,8 @@ def batter(state: State, clerk: Clerk, piece: Feature, modifier: int, by: Unit |
 
 def collapse(state: State, clerk: Clerk, piece: Feature, by: Unit | None) -> None:
     """Those inside die unless they pass a save of their own. A turret falls with its roof."""
+    if not stands(state, piece.id):
+        return
     units = [state.forces.units[model] for model in state.poses]
     inside = [u for u in units if any(each.id == piece.id for each in state.lies[u.id].pieces)]
     rubble = Feature(piece.id, "rubble", piece.outline, min(piece.height, RUBBLE_HEIGHT))

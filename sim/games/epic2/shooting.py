@@ -6,9 +6,8 @@ from dataclasses import replace
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, one_of, some_of
 from sim.engine.rulings import Ruling
-from sim.games.epic2 import barrages, damage, dice, psychic, sight, volleys
-from sim.games.epic2.barrages import Sighted
-from sim.games.epic2.figures import AT_POINT
+from sim.games.epic2 import barrages, damage, dice, psychic, saves, sight, volleys
+from sim.games.epic2.figures import AT_POINT, PSYCHIC
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.rulings import AUTOMATIC, Gunnery, attack_of
 from sim.games.epic2.state import State
@@ -37,19 +36,26 @@ def pop_up_next(state: State, clerk: Clerk) -> Asking[None]:
     side = state.pending.pop(0)
     names = yield from some_of(side, "pop-up", None, may_pop_up(state, side), "Skimmers")
     skimmers = [unit for name in names for unit in state.members(name) if unit.can("skimmer")]
-    state.add_status(clerk, Status.POPPED_UP, skimmers, f"{', '.join(names)} pops up.")
+    state.add_status(
+        clerk,
+        Status.POPPED_UP,
+        skimmers,
+        f"{', '.join(names)} {'pops' if len(names) == 1 else 'pop'} up.",
+    )
 
 
 def due(segment: Order, state: State, clerk: Clerk) -> list[str]:
-    """The detachments that have a weapon to fire, and an enemy or a building within its reach."""
+    """The detachments that have a weapon to fire, and perhaps something to fire it at."""
     state.to_act, gunnery = state.first_player, Gunnery(state)
 
     def may_fire(name: str) -> bool:
-        reaches = dict.fromkeys(state.members(name), 0.0)
+        reaches: dict[Unit, float] = {}
         for unit, gun in volleys.guns_due(gunnery, name, segment):
-            reaches[unit] = max(reaches[unit], gun.reach + 5 * ("fixed" in gun.rules))
+            if gun.fire.effect in (*AT_POINT, "flame", "warp"):
+                return True  # it needs no model to aim at
+            reaches[unit] = max(reaches.get(unit, 0.0), gun.reach)
         return any(
-            reach and sight.near(state, sight.stance(state, unit), reach, state.enemy_kinds(unit))
+            sight.near(state, sight.stance(state, unit), reach, state.enemy_kinds(unit))
             for unit, reach in reaches.items()
         )
 
@@ -85,17 +91,15 @@ def fire(state: State, clerk: Clerk, volley: Volley) -> Asking[None]:
     for shot in volley:
         firer = state.forces.units[shot.model]
         gun = firer.troop.gun(shot.mount, shot.mode)
-        if firer.id not in state.poses or (shot in done and gun.fire.points):
+        if firer.id not in state.poses or shot in done:
             continue
         target = None if shot.target is None else volleys.thing_of(declared.field, shot.target)
         aim = None if target is None else volleys.point_of(declared.field, target)
         if gun.fire.effect == "flame":
             _use(state, clerk, firer, gun, 1)
-            barrages.flame(state, clerk, firer, gun, aim)
+            barrages.flame(state, clerk, declared, firer, gun, aim, observed)
         elif gun.fire.effect in AT_POINT:
-            same = (
-                [each for each in volley if each[1:3] == shot[1:3]] if gun.fire.points else [shot]
-            )
+            same = [s for s in volley if s[1:3] == shot[1:3]] if gun.fire.points else [shot]
             done.update(same)
             battery = [state.forces.units[s.model] for s in same if s.model in state.poses]
             yield from _at_point(state, clerk, declared, battery, gun, aim or 0j, observed)
@@ -107,7 +111,7 @@ def fire(state: State, clerk: Clerk, volley: Volley) -> Asking[None]:
                     ruling, kill=declared.kill_chance(firer, gun, target, ruling.needs or 0, count)
                 )
             _use(state, clerk, firer, gun, count)
-            if target.id in state.poses or state.ground.pieces.get(target.id) is target:
+            if target.id in state.poses or saves.stands(state, target.id):
                 yield from _at_target(state, clerk, firer, gun, target, ruling, count)
         damage.settle(state, clerk)
 
@@ -137,16 +141,17 @@ def _at_point(
     aim: complex,
     observed: str | None,
 ) -> Asking[None]:
-    """If any gun of a battery must fire indirectly, all do."""
+    """If any gun of a battery must fire indirectly, all do. Fire comes from the nearest."""
+    battery = sorted(battery, key=lambda each: (abs(state.poses[each.id].at - aim), each.figure))
     ways = [
         barrages.sighting(declared, each, each.troop.gun(gun.mount, gun.mode), aim)
         for each in battery
     ]
-    how, firer = max(ways, key=lambda way: way.indirect, default=Sighted()), battery[0]
+    how, firer = max(ways, key=lambda way: way.indirect), battery[0]
     for each in battery:
         _use(state, clerk, each, gun, 1)
     if gun.fire.points:
-        yield from barrages.barrage(state, clerk, battery, gun, aim, how, observed)
+        yield from barrages.barrage(state, clerk, declared, battery, gun, aim, how, observed)
         return
     impact = barrages.land(state, clerk, battery, gun, aim, how)
     if gun.fire.effect == "lifta-droppa":
@@ -166,10 +171,7 @@ def _at_target(
 ) -> Asking[None]:
     needs = ruling.needs or AUTOMATIC
     rolls = dice.roll_to_hit(clerk, needs, count) if needs else dice.Rolls([], [], 1)
-    name = target if isinstance(target, Unit) else target.id
-    thrown = f", needing {needs}: {' '.join(map(str, rolls.dice)) or 'no chance'}" * bool(needs)
-    result = f" {rolls.hits or 'No'} hit{'s' * (rolls.hits != 1)}." * bool(needs)
-    text = f"{firer} fires its {gun} at {name} ({ruling.range:.1f} cm){thrown}.{result}"
+    text = _words(firer, gun, target, ruling, rolls)
     told = ruling.to_json() | {"snap": False, "template": None, **rolls._asdict(), "text": text}
     state.tell(clerk, "fired" if isinstance(target, Unit) else "bombarded", **told)
     attack, effect = attack_of(state, firer, gun), gun.fire.effect
@@ -186,6 +188,20 @@ def _at_target(
             yield from _AIMED[effect](state, clerk, firer, gun, target)
         else:
             _ON_HIT[effect](state, clerk, firer, gun, target)
+
+
+def _words(firer: Unit, gun: Gun, target: Unit | Feature, ruling: Ruling, rolls: dice.Rolls) -> str:
+    name = target if isinstance(target, Unit) else target.id
+    deed = f"fires its {gun} at"
+    if gun.fire.effect in PSYCHIC:
+        deed = f"casts {gun.fire.effect.replace('-', ' ')} at"
+    shot = f"{firer} {deed} {name} ({ruling.range:.1f} cm)"
+    if not ruling.needs:
+        return f"{shot}."
+    if not rolls.dice:
+        return f"{shot}, but cannot roll {ruling.needs}."
+    hits = f"{rolls.hits or 'No'} hit{'s' * (rolls.hits != 1)}"
+    return f"{shot}, needing {ruling.needs}: {rolls}. {hits}."
 
 
 _ON_IMPACT: dict[str, Callable[[State, Clerk, Unit, Gun, complex], None]] = {

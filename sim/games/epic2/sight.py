@@ -175,5 +175,5 @@ def contacts(field: Field) -> dict[Unit, list[Unit]]:
 def pins(foe: Unit, unit: Unit) -> bool:
     """Whether an enemy in contact holds a model where it is."""
     if unit.troop.airborne:
-        return not unit.troop.flies and foe.troop.airborne
+        return not unit.troop.flies and foe.can("skimmer")
     return foe.troop.size >= unit.troop.size

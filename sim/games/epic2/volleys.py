@@ -1,28 +1,34 @@
-"""Declaring all of a detachment's fire: the choice, its checks and its menu."""
+"""Declaring all of a detachment's fire: the choice and its menu."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from geometry.poses import turn_between
-from sim.engine.decisions import Decision, Kind, as_list, as_point, option_among, ready
+from sim.engine.decisions import Decision, Kind, as_list, ready
 from sim.engine.errors import IllegalAnswerError
-from sim.games.epic2 import barrages, sight, templates
+from sim.games.epic2 import barrages, declarations, sight, templates
+from sim.games.epic2.declarations import Volley, point_of, thing_of
 from sim.games.epic2.figures import AT_POINT
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.kernels import kinds
-from sim.games.epic2.rulings import Gunnery, why_unreached
-from sim.games.epic2.sight import Thing
+from sim.games.epic2.rulings import Gunnery
 from sim.games.epic2.state import Field
 from sim.games.epic2.terms import Order, Shot
 from sim.games.epic2.troops import Gun
-from terrain import Feature
 
-Volley = tuple[Shot, ...]
+__all__ = [
+    "Volley",
+    "concentrated",
+    "firing",
+    "gathered",
+    "guns_due",
+    "options",
+    "point_of",
+    "spread",
+    "thing_of",
+]
 
-_SPLITS = ("hits", "traktor")
 _MOST_TARGETS, _MOST_SINGLES = 16, 40
 
 
@@ -35,21 +41,11 @@ def guns_due(gunnery: Gunnery, detachment: str, segment: Order) -> list[tuple[Un
     ]
 
 
-def thing_of(field: Field, target: str | tuple[float, float]) -> Thing:
-    if not isinstance(target, str):
-        return complex(*target)
-    return field.forces.units[target] if target in field.poses else field.ground.pieces[target]
-
-
-def point_of(field: Field, thing: Thing) -> complex:
-    """A template that is aimed at a model or a building is centred on it."""
-    if isinstance(thing, Feature):
-        return complex(*thing.outline.point_on_surface().coords[0])
-    return field.poses[thing.id].at if isinstance(thing, Unit) else thing
-
-
 def options(gunnery: Gunnery, due: Sequence[tuple[Unit, Gun]]) -> dict[Shot, float | None]:
-    """Each legal shot at a model or building, and its chance of a kill where that is simple."""
+    """Each legal shot at a model, and its chance of a kill where that is simple.
+
+    A template may also be laid on a building or a point, which are not listed.
+    """
     found: dict[Shot, float | None] = {}
     for unit, gun in due:
         shot = partial(Shot, unit.id, gun.mount, gun.mode)
@@ -59,11 +55,9 @@ def options(gunnery: Gunnery, due: Sequence[tuple[Unit, Gun]]) -> dict[Shot, flo
         for target in gunnery.targets(unit, gun):
             needs = gunnery.needs(unit, gun, target)
             found[shot(target.id)] = gunnery.kill_chance(unit, gun, target, needs)
-        for piece in (
-            gunnery.field.ground.of_kind(having="save") if gun.fire.effect == "warp" else ()
-        ):
-            if not gunnery.is_pinned(unit) and gunnery.rule(unit, gun, piece).can_fire:
-                found[shot(piece.id)] = None
+        if gun.fire.effect == "warp" and not gunnery.is_pinned(unit):
+            buildings = gunnery.field.ground.of_kind(having="save")
+            found |= {shot(b.id): None for b in buildings if gunnery.rule(unit, gun, b).can_fire}
     return found
 
 
@@ -82,32 +76,8 @@ def _template_targets(gunnery: Gunnery, unit: Unit, gun: Gun) -> Iterator[str | 
         near = sight.near(field, sight.stance(field, unit), gun.reach, foes & kinds.ANY_LOW)
     for foe in near:
         with suppress(IllegalAnswerError):
-            _check_template(gunnery, unit, gun, foe)
+            declarations.check_template(gunnery, unit, gun, foe)
             yield foe.id
-
-
-def _check_template(gunnery: Gunnery, unit: Unit, gun: Gun, thing: Thing) -> None:
-    field = gunnery.field
-    if isinstance(thing, Unit) and (why := gunnery.why_spared(unit, gun, thing)):
-        raise IllegalAnswerError("Shooting", why)
-    if not isinstance(thing, Unit) and gunnery.is_pinned(unit):
-        raise IllegalAnswerError(
-            "Shooting", f"{unit} is pinned, and can fire only at those that it fights"
-        )
-    if gunnery.further(thing):
-        raise IllegalAnswerError("Shooting", f"the {gun} cannot reach {thing} at high level")
-    point = point_of(field, thing)
-    if gun.fire.effect != "flame":
-        barrages.sighting(gunnery, unit, gun, point)
-        return
-    *_, facing, width = gunnery.arc(unit, gun)
-    if (
-        over := abs(turn_between(facing, barrages.flame_of(field, unit, gun, point).pose.facing))
-        - width / 2
-    ) > 1e-6:
-        raise IllegalAnswerError(
-            "Shooting", f"the {gun} of {unit} points {over:.1f}° outside its arc"
-        )
 
 
 def firing(
@@ -118,9 +88,12 @@ def firing(
 
     def check(answer: Any) -> Volley:
         volley = tuple(
-            _read(gunnery, detachment, segment, each, legal) for each in as_list(answer, "the fire")
+            each
+            if _is_listed(each, legal)
+            else declarations.read(gunnery, detachment, segment, each)
+            for each in as_list(answer, "the fire")
         )
-        _check_together(gunnery, volley)
+        declarations.check_together(gunnery, volley)
         return volley
 
     def proposals() -> list[Any]:
@@ -135,102 +108,9 @@ def firing(
     )
 
 
-def _read(
-    gunnery: Gunnery,
-    detachment: str,
-    segment: Order,
-    given: Any,
-    legal: Mapping[Shot, float | None],
-) -> Shot:
-    field, parts = gunnery.field, as_list(given, "a shot")
-    if (
-        type(given) is Shot
-        and given.dice is None
-        and all(isinstance(p, str | None) for p in given)
-        and given in legal
-    ):
-        return given
-    if not 4 <= len(parts) <= 5:
-        raise IllegalAnswerError("Form of answer", "a shot is [model, mount, mode, target, dice]")
-    name, mount, mode, target, count = (*parts, None)[:5]
-    unit = field.forces.units[
-        option_among(name, [u.id for u in field.members(detachment)], "Shooting")
-    ]
-    mount = option_among(
-        mount, list(dict.fromkeys(gun.mount for gun in unit.troop.guns)), "Shooting"
-    )
-    gun = unit.troop.gun(
-        mount, option_among(mode, [g.mode for g in unit.troop.guns if g.mount == mount], "Shooting")
-    )
-    if why := gunnery.why_silent(unit, gun):
-        raise IllegalAnswerError("Shooting", f"{unit} {why}")
-    if (own := gunnery.segment_of(unit, gun)) is not segment:
-        raise IllegalAnswerError(
-            "Orders", f"{unit} fires its {gun} in the {own and own.words} segment"
-        )
-    if count is not None:
-        count = option_among(
-            count,
-            range(1, gunnery.dice_of(unit, gun) + 1) if gun.fire.effect in _SPLITS else (),
-            "Shooting",
-        )
-    return Shot(unit.id, mount, gun.mode, _target(gunnery, unit, gun, target), count)
-
-
-def _target(gunnery: Gunnery, unit: Unit, gun: Gun, given: Any) -> str | tuple[float, float] | None:
-    field, template = gunnery.field, gun.fire.effect in (*AT_POINT, "flame")
-    if "fixed" in gun.rules:
-        return option_among(given, [None], "Shooting")
-    target: str | tuple[float, float]
-    if template and not isinstance(given, str):
-        target = as_point(given)
-    else:
-        names = [each.id for each in field.units_of(field.forces.enemy(field.side_of(unit)))]
-        if template or gun.fire.effect == "warp":
-            names += [piece.id for piece in field.ground.of_kind(having="save")]
-        target = option_among(given, names, "Shooting")
-    thing = thing_of(field, target)
-    if template:
-        _check_template(gunnery, unit, gun, thing)
-    elif why := why_unreached(gunnery.rule(unit, gun, thing), gunnery.further(thing)):
-        raise IllegalAnswerError("Shooting", f"for the {gun} of {unit}, {target} {why}")
-    elif isinstance(thing, Unit) and (why := gunnery.why_not_at(unit, gun, thing)):
-        raise IllegalAnswerError("Shooting", why)
-    elif not isinstance(thing, Unit) and gunnery.is_pinned(unit):
-        raise IllegalAnswerError(
-            "Shooting", f"{unit} is pinned, and can fire only at those that it fights"
-        )
-    return target
-
-
-def _check_together(gunnery: Gunnery, volley: Volley) -> None:
-    field = gunnery.field
-    used: Counter[tuple[str, str]] = Counter()
-    modes: dict[tuple[str, str], str | None] = {}
-    aims: dict[tuple[str, str | None], complex] = {}
-    for shot in volley:
-        unit, key = field.forces.units[shot.model], (shot.model, shot.mount)
-        gun = unit.troop.gun(shot.mount, shot.mode)
-        most = gunnery.dice_of(unit, gun)
-        used[key] += shot.dice or most
-        if modes.setdefault(key, shot.mode) != shot.mode:
-            raise IllegalAnswerError("Shooting", f"{unit} can use its {shot.mount} in only one way")
-        if used[key] > most:
-            raise IllegalAnswerError(
-                "Shooting", f"{unit} rolls {used[key]} dice for its {gun}, limit {most}"
-            )
-        if "fires-alone" in gun.rules and any(
-            s.model == shot.model and s.mount != shot.mount for s in volley
-        ):
-            raise IllegalAnswerError(
-                "Shooting", f"{unit} has only the power to fire its {gun} by itself"
-            )
-        if gun.fire.points and shot.target is not None:
-            aim = point_of(field, thing_of(field, shot.target))
-            if aims.setdefault((shot.mount, shot.mode), aim) != aim:
-                raise IllegalAnswerError(
-                    "Barrages", f"all of {unit.detachment} fire under one template"
-                )
+def _is_listed(given: Any, legal: Mapping[Shot, float | None]) -> bool:
+    plain = type(given) is Shot and all(isinstance(part, str | None) for part in given)
+    return plain and given in legal
 
 
 def _fits(field: Field, shot: Shot, volley: Sequence[Shot]) -> bool:

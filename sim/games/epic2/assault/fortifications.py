@@ -10,8 +10,8 @@ from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, Decision, Kind, Numbered, as_pose, ready
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.spread import spread
-from sim.games.epic2 import deployment
-from sim.games.epic2.forces import Work
+from sim.games.epic2 import casualties, deployment
+from sim.games.epic2.forces import Unit, Work
 from sim.games.epic2.state import State
 from terrain import Feature
 
@@ -28,7 +28,7 @@ def piece_of(work: Work, pose: Pose) -> Feature:
 
 
 def due(state: State, clerk: Clerk) -> list[str]:
-    """Those with given places go down at once, and then the largest first."""
+    """Those with given places go down at once, and then each side's, its strongholds first."""
     works = state.forces.works.values()
     for work in works:
         if work.pose is not None:
@@ -58,19 +58,31 @@ def check_site(state: State, work: Work, pose: Pose) -> None:
             )
 
 
+def _check_clear(state: State, work: Work, pose: Pose) -> None:
+    """The models whose places the scenario gives are not yet down, and must still have room."""
+    piece = piece_of(work, pose)
+    if state.ground.kinds[piece.kind].save is None:
+        return
+    for given in state.forces.detachments.values():
+        for unit, place in zip(deployment.afoot(state, given.id), given.poses, strict=False):
+            if place.place(unit.troop.outline).distance(piece.outline) <= unit.troop.radius:
+                raise IllegalAnswerError(_RULE, f"{work.id} is on the place of {unit}")
+
+
 def fortify_next(state: State, clerk: Clerk) -> Asking[None]:
-    """The answer is a pose, or nothing to do without the piece. A stronghold must go down."""
+    """The answer is a pose, or nothing to do without the piece."""
     work = state.forces.works[state.pending.pop(0)]
     zone = deployment.zone_of(state, work.side)
 
     def check(answer: Any) -> Pose | None:
-        if answer is None and not work.figures.turret:
+        if answer is None:
             return None
         pose = as_pose(answer)
         corners = shapely.get_coordinates(piece_of(work, pose).outline).tolist()
         if (over := max(zone.excess(complex(*corner)) for corner in corners)) > TOLERANCE:
             raise IllegalAnswerError(_RULE, f"{work.id} is {over:.2f} cm outside its zone, {zone}")
         check_site(state, work, pose)
+        _check_clear(state, work, pose)
         return pose
 
     def site(n: int) -> Pose:
@@ -89,6 +101,9 @@ def fortify_next(state: State, clerk: Clerk) -> Asking[None]:
     )
     if pose := (yield decision):
         _put_down(state, clerk, work, pose)
+    else:
+        text = f"{state.scenario.name_of(work.side)} does without {work.id}."
+        casualties.leave_out(state, clerk, work.id, _turrets(state, work), text)
 
 
 def _put_down(state: State, clerk: Clerk, work: Work, pose: Pose) -> None:
@@ -96,6 +111,9 @@ def _put_down(state: State, clerk: Clerk, work: Work, pose: Pose) -> None:
     piece, hill = piece_of(work, pose), state.ground.lie(pose.at).elevation
     height = piece.height + hill if piece.height else 0.0
     state.tell_ground(clerk, Feature(piece.id, piece.kind, piece.outline, height), side=work.side)
-    for turret in state.forces.gifted.get("emplaced", ()):
-        if turret.post == work.id:
-            state.tell_placed(clerk, turret, pose)
+    for turret in _turrets(state, work):
+        state.tell_placed(clerk, turret, pose)
+
+
+def _turrets(state: State, work: Work) -> list[Unit]:
+    return [each for each in state.forces.gifted.get("emplaced", ()) if each.post == work.id]

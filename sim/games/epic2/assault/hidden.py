@@ -5,19 +5,19 @@ from typing import Any
 
 from geometry import TOLERANCE, Pose
 from sim.engine.clerk import Clerk
-from sim.engine.decisions import Asking, Decision, Kind, Numbered, as_point, once, one_of, some_of
+from sim.engine.decisions import Asking, Decision, Kind, Numbered, as_point, one_of, some_of
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.rulings import Point
 from sim.engine.spread import spread
-from sim.games.epic2 import deployment, placing, sight
-from sim.games.epic2.forces import COUNTER, COUNTER_RADIUS
+from sim.games.epic2 import casualties, deployment, placing, sight
+from sim.games.epic2.forces import COUNTER, COUNTER_RADIUS, Unit
 from sim.games.epic2.state import State
-from sim.games.epic2.terms import Marker, MarkerKind, Order
+from sim.games.epic2.terms import Fate, Marker, MarkerKind, Order
 
 SPOTTING = 25.0
 
 _RULE = "Hidden Set Up"
-_PLACES, _TYPED = 60, 0.05
+_PLACES, _TYPED, _STRIDE = 60, 0.05, 20.0
 
 
 def due(state: State, clerk: Clerk) -> list[str]:
@@ -39,9 +39,6 @@ def place_counter(state: State, clerk: Clerk) -> Asking[None]:
         for other in others:
             if abs(at - other.pose.at) < 2 * COUNTER_RADIUS - TOLERANCE:
                 raise IllegalAnswerError(_RULE, f"that is on top of {other.id}")
-        for piece in state.ground.lie(at).pieces:
-            if state.ground.kinds[piece.kind].infantry == "barred":
-                raise IllegalAnswerError(_RULE, f"nothing can hide in {piece.id}")
         return point
 
     def spot(n: int) -> Point:
@@ -75,7 +72,8 @@ def conceal_next(state: State, clerk: Clerk) -> Asking[None]:
     state.hidden += (name,)
     state.tell(clerk, "hid", detachment=name, marker=counter, seen_by=[side])
     if not state.pending:
-        text = f"{state.scenario.name_of(side)} hides {len(state.hidden)} detachments."
+        count = len(state.hidden)
+        text = f"{state.scenario.name_of(side)} hides {count} detachment{'s' * (count > 1)}."
         state.tell(clerk, "concealed", side=side, detachments=state.hidden, text=text)
 
 
@@ -111,22 +109,23 @@ def emerge_next(state: State, clerk: Clerk) -> Asking[None]:
     name = state.pending.pop(0)
     at, side = state.emerging.pop(name), state.forces.detachments[name].side
     units, facing = deployment.afoot(state, name), state.edges[side].inward
-    close = once(lambda: placing.huddle(state, units, at, facing))
+    if (close := _nearest_room(state, units, at, facing)) is None:
+        members = state.forces.detachments[name].members
+        casualties.leave_out(state, clerk, name, members, f"There is no room for {name}.")
+        return
+    least = min(abs(pose.at - at) for pose in close)
 
     def check(answer: Any) -> tuple[Pose, ...]:
         poses = deployment.checked_poses(state, name, answer, _RULE)
-        if (off := min(abs(pose.at - at) for pose in poses)) > _TYPED:
-            least = min((abs(pose.at - at) for pose in close() or poses), default=0.0)
-            if off > least + _TYPED:
-                raise IllegalAnswerError(
-                    _RULE, f"the nearest of {name} is {off:.2f} cm from its counter"
-                )
+        if (off := min(abs(pose.at - at) for pose in poses)) > least + _TYPED:
+            fault = f"the nearest of {name} is {off:.2f} cm from its counter, limit {least:.2f} cm"
+            raise IllegalAnswerError(_RULE, fault)
         return poses
 
     def proposals() -> list[Any]:
         ways = [(facing + turn) % 360 for turn in (0, 45, -45, 90, -90)]
         return [
-            close,
+            lambda: close,
             *(partial(placing.huddle, state, units, at, way, spacing=3.0) for way in ways),
         ]
 
@@ -134,6 +133,16 @@ def emerge_next(state: State, clerk: Clerk) -> Asking[None]:
     poses = yield Decision(Kind.POSE, side, "emerge", name, check, proposals, facts)
     deployment.put_down(state, clerk, name, poses)
     if state.orders_shown:
-        given = state.forces.detachments[name]
-        state.orders[name] = Order.COMMAND if given.command else Order.FIRST_FIRE
+        state.orders[name] = Order.DRIFT if units[0].can("drifts") else Order.FIRST_FIRE
+        if state.forces.detachments[name].command:
+            state.orders[name] = Order.COMMAND
         state.tell(clerk, "ordered", detachment=name, order=str(state.orders[name]))
+
+
+def _nearest_room(
+    state: State, units: list[Unit], at: complex, facing: float
+) -> tuple[Pose, ...] | None:
+    """Poses about a counter or, if it is deep in ground that bars them, ever further from it."""
+    centres = at + placing.spiral(abs(state.ground.corner), _STRIDE)
+    on_table = filter(state.ground.table.holds, map(complex, centres))
+    return next(filter(None, (placing.huddle(state, units, c, facing) for c in on_table)), None)

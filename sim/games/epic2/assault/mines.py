@@ -9,7 +9,7 @@ from geometry.kernels.layout import Layout
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
 from sim.engine.paths import Path
-from sim.games.epic2 import damage
+from sim.games.epic2 import damage, sight
 from sim.games.epic2.dice import roll_to_hit
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.kernels import moving
@@ -26,17 +26,23 @@ _PART = "/"
 
 
 def on_path(state: State, unit: Unit, path: Path) -> list[tuple[float, Feature]]:
-    """The mark at which a path first enters each minefield. One that has been cut is still one."""
+    """The mark at which a path first enters each minefield. One that has been cut is still one.
+
+    A model that turns on the spot in one, or gets out of a transport there, is attacked too.
+    """
     entered: dict[str, tuple[float, Feature]] = {}
     own, gait = state.board.layout, ((0.0, 0), (0.0, 0), True, state.ground.corner)
     for piece, shape in () if unit.troop.flies else state.ground.minefields:
         where = Layout(shape.packed, shape.grid, own.outlines, own.figures), unit.figure, gait
+        whole = piece.id.partition(_PART)[0]
+        if sight.gap(state, unit, piece) == 0:
+            entered[whole] = 0.0, piece
         for n, (start, end) in enumerate(pairwise(path)):
             if length := abs(end.at - start.at):
                 strikes, free, *_ = with_scratch(
                     moving.run, *where, start.at, start.heading, end.at
                 )
-                whole, mark = piece.id.partition(_PART)[0], n + free / length
+                mark = n + free / length
                 if strikes and (whole not in entered or mark < entered[whole][0]):
                     entered[whole] = mark, piece
     return sorted(entered.values(), key=lambda entry: entry[0])
