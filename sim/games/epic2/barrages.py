@@ -122,7 +122,7 @@ def roll_under(
     needs = dice.modified(score, causes)
     rolls = dice.roll_to_hit(clerk, needs)
     name = target if isinstance(target, Unit) else target.id
-    told = {"text": f"It hits {name} ({rolls}, needing {needs})."} if rolls.hits else {}
+    thrown = f"{rolls}, needing {needs}" if rolls.dice else f"needing {needs}"
     state.tell(
         clerk,
         "struck",
@@ -132,7 +132,7 @@ def roll_under(
         modifiers=causes,
         needs=needs,
         **rolls._asdict(),
-        **told,
+        text=f"It {'hits' if rolls.hits else 'misses'} {name} ({thrown}).",
     )
     return bool(rolls.hits)
 
@@ -163,6 +163,8 @@ def rake(
     harms = fire.save if fire.points and fire.buildings is None else fire.buildings
     if harms is not None and level == kinds.ANY_LOW:
         under += templates.buildings_under(state, template)
+    if not under and fire.effect in ("barrage", "flame"):
+        text = f"{text} Nothing is under the template.".strip()
     templates.tell(state, clerk, firer, gun.weapon, template, under, text)
     for target in under:
         if not (target.id in state.poses or saves.stands(state, target.id)):

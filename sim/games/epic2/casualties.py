@@ -97,6 +97,6 @@ def roll_save(state: State, clerk: Clerk, unit: Unit, needs: int | None) -> bool
     dice = clerk.rolls(needs > 1)
     saved = not dice or dice[0] >= needs
     thrown = f" ({dice[0]}, needing {needs})" if dice else ""
-    told = {"text": f"{unit} saves{thrown}."} if saved else {}
-    state.tell(clerk, "save", model=unit.id, needs=needs, dice=dice, saved=saved, **told)
+    text = f"{unit} {'saves' if saved else 'fails its save'}{thrown}."
+    state.tell(clerk, "save", model=unit.id, needs=needs, dice=dice, saved=saved, text=text)
     return saved

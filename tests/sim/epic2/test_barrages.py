@@ -5,7 +5,7 @@ import math
 
 import pytest
 
-from tests.sim.epic2.gunnery import armed, begun, bystander
+from tests.sim.epic2.gunnery import armed, begun, bystander, story
 from tests.sim.epic2.harness import model, piece
 
 GUN = "multi-launcher"
@@ -32,13 +32,13 @@ def under(game):
     ("points", "needs"), list(enumerate([6, 6, 5, 5, 4, 4, 3, 3, 2, 2, 2], start=1))
 )
 def test_the_barrage_table(points, needs):
-    game = begun(battery(troop="gunner"), [stand(60) + stand(62.5)], **mortar(points=points))
+    game = begun([battery(troop="gunner")], [stand(60), stand(62.5)], **mortar(points=points))
     game.fire(("B1a", "gun", "R1a"), dice=[needs - 1, needs])
-    assert game.fates == {"R1b": "shot"}
+    assert game.fates == {"R2a": "shot"}
 
 
 def test_a_battery_adds_its_points_under_one_template():
-    game = begun(battery(3), [stand(60), stand(80)])
+    game = begun([battery(3)], [stand(60), stand(80)])
     with game.refuses("all of B1 fire under one template"):
         game.fire(("B1a", GUN, "R1a"), ("B1b", GUN, "R2a"))
     with game.refuses("limit 1"):
@@ -48,7 +48,7 @@ def test_a_battery_adds_its_points_under_one_template():
 
 
 def test_a_basilisk_fires_twice():
-    game = begun(battery(troop="basilisk"), [stand(60), stand(80)])
+    game = begun([battery(troop="basilisk")], [stand(60), stand(80)])
     game.fire(("B1a", "earthshaker", "R1a"), ("B1a", "earthshaker-2", "R2a"), dice=[6, 6])
     assert set(game.fates) == {"R1a", "R2a"}
 
@@ -63,7 +63,7 @@ def test_a_basilisk_fires_twice():
     ],
 )
 def test_a_template_must_cover_a_centre_but_need_only_touch_a_titan(troop, x, caught):
-    game = begun(battery(), [stand(x, troop=troop)])
+    game = begun([battery()], [stand(x, troop=troop)])
     game.fire(("B1a", GUN, (60, 30)), dice=[1] * caught)
     assert under(game) == ["R1a"] * caught
 
@@ -85,7 +85,7 @@ def test_friends_are_attacked_and_cover_counts():
     ],
 )
 def test_where_a_barrage_may_be_laid(aim, why):
-    game = begun(battery(), [bystander(170, 118)])
+    game = begun([battery()], [bystander(170, 118)])
     if why:
         with game.refuses(why):
             game.fire(("B1a", GUN, aim))
@@ -155,7 +155,7 @@ HOUSE = piece("building", 60, 25, 70, 35, 5)
 )
 @pytest.mark.parametrize("short", [0, 1])
 def test_a_building_saves_on_two_dice_or_falls(kind, needs, short):
-    game = begun(battery(troop="basilisk"), [bystander(178, 118)], terrain=[HOUSE | {"kind": kind}])
+    game = begun([battery(troop="basilisk")], [bystander(178, 118)], terrain=[HOUSE | {"kind": kind}])
     game.fire(("B1a", "earthshaker", "t1"), dice=[6, 2, needs - 2 - short])
     assert game.state.ground.pieces["t1"].kind == ("rubble" if short else kind)
 
@@ -165,7 +165,7 @@ def test_those_in_a_falling_building_die_unless_they_pass_an_unmodified_save():
         stand(61.5, y, troop)
         for y, troop in ((26.5, "boyz"), (30, "terminators"), (33.5, "terminators"))
     ]
-    game = begun(battery(troop="basilisk"), red, terrain=[HOUSE])
+    game = begun([battery(troop="basilisk")], red, terrain=[HOUSE])
     game.fire(("B1a", "earthshaker", "t1"), ("B1a", "earthshaker-2", "t1"), dice=[6, 1, 1, 4, 3])
     assert game.fates == {"R1a": "buried", "R3a": "buried"}
     assert len(game.events("battered")) == 1
@@ -180,7 +180,7 @@ def test_ordinary_guns_cannot_fire_at_buildings():
 def test_a_volley_strikes_the_table_as_it_was_declared():
     """The second shell does not catch those whom the first has thrown out of their Rhino."""
     mounted = {"models": {"terminators": 1, "rhino": 1}, "mounted": True, "at": [(60, 30, 180)]}
-    game = begun(battery(troop="basilisk"), [mounted, stand(90)])
+    game = begun([battery(troop="basilisk")], [mounted, stand(90)])
     game.fire(("B1a", "earthshaker", "R1b"), ("B1a", "earthshaker-2", "R1b"), dice=[6, 1, 4])
     assert (game.fates, under(game)) == ({"R1b": "shot"}, [])
 
@@ -196,7 +196,22 @@ def test_a_salvo_still_falls_when_its_first_missile_kills_the_firer():
 
 
 def test_a_gun_that_its_own_detachment_has_killed_does_not_fire():
-    blue = model("whirlwind", 20, 30) + model("land-raider", 26, 34)
-    game = begun([blue], [stand(50)])
-    game.fire(("B1a", GUN, (26, 34)), ("B1b", "twin-lascannon", "R1a"), dice=[6, 1])
+    game = begun([battery() + stand(26, 34, "cultists")], [stand(50)])
+    game.fire(("B1a", GUN, (26, 34)), ("B1b", "small-arms", "R1a"), dice=[6])
     assert (game.fates, game.events("fired")) == ({"B1b": "shot"}, [])
+
+
+def test_the_story_of_a_barrage():
+    red = [stand(60), model("rhino", 62.5, 30, 180), stand(60, 70, "cultists")]
+    game = begun([battery(2, "basilisk"), stand(20, 70, "cultists")], red, {"R3": "advance", "B2": "advance"})
+    shots = [(name, "earthshaker", "R1a") for name in ("B1a", "B1b")]
+    game.fire(*shots, ("B1a", "earthshaker-2", (90, 30)), dice=[4, 5, 3])
+    assert story(game)[-7:] == [
+        "Battery B1 fires its earthshaker at Beastmen R1a.",
+        "It misses Beastmen R1a (4, needing 5).",
+        "It hits Rhino R2a (5, needing 5).",
+        "Rhino R2a fails its save (3, needing 6).",
+        "Rhino R2a is destroyed.",
+        "Basilisk B1a fires its earthshaker at (90, 30).",
+        "Nothing is under the template.",
+    ]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from sim.games.epic2.rulings import Gunnery
 from sim.games.epic2.terms import Status
 from tests.sim.epic2.gunnery import begun, bystander, ruling
 from tests.sim.epic2.harness import model, piece
@@ -67,7 +68,7 @@ def test_a_tower_moves_and_then_rakes_its_attacker_in_the_first_fire_segment():
 )
 def test_only_a_skimmer_pins_a_tower(troop, x, pinned):
     game = begun([model("silver-tower", 50, 30)], [model(troop, x, 30)])
-    assert (game.asked == ("move", "B1")) != pinned
+    assert Gunnery(game.state).is_pinned(game.unit("B1a")) == pinned
 
 
 @pytest.mark.parametrize(
@@ -104,7 +105,7 @@ def test_a_warding_hinders_indirect_fire_and_goes_with_its_tower():
     )
     game.fire(("R1a", "multi-launcher", "B2a"), dice=[5, 5])
     assert game.last("struck")["modifiers"] == {"warding": -1}
-    game.fire(("R2a", "twin-lascannon", "B1b"), dice=[5, 1, 3])
+    game.fire(("R2a", "twin-lascannon", "B1b"), dice=[5, 1, 3, 6])  # the last is for morale
     assert game.last("marker-removed")["marker"] == game.last("marker", kind="warding")["marker"]
 
 

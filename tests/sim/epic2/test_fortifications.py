@@ -7,6 +7,7 @@ from tests.sim.epic2.gunnery import armed, begun, bystander, ruling
 from tests.sim.epic2.harness import Skirmish, model, piece
 
 ARMS = "small-arms"
+FREE = {"gorgon": {"army": "none"}}  # so that it needs no officer
 
 
 def stand(x, y=30, troop="tactical-marines"):
@@ -32,7 +33,8 @@ def works(card, *places, **keys):
 )
 def test_what_a_card_gives(card, count, area):
     game = Skirmish([stand(2, 2), {"card": card}], [bystander()])
-    game.orders()
+    while game.asked[0] == "fortify":
+        game.answer(game.battle.decision.menu[0])
     pieces = game.state.ground.pieces.values()
     assert (len(pieces), sum(each.outline.area for each in pieces)) == (count, pytest.approx(area))
     assert game.state.forces.data.cards[card].points == 150
@@ -162,13 +164,13 @@ def test_the_turret_falls_with_its_stronghold():
     ],
 )
 def test_who_may_cross_wire(troop, order, crosses):
-    game = begun([model(troop, 45, 30)], [bystander(), works("razor-wire")], {"B1": order})
+    game = begun([model(troop, 45, 30)], [bystander(), works("razor-wire")], {"B1": order}, troops=FREE)
     assert game.until("move").allows([("B1a", [(45, 30, 0), (55, 30, 0)])]) == crosses
 
 
 def test_a_gorgon_leaves_a_gap_in_the_wire():
     blue = [model("gorgon", 45, 30), stand(40)]
-    game = begun(blue, [bystander(), works("razor-wire")], {"B1": "charge", "B2": "charge"})
+    game = begun(blue, [bystander(), works("razor-wire")], {"B1": "charge", "B2": "charge"}, troops=FREE)
     game.move(B1a=[0, 20])
     with game.refuses("needs advance orders"):
         game.walk(B2a=[(40, 31), (55, 31)])
@@ -181,7 +183,7 @@ def test_a_gorgon_leaves_a_gap_in_the_wire():
 
 def mined(blue, *places):
     orders = {f"B{n}": "advance" for n in range(1, len(blue) + 1)}
-    return begun(blue, [stand(70, 50), works("minefields", *places)], orders)
+    return begun(blue, [stand(70, 50), works("minefields", *places)], orders, troops=FREE)
 
 
 @pytest.mark.parametrize(("dice", "x"), [([3], 60), ([4, 4], 60), ([4, 3], 46)])
