@@ -155,7 +155,9 @@ HOUSE = piece("building", 60, 25, 70, 35, 5)
 )
 @pytest.mark.parametrize("short", [0, 1])
 def test_a_building_saves_on_two_dice_or_falls(kind, needs, short):
-    game = begun([battery(troop="basilisk")], [bystander(178, 118)], terrain=[HOUSE | {"kind": kind}])
+    game = begun(
+        [battery(troop="basilisk")], [bystander(178, 118)], terrain=[HOUSE | {"kind": kind}]
+    )
     game.fire(("B1a", "earthshaker", "t1"), dice=[6, 2, needs - 2 - short])
     assert game.state.ground.pieces["t1"].kind == ("rubble" if short else kind)
 
@@ -196,22 +198,24 @@ def test_a_salvo_still_falls_when_its_first_missile_kills_the_firer():
 
 
 def test_a_gun_that_its_own_detachment_has_killed_does_not_fire():
-    game = begun([battery() + stand(26, 34, "cultists")], [stand(50)])
+    game = begun([battery() + stand(26, 34, "cultists")], [stand(50, troop="cultists")])
     game.fire(("B1a", GUN, (26, 34)), ("B1b", "small-arms", "R1a"), dice=[6])
     assert (game.fates, game.events("fired")) == ({"B1b": "shot"}, [])
 
 
 def test_the_story_of_a_barrage():
     red = [stand(60), model("rhino", 62.5, 30, 180), stand(60, 70, "cultists")]
-    game = begun([battery(2, "basilisk"), stand(20, 70, "cultists")], red, {"R3": "advance", "B2": "advance"})
+    game = begun(
+        [battery(2, "basilisk"), stand(20, 70, "cultists")], red, {"R3": "advance", "B2": "advance"}
+    )
     shots = [(name, "earthshaker", "R1a") for name in ("B1a", "B1b")]
-    game.fire(*shots, ("B1a", "earthshaker-2", (90, 30)), dice=[4, 5, 3])
+    game.fire(*shots, ("B1a", "earthshaker-2", (90, 50)), dice=[4, 5, 3])
     assert story(game)[-7:] == [
         "Battery B1 fires its earthshaker at Beastmen R1a.",
         "It misses Beastmen R1a (4, needing 5).",
         "It hits Rhino R2a (5, needing 5).",
         "Rhino R2a fails its save (3, needing 6).",
         "Rhino R2a is destroyed.",
-        "Basilisk B1a fires its earthshaker at (90, 30).",
+        "Basilisk B1a fires its earthshaker at (90, 50).",
         "Nothing is under the template.",
     ]

@@ -164,13 +164,17 @@ def test_the_turret_falls_with_its_stronghold():
     ],
 )
 def test_who_may_cross_wire(troop, order, crosses):
-    game = begun([model(troop, 45, 30)], [bystander(), works("razor-wire")], {"B1": order}, troops=FREE)
+    game = begun(
+        [model(troop, 45, 30)], [bystander(), works("razor-wire")], {"B1": order}, troops=FREE
+    )
     assert game.until("move").allows([("B1a", [(45, 30, 0), (55, 30, 0)])]) == crosses
 
 
 def test_a_gorgon_leaves_a_gap_in_the_wire():
     blue = [model("gorgon", 45, 30), stand(40)]
-    game = begun(blue, [bystander(), works("razor-wire")], {"B1": "charge", "B2": "charge"}, troops=FREE)
+    game = begun(
+        blue, [bystander(), works("razor-wire")], {"B1": "charge", "B2": "charge"}, troops=FREE
+    )
     game.move(B1a=[0, 20])
     with game.refuses("needs advance orders"):
         game.walk(B2a=[(40, 31), (55, 31)])

@@ -12,7 +12,7 @@ from sim.engine.spread import spread
 from sim.games.epic2 import casualties, deployment, placing, sight
 from sim.games.epic2.forces import COUNTER, COUNTER_RADIUS, Unit
 from sim.games.epic2.state import State
-from sim.games.epic2.terms import Fate, Marker, MarkerKind, Order
+from sim.games.epic2.terms import Marker, MarkerKind, Order
 
 SPOTTING = 25.0
 
