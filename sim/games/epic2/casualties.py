@@ -53,6 +53,8 @@ def _is_spared(state: State, clerk: Clerk, unit: Unit) -> bool:
 
 def remove(state: State, clerk: Clerk, unit: Unit, fate: Fate, by: Unit | None) -> None:
     pose, riders = state.poses.get(unit.id), state.passengers(unit)
+    told = {"destroyed": True, "by": by and by.id, "cause": str(fate)}
+    state.tell(clerk, "removed", model=unit.id, **told, text=f"{unit} {_WORDS[fate]}.")
     lucky = [
         each for each in riders if not unit.troop.giant and _gets_out(state, clerk, each, fate)
     ]
@@ -60,8 +62,6 @@ def remove(state: State, clerk: Clerk, unit: Unit, fate: Fate, by: Unit | None) 
     state.fates[unit.id] = fate
     for status in state.statuses:
         state.statuses[status] -= {unit.id}
-    told = {"destroyed": True, "by": by and by.id, "cause": str(fate)}
-    state.tell(clerk, "removed", model=unit.id, **told, text=f"{unit} {_WORDS[fate]}.")
     for rider in riders:
         room = None
         if pose and rider in lucky:

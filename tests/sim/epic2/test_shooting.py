@@ -5,7 +5,7 @@ import pytest
 
 from sim.engine.errors import IllegalAnswerError
 from sim.games.epic2.terms import Order, Shot
-from tests.sim.epic2.gunnery import armed, begun, bystander, ruling
+from tests.sim.epic2.gunnery import armed, begun, bystander, ruling, story
 from tests.sim.epic2.harness import model, piece
 
 GUN, ARMS = "twin-lascannon", "small-arms"
@@ -322,6 +322,9 @@ def test_passengers_die_with_their_transport_unless_they_save(troop, dice, lives
     game.fire(("B1a", GUN, "R1b"), dice=[5, 1, 5, *dice])
     assert game.fates == {"R1b": "shot"} | ({} if lives else {"R1a": "with-transport"})
     assert ("R1a" in game.state.poses) == lives
+    assert story(game).index("Rhino R1b is destroyed.") == 1 + story(game).index(
+        "Rhino R1b fails its save (5, needing 6)."
+    )
 
 
 # Malformed answers
