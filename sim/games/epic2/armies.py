@@ -11,6 +11,8 @@ from terrain.validation import unknown
 
 _MOST = {"support": 5, "special": 1}
 _LARGEST_STRONGHOLD = 15.0
+# Those that do not take the usual orders.
+_APART = frozenset(("flier", "drifts", "emplaced"))
 
 
 def card_of(entry: EntrySchema, data: ScenarioSchema) -> CardSchema:
@@ -49,7 +51,8 @@ def faults_in_entry(entry: EntrySchema, data: ScenarioSchema) -> Iterator[str]:
     strangers = [troop for troop in entry.models or entry.troops or () if troop not in data.troops]
     if strangers or (entry.card and entry.card not in data.cards):
         yield from (unknown("troop", troop, data.troops) for troop in strangers)
-        yield from [unknown("card", str(entry.card), data.cards)] * (not strangers)
+        if entry.card and entry.card not in data.cards:
+            yield unknown("card", entry.card, data.cards)
         return
     card = card_of(entry, data)
     if entry.troops:
@@ -58,8 +61,8 @@ def faults_in_entry(entry: EntrySchema, data: ScenarioSchema) -> Iterator[str]:
         troops = [data.troops[troop] for troop in models]
         if any(troop.hull for troop in troops) and sum(models.values()) > 1:
             yield "a Titan or Gargant is a detachment by itself"
-        elif len({("flier" in t.abilities, "drifts" in t.abilities) for t in troops}) > 1:
-            yield "fliers and Silver Towers cannot share a detachment with other troops"
+        elif len({_APART.intersection(troop.abilities) for troop in troops}) > 1:
+            yield "fliers, Silver Towers and turrets cannot share a detachment with other troops"
     pieces = card.pieces
     if (entry.turret or entry.size) and not (pieces and pieces.turret):
         yield "'turret' and 'size' are only for a stronghold"
@@ -69,6 +72,8 @@ def faults_in_entry(entry: EntrySchema, data: ScenarioSchema) -> Iterator[str]:
         suitable = [name for name, weapon in data.weapons.items() if suits_a_turret(weapon)]
         if turret not in suitable:
             yield unknown("weapon for a turret", turret, suitable)
+    if pieces and entry.mounted:
+        yield "'mounted' is not for a fortification"
     if pieces and entry.at is not None and len(entry.at) > pieces.count:
         yield f"'at' has {len(entry.at)} places, and the card has {pieces.count} pieces"
 

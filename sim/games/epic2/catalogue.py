@@ -11,7 +11,7 @@ from sim.games.epic2.schema import RulesSchema
 from sim.games.epic2.titans import fitting
 from terrain import Feature, FileError, Table, TableError
 from terrain.files import read_toml
-from terrain.validation import unknown
+from terrain.validation import unknown, validated
 
 _DATA = Path(__file__).parent / "data"
 _SECTIONS = ("templates", "weapons", "hulls", "troops", "grounds", "cards")
@@ -27,11 +27,25 @@ def built_in() -> dict[str, Any]:
     return completed(given, {}, _SECTIONS, _DATA)
 
 
+@cache
+def _checked() -> dict[str, Any]:
+    """The built-in sections as a schema's objects, which pydantic need not read again."""
+    whole = {"version": 1, "game": "epic2", "table": {}} | built_in()
+    rules = validated(RulesSchema, whole, _DATA)
+    return {section: getattr(rules, section) for section in _SECTIONS}
+
+
+def is_built_in(data: RulesSchema, section: str, name: str) -> bool:
+    """Whether an entry is a built-in one that the file has left as it was."""
+    return bool(getattr(data, section)[name] == _checked()[section].get(name))
+
+
 def with_built_ins(data: Mapping[str, Any], source: object) -> dict[str, Any]:
     table = data.get("table", {})
     if isinstance(table, dict) and "map" not in table:
         table = _USUAL_TABLE | table
-    return completed({**data, "table": table}, built_in(), _SECTIONS, source)
+    own = [section for section in _SECTIONS if section in data]
+    return _checked() | completed({**data, "table": table}, built_in(), own, source)
 
 
 def table_of(data: RulesSchema, source: Path) -> tuple[Table, list[Feature]]:
@@ -79,5 +93,8 @@ def faults_in_figures(data: RulesSchema) -> Iterator[str]:
         for model in card.bounties:
             if model not in data.troops:
                 yield f"cards.{name}.bounties: {unknown('troop', model, data.troops)}"
+        troops = [data.troops.get(model) for models in card.detachments for model in models]
+        if card.mob and any(troop and troop.kind != "gargant" for troop in troops):
+            yield f"cards.{name}.mob: a Big Mob has only Gargants"
         if card.pieces and card.pieces.kind not in data.grounds:
             yield f"cards.{name}.pieces: {unknown('kind', card.pieces.kind, data.grounds)}"

@@ -1,6 +1,9 @@
 """Before the battle: table edges, objectives, and setting up."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import chain, zip_longest
 from typing import Any
 
 from geometry import TOLERANCE, Pose
@@ -29,6 +32,7 @@ OBJECTIVES, ASSAULT_OBJECTIVES = 8, 4
 OBJECTIVES_APART, OBJECTIVES_IN, ATTACKERS_DEPTH = 25.0, 20.0, 15.0
 
 _LEAST_DEPTH, _PLACES = 8.0, 60
+_EASINGS = (0, 6, 12, 24, 48, 96)
 
 
 def choose_edges(state: State, clerk: Clerk) -> Asking[None]:
@@ -139,14 +143,13 @@ def due(state: State, clerk: Clerk) -> list[str]:
     for given in waiting:
         if given.poses:
             put_down(state, clerk, given.id, given.poses)
-    free = [each for each in waiting if not each.poses and not each.members[0].can("emplaced")]
+    # A turret went down with its stronghold.
+    free = [d for d in waiting if not d.poses and d.members[0].post not in state.forces.works]
     queues = [
         [d.id for d in free if d.side == side and afoot(state, d.id)] for side in state.players
     ]
-    if state.scenario.data.defender:
-        return [*queues[0], *queues[1]]
-    return sorted(
-        [*queues[0], *queues[1]], key=lambda name: next(q.index(name) for q in queues if name in q)
+    return list(
+        filter(None, chain(*(queues if state.scenario.data.defender else zip_longest(*queues))))
     )
 
 
@@ -187,10 +190,25 @@ def checked_poses(
 
 
 def set_up_next(state: State, clerk: Clerk) -> Asking[None]:
+    """If earlier choices have left no room in the zone, it grows deeper."""
     name = state.pending.pop(0)
-    side, units = state.owner(name), afoot(state, name)
-    zone = zone_of(state, side)
+    side = state.owner(name)
+    usual = zone_of(state, side)
+    for wider in _EASINGS:
+        zone = replace(usual, depth=usual.depth + wider)
+        if (decision := _setting_up(state, name, zone)).can_be_answered():
+            if wider:
+                text = f"There is no room to set up {name}, so its zone grows by {wider:g} cm."
+                told = {"side": side, "detachment": name, "wider": wider, **zone_to_json(zone)}
+                state.tell(clerk, "eased", **told, text=text)
+            break
+    put_down(state, clerk, name, (yield decision))
 
+
+def _setting_up(state: State, name: str, zone: Band) -> Decision:
+    units = afoot(state, name)
+
+    @cache
     def huddle(n: int) -> Any:
         return placing.huddle(state, units, zone.spot(*spread(n)), zone.edge.inward, zone)
 
@@ -198,13 +216,5 @@ def set_up_next(state: State, clerk: Clerk) -> Asking[None]:
         return checked_poses(state, name, answer, "Setting Up", zone)
 
     facts = {"models": [unit.id for unit in units], "zone": zone}
-    poses = yield Decision(
-        Kind.POSE,
-        side,
-        "set-up",
-        name,
-        check,
-        lambda: Numbered((), huddle, _PLACES // 2, ()),
-        facts,
-    )
-    put_down(state, clerk, name, poses)
+    proposals = Numbered((), huddle, _PLACES // 2, ())
+    return Decision(Kind.POSE, state.owner(name), "set-up", name, check, lambda: proposals, facts)

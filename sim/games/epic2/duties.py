@@ -9,13 +9,15 @@ from sim.engine.errors import IllegalAnswerError
 from sim.engine.paths import length_of, steps_of
 from sim.games.epic2 import gaits, sight
 from sim.games.epic2.forces import Unit
-from sim.games.epic2.kernels import moving
+from sim.games.epic2.kernels import kinds, moving
 from sim.games.epic2.state import State
-from sim.games.epic2.terms import Move, Order, Plan, Status
+from sim.games.epic2.terms import CONTACT, Move, Order, Plan, Status
 
 
 def nearest_enemy(state: State, unit: Unit) -> tuple[float, Unit | None]:
-    gaps = sight.near(state, sight.stance(state, unit), math.inf, state.enemy_kinds(unit))
+    """A Gargant takes no notice of fliers at high level, which it could never reach."""
+    wanted = state.enemy_kinds(unit) & (kinds.ANY_LOW if unit.troop.gargant else kinds.ANY_MODEL)
+    gaps = sight.near(state, sight.stance(state, unit), math.inf, wanted)
     foe = min(gaps, key=gaps.__getitem__, default=None)
     return (gaps[foe] if foe else math.inf), foe
 
@@ -27,42 +29,59 @@ def must_move(state: State, movers: Sequence[Unit]) -> bool:
 def shortfalls(
     before: State, after: State, movers: Sequence[Unit], plan: Plan
 ) -> Iterator[IllegalAnswerError]:
-    """Where a plan does less than it must. That is excused when the rules find no better."""
-    moves = {move.model: move for move in plan}
+    """One for each model that does less than it must."""
+    paths = {move.model: move.path for move in plan}
     for unit in movers:
-        least = gaits.limits(before, unit).least
-        if not least or unit.id not in before.poses or unit.id not in after.poses:
-            continue
-        gone = length_of(steps_of(moves[unit.id].path)) if unit.id in moves else 0.0
-        order, (was, foe) = before.order_of(unit), nearest_enemy(before, unit)
-        rule = "Fall Back" if order is Order.FALL_BACK else "Great Gargant Datacard"
-        rule = "Daemon Engines" if unit.troop.flies else rule
-        if unit.troop.gargant and unit in sight.contacts(after):
-            continue
-        if gone < least - TOLERANCE:
-            yield IllegalAnswerError(
-                rule, f"{unit} moves {gone:.2f} cm, and must move {least:g} cm"
-            )
-        elif foe and order is Order.FALL_BACK and (now := nearest_enemy(after, unit)[0]) <= was:
-            fault = f"ends {now:.2f} cm from the enemy, no further than it began ({was:.2f} cm)"
-            yield IllegalAnswerError(rule, f"{unit} {fault}")
-        elif foe and unit.troop.gargant:
-            now = min(sight.gap(after, unit, each) for each in after.members(foe.detachment))
-            if was - now < gone / 2 - TOLERANCE:
-                fault = f"closes on {foe.detachment} by {was - now:.2f} cm, under half of its move"
-                yield IllegalAnswerError(rule, f"{unit} {fault}")
+        if gaits.limits(before, unit).least and unit.id in before.poses and unit.id in after.poses:
+            length = length_of(steps_of(paths.get(unit.id, ())))
+            if fault := _shortfall(before, after, unit, length):
+                yield IllegalAnswerError(_rule_for(before, unit), f"{unit} {fault}")
 
 
-def check_retreat(before: State, after: State, plan: Plan) -> None:
-    """Even a detachment that cannot get away may not fall back towards the enemy."""
+def _rule_for(state: State, unit: Unit) -> str:
+    if state.order_of(unit) is Order.FALL_BACK:
+        return "Fall Back"
+    return "Daemon Engines" if unit.troop.flies else "Great Gargant Datacard"
+
+
+def _shortfall(before: State, after: State, unit: Unit, length: float) -> str:
+    limits, (was, foe) = gaits.limits(before, unit), nearest_enemy(before, unit)
+    flees = before.order_of(unit) is Order.FALL_BACK
+    now = _gap_to(after, unit, foe.detachment) if foe and unit.troop.gargant else math.inf
+    if now <= CONTACT + TOLERANCE:
+        return ""
+    # Slow going counts at what it costs, and a retreat only by how far it gets.
+    share = after.travelled.get(unit.id, 0.0) - before.travelled.get(unit.id, 0.0)
+    gone = max(length, share * limits.most)
+    if flees and length:
+        gone *= abs(after.poses[unit.id].at - before.poses[unit.id].at) / length
+    if gone < limits.least - TOLERANCE:
+        return f"moves {gone:.2f} cm, and must move {limits.least:g} cm"
+    if foe and flees and (now := nearest_enemy(after, unit)[0]) <= was:
+        return f"ends {now:.2f} cm from the enemy, no further than it began ({was:.2f} cm)"
+    if foe and unit.troop.gargant and was - now < length / 2 - TOLERANCE:
+        return f"closes on {foe.detachment} by {was - now:.2f} cm, under half of its move"
+    return ""
+
+
+def _gap_to(state: State, unit: Unit, detachment: str) -> float:
+    return min(sight.gap(state, unit, each) for each in state.members(detachment))
+
+
+def check_direction(before: State, after: State, plan: Plan) -> None:
+    """Even one that cannot do all that it must may not fall back forwards, or charge away."""
     for unit in (before.forces.units[move.model] for move in plan):
-        fleeing = before.order_of(unit) is Order.FALL_BACK and not unit.troop.flies
-        if fleeing and (was := before.body(unit)) and (now := after.body(unit)):
-            closer = nearest_enemy(before, was)[0] - nearest_enemy(after, now)[0]
-            if closer > TOLERANCE:
-                raise IllegalAnswerError(
-                    "Fall Back", f"{unit} ends {closer:.2f} cm nearer the enemy"
-                )
+        order, fault = before.order_of(unit), ""
+        if order is Order.FALL_BACK and not unit.troop.flies:
+            was, now = (nearest_enemy(s, s.body(unit) or unit)[0] for s in (before, after))
+            if now < was - TOLERANCE:
+                fault = f"ends {was - now:.2f} cm nearer the enemy"
+        elif order is Order.CHARGE and unit.troop.gargant:
+            was, foe = nearest_enemy(before, unit)
+            if foe and (now := _gap_to(after, unit, foe.detachment)) > was + TOLERANCE:
+                fault = f"ends {now - was:.2f} cm further from {foe.detachment}, the nearest enemy"
+        if fault:
+            raise IllegalAnswerError(_rule_for(before, unit), f"{unit} {fault}")
 
 
 def check_level(state: State, detachment: str) -> None:

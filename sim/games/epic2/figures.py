@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from sim.engine.catalogues import Sources
+from terrain.lengths import LONGEST, centimetres
 from terrain.validation import Length, Name, Schema, Size, Spot
 
 MOST_MODELS = 2000
@@ -104,11 +105,20 @@ Rows = Annotated[list[Annotated[str, Field(max_length=500)]], Field(min_length=1
 _NO_ROLL = ("harpoon", "ball", "vortex", "purge-psyker", "destroy-daemon", "wind-blast")
 
 
+def _range(given: object) -> object:
+    """One plain message, where pydantic would give one for each member of the union."""
+    if given in (None, "unlimited"):
+        return given
+    if not 0 < (length := centimetres(given)) <= LONGEST:
+        raise ValueError(f'should be above 0 and at most {LONGEST:g} cm, or "unlimited"')
+    return length
+
+
 class FireSchema(Schema):
     """One way of firing."""
 
     effect: Effect = "hits"
-    range: Size | Literal["unlimited"] | None = None
+    range: Annotated[float | Literal["unlimited"] | None, BeforeValidator(_range)] = None
     dice: Annotated[int, Field(ge=1, le=50, strict=True)] = 1
     to_hit: Annotated[int, Field(ge=2, le=9, strict=True)] | None = None
     points: Annotated[int, Field(ge=1, le=100, strict=True)] | None = None
@@ -154,10 +164,18 @@ class WeaponSchema(FireSchema):
     def ways(self) -> dict[str | None, FireSchema]:
         return {**self.modes} if self.modes else {None: self} if self.fires else {}  # type: ignore[dict-item]
 
+    @property
+    def _idle_figures(self) -> list[str]:
+        keys = ("dice", "save", "damage", "buildings", "template", "arc")
+        return [key for key in keys if getattr(self, key) != FireSchema.model_fields[key].default]
+
     @model_validator(mode="after")
     def _one_form(self) -> Self:
         if self.modes and self.fires:
             raise ValueError("a weapon with 'modes' has its figures in them")
+        if not self.fires and (idle := self._idle_figures):
+            fix = "give it in each of the 'modes'" if self.modes else "give a 'range' and 'to_hit'"
+            raise ValueError(f"its {idle[0]!r} would do nothing: {fix}")
         if not all(mode.fires for mode in self.modes.values()):
             raise ValueError("each of the 'modes' needs a 'range'")
         if {"reloads", "loads-each-turn"} & {*self.rules} and not any(
@@ -196,6 +214,8 @@ class TroopSchema(Schema):
         giant = self.kind in ("titan", "gargant")
         if not (self.diameter or (self.length and self.width and not giant)):
             raise ValueError("give a 'diameter'" + ", or a 'length' and a 'width'" * (not giant))
+        if self.diameter and (self.length or self.width):
+            raise ValueError("a round base has a 'diameter', and no 'length' or 'width'")
         if giant != (self.hull is not None):
             raise ValueError('a \'hull\' goes with kind = "titan" or "gargant"')
         if self.weapons if giant else self.mounts:
@@ -204,8 +224,16 @@ class TroopSchema(Schema):
             raise ValueError("a Titan or Gargant walks: remove the ability by which it does not")
         if self.carries and self.kind not in ("vehicle", "super-heavy"):
             raise ValueError("only a vehicle 'carries' stands")
-        if self.least_move > self.move or (self.charge and self.charge[0] > self.charge[1]):
-            raise ValueError("the least move is more than the most")
+        if "flier" in self.abilities and self.kind == "infantry":
+            raise ValueError('a "flier" is a vehicle: a stand may have "jump-packs"')
+        if self.least_move and "flier" not in self.abilities:
+            raise ValueError("only a flier has a 'least_move'")
+        if self.charge and self.kind != "gargant":
+            raise ValueError("only a Gargant has a 'charge': all else charge at twice their 'move'")
+        if self.least_move > self.move:
+            raise ValueError("the 'least_move' is more than the 'move'")
+        if self.charge and self.charge[0] > self.charge[1]:
+            raise ValueError("'charge' is the least and then the most")
         return self
 
 
@@ -277,6 +305,8 @@ class CardSchema(Schema):
             raise ValueError("a fortification has 'pieces'; any other card has 'detachments'")
         if self.break_point and self.bounties:
             raise ValueError("give a 'break_point' or 'bounties', not both")
+        if self.victory_points and not self.break_point:
+            raise ValueError("'victory_points' need a 'break_point': or else give 'bounties'")
         if (self.break_point or 0) > sum(sum(each.values()) for each in self.detachments):
             raise ValueError("the 'break_point' is more than its models")
         return self

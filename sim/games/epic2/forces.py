@@ -62,6 +62,7 @@ class Work(NamedTuple):
     side: str
     figures: PiecesSchema
     pose: Pose | None
+    card: str
 
 
 class Card(NamedTuple):

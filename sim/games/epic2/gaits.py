@@ -3,12 +3,12 @@
 import math
 from typing import NamedTuple
 
+from geometry.batches import with_scratch
 from geometry.kernels.layout import Layout
 from sim.games.epic2 import sight
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.ground import Column, Going, Mover
-from sim.games.epic2.kernels import kinds
-from sim.games.epic2.kernels.moving import Gait
+from sim.games.epic2.kernels import kinds, moving
 from sim.games.epic2.state import Field, State
 from sim.games.epic2.terms import Order, Status
 from sim.games.epic2.titans.condition import FEET, Wound
@@ -33,11 +33,10 @@ class Limits(NamedTuple):
 def limits(state: State, unit: Unit) -> Limits:
     """What its orders and its damage allow in a whole turn."""
     troop, order = unit.troop, state.order_of(unit)
-    double = order in (Order.CHARGE, Order.FALL_BACK, Order.COMMAND)
+    # A Silver Tower's move is its most, even when it falls back.
+    double = order in (Order.CHARGE, Order.FALL_BACK, Order.COMMAND) and not unit.can("drifts")
     most = troop.move * (3 if state.has(unit, Status.HOWLING) else 2 if double else 1)
-    least = max(
-        troop.figures.least_move, troop.move * (order is Order.FALL_BACK and not troop.flies)
-    )
+    least = most / 2 if order is Order.FALL_BACK and not troop.flies else troop.figures.least_move
     if not troop.hull:
         return Limits(most, least)
     if order is Order.CHARGE and troop.figures.charge:
@@ -63,6 +62,8 @@ def why_still(state: State, unit: Unit, contacts: dict[Unit, list[Unit]]) -> str
         carrier = state.forces.units[state.aboard[unit.id]]
         if carrier.troop.giant:
             return "is in a Corvus assault pod"
+        if state.has(carrier, Status.HIGH):
+            return "is at high level"
         left = limits(state, unit).most * (1 - state.travelled.get(unit.id, 0.0))
         return "" if left >= BOARDING - 1e-9 else "has too little of its move left to get out"
     if condition := state.conditions.get(unit.id):
@@ -89,19 +90,14 @@ def mover_of(field: Field, unit: Unit, *, crosses_wire: bool = True, wary: bool 
     free = crosses_wire or troop.giant or flies_over(unit) or unit.can("clears-paths")
     wire = not free and bool(field.ground.wire)
     mover = Mover(column, wire, wary=wary and bool(field.ground.minefields))
-    if unit.id in field.poses and Wound.LIMPING in _wounds(field, unit):
+    if troop.giant and unit.id in field.poses and Wound.LIMPING in field.conditions[unit.id].wounds:
         # One that is lamed in difficult terrain has not entered it, and may walk out.
-        slow = (
-            each
-            for each in field.ground.pieces.values()
-            if field.ground.going_in(each, mover) == kinds.SLOW
-        )
-        return mover._replace(limping=all(sight.gap(field, unit, each) > 0 for each in slow))
+        lame, pose, ground = mover._replace(limping=True), field.poses[unit.id], (kinds.SLOW, 0)
+        gait = ground, ground, False, field.ground.corner
+        where = layout_for(field, field.ground.going(lame._replace(wary=False))), unit.figure, gait
+        if not with_scratch(moving.in_the_way, *where, pose.at, pose.heading)[0]:
+            return lame
     return mover
-
-
-def _wounds(field: Field, unit: Unit) -> frozenset[Wound]:
-    return field.conditions[unit.id].wounds if unit.id in field.conditions else frozenset()
 
 
 def layout_for(field: Field, going: Going) -> Layout:
@@ -110,7 +106,7 @@ def layout_for(field: Field, going: Going) -> Layout:
     return Layout(going.obstacles.packed, going.obstacles.grid, own.outlines, own.figures)
 
 
-def gait_of(field: Field, unit: Unit, high: bool = False) -> Gait:
+def gait_of(field: Field, unit: Unit, high: bool = False) -> moving.Gait:
     """Friends can be passed through, but every base needs room of its own to stop in."""
     areas = 0
     if not high and field.forces.areas:

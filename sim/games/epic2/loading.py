@@ -12,7 +12,7 @@ from sim.games.epic2.catalogue import faults_in_figures, table_of, with_built_in
 from sim.games.epic2.figures import MOST_MODELS
 from sim.games.epic2.muster import muster
 from sim.games.epic2.scenario import Scenario
-from sim.games.epic2.schema import ScenarioSchema
+from sim.games.epic2.schema import FROM_CENTRE, ScenarioSchema
 from terrain import Edge, FileError
 from terrain.validation import unknown, validated
 
@@ -38,6 +38,8 @@ def _faults_in_sides(data: ScenarioSchema) -> Iterator[str]:
         yield f"sides: a battle has two sides, not {len(data.sides)}: give each a [sides.NAME]"
     if data.defender and data.defender not in data.sides:
         yield f"defender: {unknown('side', data.defender, data.sides)}"
+    if data.defender and data.from_centre != FROM_CENTRE:
+        yield "from_centre: an assault has its own zones: remove this key, or 'defender'"
     edges = [Edge(side.edge) for side in data.sides.values() if side.edge]
     if len(edges) == 2 and edges[0].opposite is not edges[1]:
         yield f"sides: the edges must be opposite, not {edges[0]} and {edges[1]}"
@@ -67,22 +69,23 @@ def _faults_in_armies(data: ScenarioSchema) -> Iterator[str]:
 
 def _faults_in_places(scenario: Scenario) -> Iterator[str]:
     state, forces = scenario.start(0), scenario.forces
-    for name in state.ground.pieces.keys() & {*forces.works, *forces.units}:
+    for name in sorted(state.ground.pieces.keys() & {*forces.works, *forces.units}):
         yield f"table: the id {name!r} is that of a model or a fortification: choose another"
     for x, y in scenario.data.objectives or ():
         if not state.ground.table.holds(complex(x, y)):
             yield f"objectives: ({x:g}, {y:g}) is off the table"
-    side = ""
+    card = ""
     try:
         for work in forces.works.values():
             if work.pose is not None:
-                side = work.side
+                card = work.card
                 fortifications.check_site(state, work, work.pose)
                 state.change_ground(fortifications.piece_of(work, work.pose))
         for given in forces.detachments.values():
-            side = given.side
+            card = given.card
             for unit, pose in zip(deployment.afoot(state, given.id), given.poses, strict=False):
                 placing.check_standing(state, unit, pose, "")
                 state.place(unit, pose)
     except IllegalAnswerError as error:
-        yield f"sides.{side}.cards: {error.fault}: change its 'at'"
+        side, number = forces.cards[card].side, card.rpartition("-")[2]
+        yield f"sides.{side}.cards[{number}].at: {error.fault}"

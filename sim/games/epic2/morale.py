@@ -17,17 +17,16 @@ _TOLD = {
 def morale_of(state: State, detachment: str) -> int | None:
     """The score that it needs; none for a command unit or a Titan, which never tests."""
     given = state.forces.detachments[detachment]
-    return None if given.command else given.members[0].troop.figures.morale
+    lead = given.members[0].troop
+    return None if given.command or lead.giant else lead.figures.morale
 
 
 def test(state: State, clerk: Clerk, detachment: str, why: str) -> None:
     """A detachment that fails goes onto fall back orders at once."""
-    if morale_of(state, detachment) is None or detachment in state.shaken:
+    members = state.survivors(detachment)
+    if not members or morale_of(state, detachment) is None or detachment in state.shaken:
         return
-    if state.survivors(detachment) and not _passes(
-        state, clerk, detachment, why, "pass", "fall-back"
-    ):
-        members = state.survivors(detachment)
+    if not _passes(state, clerk, detachment, why, "pass", "fall-back"):
         state.shaken[detachment], state.orders[detachment] = state.turn, Order.FALL_BACK
         state.tell(clerk, "ordered", detachment=detachment, order=str(Order.FALL_BACK))
         state.drop_status(clerk, Status.DUG_IN, members)
@@ -98,10 +97,15 @@ def end_phase(state: State, clerk: Clerk) -> None:
     for card in state.forces.cards.values():
         limit = card.figures.break_point
         if limit and card.id not in state.broken and (lost := losses(state, card)) >= limit:
-            state.broken |= {card.id}
-            text = f"{state.scenario.name_of(card.side)}'s {card.name} is broken, with {lost} lost."
-            told = {"side": card.side, "detachments": card.detachments, "losses": lost}
-            state.tell(clerk, "broken", card=card.id, **told, text=text)
-            for name in card.detachments:
-                if not state.forces.detachments[name].members[0].post:
-                    test(state, clerk, name, "broken")
+            _break(state, clerk, card, lost)
+
+
+def _break(state: State, clerk: Clerk, card: Card, lost: int) -> None:
+    state.broken |= {card.id}
+    how = "gives up its victory points" if card.members[0].troop.giant else "is broken"
+    text = f"{state.scenario.name_of(card.side)}'s {card.name} card {how}, with {lost} lost."
+    told = {"side": card.side, "detachments": card.detachments, "losses": lost}
+    state.tell(clerk, "broken", card=card.id, **told, text=text)
+    # What comes free with a Titan is not among the card's members, and does not test.
+    for name in dict.fromkeys(unit.detachment for unit in card.members):
+        test(state, clerk, name, "broken")

@@ -4,10 +4,12 @@ from itertools import pairwise
 
 from geometry import TOLERANCE
 from geometry.batches import with_scratch
+from geometry.kernels.driving import overhang
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.paths import Step, length_of, steps_of
 from sim.games.epic2 import gaits, placing, sight
 from sim.games.epic2.forces import Unit
+from sim.games.epic2.ground import Going
 from sim.games.epic2.kernels import kinds, moving
 from sim.games.epic2.state import State
 from sim.games.epic2.terms import CONTACT, Move, Order, Status
@@ -23,34 +25,36 @@ def is_high(state: State, unit: Unit, move: Move) -> bool:
 def share_used(state: State, unit: Unit, move: Move) -> float:
     """The share of its move that a legal move takes. An illegal one raises."""
     steps, limits = steps_of(move.path), gaits.limits(state, unit)
-    doors = gaits.BOARDING * ((unit.id in state.aboard) + (move.into is not None))
-    most = limits.most * (1 - state.travelled.get(unit.id, 0.0))
-    _check_distance(state, unit, length_of(steps) + doors, most + gaits.ROAD_BONUS, most)
     _check_steps(unit, steps, limits)
-    cost, on_road = _cost(state, unit, move, steps)
-    bonus = gaits.ROAD_BONUS * (on_road and not unit.troop.giant)
-    _check_distance(state, unit, cost + doors, most + bonus, most + bonus, cost - length_of(steps))
-    _check_doors(state, unit, move)
+    length = length_of(steps) + _check_doors(state, unit, move)
+    left = limits.most * (1 - state.travelled.get(unit.id, 0.0))
+    if length > left + gaits.ROAD_BONUS + TOLERANCE:
+        raise _too_far(state, unit, length, left)
+    order = state.order_of(unit)
+    advances = order is Order.ADVANCE
+    if order is Order.COMMAND and state.ground.wire:
+        # It has no orders, and counts as advancing when it does no more than that would allow.
+        advances = length <= left - limits.most / 2 + TOLERANCE and not touched(state, unit, move)
+    hindered, on_road = _run(state, unit, move, steps, advances)
+    bonus = gaits.ROAD_BONUS if on_road and limits.most and not unit.troop.giant else 0.0
+    if (cost := length + hindered) > left + bonus + TOLERANCE:
+        raise _too_far(state, unit, cost, left + bonus, hindered)
     if move.into is None:
-        high = is_high(state, unit, move)
-        placing.check_standing(state, unit, move.path[-1], "Movement", high)
-        _check_contact(state, unit, move)
-    return min((cost + doors) / (limits.most + bonus), 1.0) if cost + doors else 0.0
+        placing.check_standing(state, unit, move.path[-1], "Movement", is_high(state, unit, move))
+        if not gaits.may_engage(state, unit) and (foes := touched(state, unit, move)):
+            raise IllegalAnswerError("Orders", f"{unit} needs charge orders to touch {foes[0]}")
+    return min(cost / max(limits.most + bonus, TOLERANCE), 1.0)
 
 
-def _check_distance(
-    state: State, unit: Unit, cost: float, most: float, shown: float, hindered: float = 0.0
-) -> None:
-    if cost > most + TOLERANCE:
-        order = state.order_of(unit)
-        notes = (
-            f" on {order.words} orders" * (order not in (Order.COMMAND, Order.DRIFT))
-            if order
-            else ""
-        )
-        notes += f", with {hindered:.2f} cm for the going" * (hindered > TOLERANCE)
-        limit = f"{round(shown, 2):g}"
-        raise IllegalAnswerError("Movement", f"{unit} moves {cost:.2f} cm{notes}, limit {limit} cm")
+def _too_far(
+    state: State, unit: Unit, cost: float, most: float, hindered: float = 0.0
+) -> IllegalAnswerError:
+    fault = f"{unit} moves {cost:.2f} cm"
+    if (order := state.order_of(unit)) and order not in (Order.COMMAND, Order.DRIFT):
+        fault += f" on {order.words} orders"
+    if hindered > TOLERANCE:
+        fault += f", with {hindered:.2f} cm for the going"
+    return IllegalAnswerError("Movement", f"{fault}, limit {round(most, 2):g} cm")
 
 
 def _check_steps(unit: Unit, steps: list[Step], limits: gaits.Limits) -> None:
@@ -67,15 +71,13 @@ def _check_steps(unit: Unit, steps: list[Step], limits: gaits.Limits) -> None:
             raise IllegalAnswerError("Daemon Engines", f"{unit} cannot turn at the end of its move")
 
 
-def _cost(state: State, unit: Unit, move: Move, steps: list[Step]) -> tuple[float, bool]:
-    """What the runs cost, and whether all of them are on a road."""
-    order, whole = state.order_of(unit), length_of(steps)
-    # A command unit has no orders, and advances when it goes no further than its move.
-    gentle = order is Order.COMMAND and whole <= unit.troop.move + TOLERANCE
-    mover = gaits.mover_of(state, unit, crosses_wire=gentle or order is Order.ADVANCE)
-    going = state.ground.going(mover)
-    gait = gaits.gait_of(state, unit, is_high(state, unit, move))
-    where = gaits.layout_for(state, going), unit.figure, gait
+def _run(
+    state: State, unit: Unit, move: Move, steps: list[Step], advances: bool
+) -> tuple[float, bool]:
+    """What the runs cost beyond their length, and whether all of them are on a road."""
+    going = state.ground.going(gaits.mover_of(state, unit, crosses_wire=advances))
+    layout = gaits.layout_for(state, going)
+    where = layout, unit.figure, gaits.gait_of(state, unit, is_high(state, unit, move))
     cost = road = 0.0
     for step, (start, end) in zip(steps, pairwise(move.path), strict=True):
         if step.pivot:
@@ -84,36 +86,37 @@ def _cost(state: State, unit: Unit, move: Move, steps: list[Step]) -> tuple[floa
             moving.run, *where, start.at, start.heading, end.at
         )
         if strikes:
-            what = placing.named(state, going, struck)
-            piece = state.ground.pieces.get(what)
-            if piece and state.ground.kinds[piece.kind].wire:
-                raise IllegalAnswerError(
-                    "Razor Wire", f"{unit} needs advance orders to cross {what}"
-                )
-            fault = (
-                f"{unit} strikes {what} {free:.2f} cm into a run of {abs(end.at - start.at):.2f}"
-            )
-            raise IllegalAnswerError("Movement", f"{fault} cm")
-        if not state.ground.table.holds(end.at):
-            raise IllegalAnswerError("Movement", f"{unit} may not leave the table")
+            raise _struck(state, unit, going, struck, free, abs(end.at - start.at))
+        there = end.at, end.heading, state.ground.corner
+        if (over := with_scratch(overhang, layout, unit.figure, *there)) > TOLERANCE:
+            raise IllegalAnswerError("Movement", f"{unit} goes {over:.2f} cm off the table")
         cost += own * (2 if unit.troop.giant and step.amount < 0 else 1)
         road += paved
-    return cost, whole > 0 and road >= whole - TOLERANCE
+    whole = length_of(steps)
+    return cost - whole, whole > 0 and road >= whole - TOLERANCE
 
 
-def _check_doors(state: State, unit: Unit, move: Move) -> None:
-    """A stand gets out at a vehicle's side or from within its outline, and gets in likewise."""
-    doors = (state.aboard.get(unit.id), move.path[0]), (move.into, move.path[-1])
-    for name, pose in doors:
-        if name is not None:
-            vehicle = state.forces.units[name]
-            if (gap := state.board.gap(unit.figure, pose, vehicle.figure)) > CONTACT + TOLERANCE:
-                raise IllegalAnswerError("Transports", f"{unit} is {gap:.2f} cm from {vehicle}")
+def _struck(
+    state: State, unit: Unit, going: Going, struck: int, free: float, length: float
+) -> IllegalAnswerError:
+    what = placing.named(state, going, struck)
+    if (piece := state.ground.pieces.get(what)) and state.ground.kinds[piece.kind].wire:
+        return IllegalAnswerError("Razor Wire", f"{unit} needs advance orders to cross {what}")
+    fault = f"{unit} strikes {what} {free:.2f} cm into a run of {length:.2f} cm"
+    return IllegalAnswerError("Movement", fault)
 
 
-def _check_contact(state: State, unit: Unit, move: Move) -> None:
-    if not gaits.may_engage(state, unit) and (foes := touched(state, unit, move)):
-        raise IllegalAnswerError("Orders", f"{unit} needs charge orders to touch {foes[0]}")
+def _check_doors(state: State, unit: Unit, move: Move) -> float:
+    """What it pays to get in or out, which it does at a vehicle's side or within its outline."""
+    carrier = state.aboard.get(unit.id)
+    if carrier and move.into:
+        raise IllegalAnswerError("Transports", f"{unit} cannot both get out and get in")
+    if not (name := carrier or move.into):
+        return 0.0
+    vehicle, door = state.forces.units[name], move.path[0 if carrier else -1]
+    if (gap := state.board.gap(unit.figure, door, vehicle.figure)) > CONTACT + TOLERANCE:
+        raise IllegalAnswerError("Transports", f"{unit} is {gap:.2f} cm from {vehicle}")
+    return gaits.BOARDING
 
 
 def touched(state: State, unit: Unit, move: Move) -> list[Unit]:
@@ -130,6 +133,7 @@ def seats_for(state: State, unit: Unit) -> list[Unit]:
         vehicle
         for vehicle in (state.units_of(state.side_of(unit)) if unit.troop.infantry else ())
         if vehicle.troop.figures.carries > len(state.passengers(vehicle))
+        and not state.has(vehicle, Status.HIGH)
     ]
 
 

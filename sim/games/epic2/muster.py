@@ -93,7 +93,7 @@ class _Roll:
         for pose in [None] * pieces.count if poses is None else poses:
             self._counts[pieces.kind] += 1
             name = f"{pieces.kind}-{self._counts[pieces.kind]}"
-            self.works[name] = Work(name, side, pieces, pose)
+            self.works[name] = Work(name, side, pieces, pose, card)
             if pieces.turret:
                 self._add(initial, side, card, {_TURRET: 1}, name, entry.turret or pieces.turret)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -74,23 +75,38 @@ def chain_limit(unit: Unit) -> float:
     return WARDED_CHAIN if unit.can("drifts") else CHAIN
 
 
-def longest_link(field: Field, detachment: str) -> tuple[float, str]:
-    """The widest gap in a detachment's chain, and the two models that it parts."""
+class Chain(NamedTuple):
+    gap: float = 0.0
+    """The widest that it has to bridge."""
+    between: str = ""
+    breaks: int = 0
+
+
+WHOLE = Chain()
+
+
+def chain_of(field: Field, detachment: str) -> Chain:
+    """A passenger is where its transport is. One that is immobilised does not count."""
     bodies = [each for each in field.bodies(detachment) if not field.has(each, Status.IMMOBILISED)]
     if (count := len(bodies)) < 2:
-        return 0.0, ""
-    members = np.array([unit.figure for unit in bodies])
-    room = np.empty(count, SHAPE), np.empty(count, np.int64), np.empty(count)
+        return WHOLE
+    members, links = np.array([unit.figure for unit in bodies]), np.empty(count)
+    room = np.empty(count, SHAPE), np.empty(count, np.int64), links
     gap, one, other = with_scratch(figures.longest_link, field.board.layout, members, *room)
-    return gap, f"{bodies[one].id} and {bodies[other].id}"
+    limit = chain_limit(field.forces.detachments[detachment].members[0]) + TOLERANCE
+    breaks = int((links > limit).sum()) if gap > limit else 0
+    return Chain(gap, f"{bodies[one].id} and {bodies[other].id}", breaks)
 
 
-def check_chain(field: Field, detachment: str, before: float = 0.0) -> None:
+def check_chain(field: Field, detachment: str, before: Chain = WHOLE) -> None:
     """A chain that losses have broken need not be mended at once, but may not get worse."""
-    limit = chain_limit(field.forces.detachments[detachment].members[0])
-    gap, between = longest_link(field, detachment)
-    if gap > max(limit, before) + TOLERANCE:
-        fault = f"{between} are {gap:.2f} cm apart, limit {max(limit, round(before, 2)):g} cm"
+    limit = max(chain_limit(field.forces.detachments[detachment].members[0]), before.gap)
+    now = chain_of(field, detachment)
+    if now.gap > limit + TOLERANCE:
+        fault = f"{now.between} are {now.gap:.2f} cm apart, limit {round(limit, 2):g} cm"
+        raise IllegalAnswerError("Formation", fault)
+    if now.breaks > before.breaks:
+        fault = f"{detachment} ends in {now.breaks + 1} groups, and began in {before.breaks + 1}"
         raise IllegalAnswerError("Formation", fault)
 
 

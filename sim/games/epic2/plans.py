@@ -1,6 +1,7 @@
 """The choice of moves for a detachment, and the checks on them as a whole."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from sim.engine.decisions import Decision, Kind, as_list, once, option_among
@@ -19,47 +20,32 @@ def movers_of(state: State, detachment: str) -> list[Unit]:
 
 def moving(state: State, detachment: str, movers: Sequence[Unit]) -> Decision:
     """Models move in the order given, each once. Any that is left out stays where it is."""
-    contacts, link = sight.contacts(state), placing.longest_link(state, detachment)[0]
+    contacts, chain = sight.contacts(state), placing.chain_of(state, detachment)
     makers = once(lambda: candidates.proposals(state, detachment, movers))
 
-    def tried(answer: Any) -> tuple[Plan, IllegalAnswerError | None]:
-        trial, plan, seconds = state.copy(), list[Move](), []
-        engaged = set(contacts)
-        for given in as_list(answer, "a detachment's move"):
-            move = _read(trial, detachment, given, contacts, plan)
-            unit = state.forces.units[move.model]
-            if len(move.path) == 1 and not (move.into or move.level or unit.id in trial.aboard):
-                continue
-            share = moves.share_used(trial, unit, move)
-            foes = (
-                []
-                if move.into or not gaits.may_engage(trial, unit)
-                else moves.touched(trial, unit, move)
-            )
-            if foes and engaged.issuperset(foes) and not (unit.troop.giant or unit.troop.flies):
-                seconds.append((move, foes[0]))
-            engaged.update(foes)
-            moves.apply(trial, unit, move, share)
-            plan.append(move)
+    def tried(answer: Any) -> tuple[Plan, list[IllegalAnswerError]]:
+        after, plan = _played(state, detachment, answer, contacts)
         if plan:
-            placing.check_chain(trial, detachment, link)
-            duties.check_level(trial, detachment)
-            duties.check_doubling(state, trial, seconds)
-            duties.check_retreat(state, trial, tuple(plan))
-        return tuple(plan), next(duties.shortfalls(state, trial, movers, tuple(plan)), None)
+            placing.check_chain(after, detachment, chain)
+            duties.check_level(after, detachment)
+            duties.check_direction(state, after, plan)
+        return plan, list(duties.shortfalls(state, after, movers, plan))
 
-    def complies(answer: Any) -> bool:
-        try:
-            return tried(answer)[1] is None
-        except IllegalAnswerError:
-            return False
-
-    can_comply = once(lambda: any(complies(make()) for make in makers()))
+    @once
+    def excused() -> int:
+        """The fewest models that fall short of their least move in any plan on the menu."""
+        fewest = len(movers)
+        for make in makers():
+            with suppress(IllegalAnswerError):
+                fewest = min(fewest, len(tried(make())[1]))
+            if not fewest:
+                break
+        return fewest
 
     def check(answer: Any) -> Plan:
-        plan, shortfall = tried(answer)
-        if shortfall and can_comply():
-            raise shortfall
+        plan, shortfalls = tried(answer)
+        if shortfalls and len(shortfalls) > excused():
+            raise shortfalls[0]
         return plan
 
     facts = {
@@ -68,6 +54,28 @@ def moving(state: State, detachment: str, movers: Sequence[Unit]) -> Decision:
         "limits": {unit.id: _told(state, unit) for unit in movers},
     }
     return Decision(Kind.PATH, state.owner(detachment), "move", detachment, check, makers, facts)
+
+
+def _played(
+    state: State, detachment: str, answer: Any, contacts: dict[Unit, list[Unit]]
+) -> tuple[State, Plan]:
+    """The table after an answer's moves, and those of them that do anything."""
+    after, plan, engaged, seconds = state.copy(), list[Move](), set(contacts), []
+    for given in as_list(answer, "a detachment's move"):
+        move = _read(after, detachment, given, contacts, plan)
+        unit = state.forces.units[move.model]
+        if len(move.path) == 1 and not (move.into or move.level or unit.id in after.aboard):
+            continue
+        share = moves.share_used(after, unit, move)
+        if not move.into and gaits.may_engage(after, unit):
+            foes = moves.touched(after, unit, move)
+            if foes and engaged.issuperset(foes) and not (unit.troop.giant or unit.troop.flies):
+                seconds.append((move, foes[0]))
+            engaged.update(foes)
+        moves.apply(after, unit, move, share)
+        plan.append(move)
+    duties.check_doubling(state, after, seconds)
+    return after, tuple(plan)
 
 
 def _told(state: State, unit: Unit) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
 from sim.engine.protocols import Game
 from sim.games.epic2 import armies, sequence, victory
-from sim.games.epic2.catalogue import built_in
+from sim.games.epic2.catalogue import is_built_in
 from sim.games.epic2.forces import Forces
 from sim.games.epic2.ground import Ground
 from sim.games.epic2.schema import ScenarioSchema
@@ -93,23 +93,19 @@ class Scenario:
         data, given = self.data, self.data.model_dump(mode="json")
         entries = [entry for side in data.sides.values() for entry in side.cards]
         troops = {unit.troop.id: unit.troop for unit in self.forces.roll_call}
-        turrets = {gun.weapon for unit in self.forces.roll_call for gun in unit.troop.guns}
-        weapons = {
-            w for t in troops.values() for w in (*t.figures.weapons, *t.figures.mounts.values())
-        }
+        armed = [unit.troop.figures for unit in self.forces.roll_call]
         used = {
             "cards": {entry.card for entry in entries},
             "troops": troops.keys(),
             "hulls": {troop.figures.hull for troop in troops.values()},
-            "weapons": weapons | turrets,
+            "weapons": {w for each in armed for w in (*each.weapons, *each.mounts.values())},
         }
-        known = built_in()
         for section, names in used.items():
-            # The user's own entries stay too, since others may name them.
+            # What the file added or changed stays too, since other entries may rely on it.
             given[section] = {
                 name: entry
                 for name, entry in given[section].items()
-                if name in names or name not in known[section]
+                if name in names or not is_built_in(data, section, name)
             }
         return given
 

@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from sim.engine.templates import TemplateSchema
 from sim.games.epic2.figures import (
+    MOST_MODELS,
     CardSchema,
     Count,
     GroundSchema,
@@ -17,6 +18,8 @@ from sim.games.epic2.figures import (
 )
 from terrain.schema import TableSchema
 from terrain.validation import Coordinate, Degrees, Length, Name, Schema, Size, Spot
+
+FROM_CENTRE = 40.0
 
 
 class Options(Schema):
@@ -33,7 +36,7 @@ class EntrySchema(Schema):
     card: Name | None = None
     models: Annotated[dict[Name, Count], Field(min_length=1)] | None = None
     points: Points | None = None
-    troops: list[Name] | None = None
+    troops: Annotated[list[Name], Field(min_length=1)] | None = None
     turret: Name | None = None
     size: tuple[Size, Size] | None = None
     mounted: bool = False
@@ -45,6 +48,8 @@ class EntrySchema(Schema):
             raise ValueError("give either a 'card' or some 'models'")
         if self.card and self.points is not None:
             raise ValueError("a card has its own 'points': change them under [cards]")
+        if (count := sum((self.models or {}).values())) > MOST_MODELS:
+            raise ValueError(f"there are {count} 'models', and the limit is {MOST_MODELS}")
         return self
 
 
@@ -77,6 +82,6 @@ class ScenarioSchema(RulesSchema):
     to_win: Annotated[int, Field(ge=1, le=1_000_000, strict=True)] | None = None
     defender: Name | None = None
     """Naming one makes the battle an assault."""
-    from_centre: Length = 40
+    from_centre: Length = FROM_CENTRE
     objectives: Annotated[list[Spot], Field(max_length=40)] | None = None
     sides: dict[Name, SideSchema]

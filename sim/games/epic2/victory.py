@@ -70,7 +70,8 @@ def check(state: State, clerk: Clerk) -> None:
     text = f"Victory points: {tally}, of {scenario.to_win}."
     state.tell(clerk, "points", points=scored, to_win=scenario.to_win, text=text)
     leader = max(scored, key=scored.__getitem__) if len(set(scored.values())) > 1 else None
-    left = {unit.side for unit in state.forces.roll_call if unit.id not in state.fates}
+    detachments = state.forces.detachments.values()
+    left = {d.side for d in detachments if d.id in state.hidden or state.survivors(d.id)}
     won, gone = leader and scored[leader] >= scenario.to_win, len(left) < 2
     if won or gone or state.turn >= scenario.data.turn_limit:
         why = f"{'' if won or not gone else 'an army is destroyed; '}victory points {tally}"

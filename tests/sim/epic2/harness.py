@@ -29,6 +29,8 @@ from pathlib import Path
 from geometry import Pose
 from sim.engine.paths import drive
 from sim.games import game_named
+from sim.games.epic2 import casualties
+from sim.games.epic2.terms import Fate
 from tests.sim import harness
 
 IDLE = dict.fromkeys(("move", "fire", "reveal", "pop-up", "join-charge"), ())
@@ -97,6 +99,11 @@ class Skirmish(harness.Game):
 
     def unit(self, name):
         return self.state.forces.units[name]
+
+    def lose(self, *names):
+        """Take models off as if they had been shot."""
+        for name in names:
+            casualties.remove(self.state, self.battle._clerk, self.unit(name), Fate.SHOT, None)
 
     def idle(self, favourite=None):
         """Stand on first fire or whatever comes first, and decline all that can be declined."""
