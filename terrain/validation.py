@@ -72,7 +72,7 @@ def validated(schema: type[Checked], data: object, source: object) -> Checked:
 
 
 def _described(fault: Mapping[str, Any]) -> str:
-    steps, given = list(fault["loc"]), fault["input"]
+    steps, given = [step for step in fault["loc"] if step != "[key]"], fault["input"]
     message = fault["msg"].removeprefix("Value error, ").replace("Input should", "should")
     if fault["type"] == "missing":
         step = steps.pop()

@@ -93,6 +93,8 @@ def faults_in_figures(data: RulesSchema) -> Iterator[str]:
         for model in card.bounties:
             if model not in data.troops:
                 yield f"cards.{name}.bounties: {unknown('troop', model, data.troops)}"
+        if card.pieces and (turret := card.pieces.turret) and turret not in data.weapons:
+            yield f"cards.{name}.pieces.turret: {unknown('weapon', turret, data.weapons)}"
         troops = [data.troops.get(model) for models in card.detachments for model in models]
         if card.mob and any(troop and troop.kind != "gargant" for troop in troops):
             yield f"cards.{name}.mob: a Big Mob has only Gargants"

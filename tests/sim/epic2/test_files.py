@@ -61,6 +61,7 @@ BOX = 'shape = "box", size = [4, 4], height = 3'
         ("troops.reaver.charge = [5, 9]", "troops.reaver: only a Gargant has a 'charge'"),
         ("troops.silver-tower.width = 3", "troops.silver-tower: a round base has a 'diameter'"),
         ('troops.boyz.abilities = ["flier"]', 'troops.boyz: a "flier" is a vehicle'),
+        ('troops.reaver.mounts.arm = "wrecker"', "troops.reaver.mounts.arm: unknown value 'arm'"),
         ("troops.boyz.carries = 1", "troops.boyz: only a vehicle 'carries'"),
         ('troops.reaver.hull = "reever"', "troops.reaver.hull: unknown hull"),
         (
