@@ -1,10 +1,14 @@
 """Scenario files as users write them: their mistakes, their own figures, and their records."""
 
 import json
+import re
+from pathlib import Path
+from typing import get_args
 
 import pytest
 
 import sim
+from sim.games.epic2 import figures, schema
 from terrain import FileError
 
 BLUE = "{ models = { rhino = 1 } }"
@@ -186,3 +190,21 @@ def test_one_files_figures_do_not_reach_the_next(tmp_path):
 def test_a_warning_when_orks_have_nobody_to_give_them_orders(tmp_path):
     warnings = sim.load(written(tmp_path, blue="{ models = { boyz = 2 } }")).warnings()
     assert warnings == ["blue has no command unit to give its Orks orders"]
+
+
+MANUAL = Path(__file__).parents[3] / "docs" / "games"
+
+
+def test_the_manual_has_every_key_and_word():
+    text = "".join((MANUAL / f"{page}.md").read_text() for page in ("epic2", "epic2-scenarios"))
+    words = {w for each in (figures.Effect, figures.Rule, figures.Ability) for w in get_args(each)}
+    for each in (*vars(figures).values(), *vars(schema).values()):
+        if isinstance(each, type) and each.__module__.startswith("sim.games.epic2"):
+            words |= each.model_fields.keys()
+    assert words - set(re.findall(r"`\[?([\w-]+)", text)) == set()
+
+
+def test_the_manuals_example_loads(tmp_path):
+    example = re.search(r"```toml\n(.*?)```", (MANUAL / "epic2-scenarios.md").read_text(), re.S)
+    forces = sim.load(written(tmp_path, example[1], '{ card = "mortar-battery" }')).forces
+    assert [gun.mount for gun in forces.units["B1c"].troop.guns] == ["mortar", "bolter"]
