@@ -39,7 +39,12 @@ FAR_OFF = [model("rhino", 175, 115)]
 
 def test_heavy_weapons_in_cover_with_a_target_give_first_fire():
     ruin = piece("rubble", 15, 45, 25, 65, 0.5)
-    game = Skirmish([line("devastators", 23, 50, 4)], [line("cultists", 63, 50, 6)], terrain=[ruin])
+    game = Skirmish(
+        [line("devastators", 23, 50, 4)],
+        [line("cultists", 63, 50, 6)],
+        terrain=[ruin],
+        objectives=[[22, 55]],
+    )
     assert choice(game, "order") == "first-fire"
 
 

@@ -90,7 +90,9 @@ def missions(outlook: Outlook) -> dict[str, Mission]:
     found = {}
     for _ in free:
         who, where = divmod(int((fit * needs).argmax()), len(goals))
-        found[free[who].name] = Mission(complex(goals[where]), float(needs[where]))
+        found[free[who].name] = Mission(
+            complex(goals[where]), float(needs[where]) * bool(outlook.objectives)
+        )
         needs[where] *= 0.3 + 0.5 * opposed[where] / (opposed[where] + strengths[who, 0])
         fit[who] = -1
     return found | {group.name: hunt for group in free if (hunt := _hunt(outlook, group))}
