@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from sim.games.epic2 import duties, gaits, marches, moves, strides
+from sim.games.epic2 import duties, gaits, marches, moves, strides, ways
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.state import State
 from sim.games.epic2.terms import MarkerKind, Plan
@@ -28,7 +28,7 @@ def proposals(state: State, detachment: str, movers: Sequence[Unit]) -> Makers:
     goals = [state.poses[each[0].id].at for each in foes]
     goals += sorted(objectives, key=lambda at: abs(at - middle))[:2]
     goals += [middle + away / (abs(away) or 1) * bearing * reach for bearing in _BEARINGS]
-    goals = [marches.on_table(state, goal, 4) for goal in goals]
+    goals = [ways.on_table(state, goal, 4) for goal in goals]
     foes = foes if gaits.may_engage(state, movers[0]) else []
     lead = movers[0].troop
     make = _for_titan if lead.giant else _for_fliers if lead.flies else _for_troops

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
-from geometry import Approach, Pose
+from geometry import Pose
 from geometry.batches import with_scratch
 from geometry.kernels.layout import Layout, Points
 from sim.engine.paths import length_of, steps_of
@@ -15,7 +15,8 @@ from sim.games.epic2.forces import Unit
 from sim.games.epic2.ground import Going
 from sim.games.epic2.kernels import kinds, moving
 from sim.games.epic2.state import State
-from sim.games.epic2.terms import Move, Order, Plan, Status
+from sim.games.epic2.terms import Move, Plan, Status
+from sim.games.epic2.ways import going_of, is_wary, on_table, routes_to
 
 SPARE = 0.02
 """What a planned move leaves unused, so that rounding cannot make it too long."""
@@ -33,32 +34,6 @@ def run_to(path: tuple[Pose, ...], point: complex, walks: bool) -> tuple[Pose, .
     turn = last.bearing_to(point)
     turned = last.turned(turn)
     return (*path, *[turned] * (abs(turn) > 1e-9), turned.ahead(abs(point - last.at)))
-
-
-def on_table(state: State, point: complex, margin: float) -> complex:
-    far = state.ground.corner - margin * (1 + 1j)
-    return complex(min(max(point.real, margin), far.real), min(max(point.imag, margin), far.imag))
-
-
-def _is_wary(state: State, unit: Unit) -> bool:
-    """Whether it keeps off minefields: not one that clears them, or is already in one."""
-    body = state.body(unit)
-    assert body is not None
-    fields = state.ground.minefields
-    return not unit.can("clears-paths") and all(sight.gap(state, body, p) for p, _ in fields)
-
-
-def going_of(state: State, unit: Unit, wary: bool = True) -> Going:
-    """Until it has orders, it supposes that it can cross wire."""
-    advances = state.order_of(unit) in (Order.ADVANCE, None)
-    wary = wary and _is_wary(state, unit)
-    return state.ground.going(gaits.mover_of(state, unit, crosses_wire=advances, wary=wary))
-
-
-def routes_to(state: State, unit: Unit, goal: complex, going: Going | None = None) -> Approach:
-    return (going or going_of(state, unit)).approach(
-        math.ceil(2 * unit.troop.reach + 0.1) / 2, goal
-    )
 
 
 def touches(state: State, move: Move) -> bool:
@@ -199,7 +174,7 @@ class March:
         engaged = sight.contacts(self.trial)
         budget = duties.budget_of(self.state, unit) - SPARE
         start = Move(unit.id, (self.start_of(unit),))
-        wary = self.wary and _is_wary(self.state, unit)
+        wary = self.wary and is_wary(self.state, unit)
         for foe in sorted(foes, key=lambda foe: len(engaged.get(foe, ()))):
             if foe in engaged and not doubling:
                 break

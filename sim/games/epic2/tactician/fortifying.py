@@ -21,6 +21,11 @@ from sim.games.epic2.terms import MarkerKind
 # How far from the defender's edge each row is, as a share of its half of the table.
 _ROWS = {"line": 0.6, "wire": 0.76, "mines": 0.92}
 _OBJECTIVES, _APART = 0.48, 26.0
+# Where terrain is in the way: so many of a piece's widths aside, and centimetres forward.
+_NUDGES = sorted(
+    ((aside / 2, 3.5 * ahead) for aside in range(-6, 7) for ahead in range(-2, 4)),
+    key=lambda nudge: abs(nudge[0]) + abs(nudge[1]) / 3,
+)
 _PATIENCE = 4
 """The turn in which even those that have seen nobody come out."""
 
@@ -57,9 +62,9 @@ def sites(outlook: Outlook, decision: Decision) -> Iterator[Pose | None]:
         across = (ends[flank] + gap + width / 2) * (1 - 2 * flank) if n else 0.0
         ends = [max(ends[0], across + width / 2), max(ends[1], width / 2 - across)]
     depth = _ROWS[row] * decision.facts["zone"].depth
-    ideal, facing = spot_on(state, side, across, depth), state.edges[side].inward
-    for at in (ideal + placing.spiral(21, 3.0)).tolist():
-        yield Pose(round(at.real, 2), round(at.imag, 2), facing)
+    for aside, ahead in _NUDGES:
+        at = spot_on(state, side, across + aside * work.figures.size[1], depth + ahead)
+        yield Pose(round(at.real, 2), round(at.imag, 2), state.edges[side].inward)
     yield None
 
 

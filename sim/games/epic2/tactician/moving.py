@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from sim.games.epic2 import duties, gaits, marches, strides
+from sim.games.epic2 import duties, gaits, marches, strides, ways
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.tactician import ferrying, flying, formations, missions, ordering, storming
 from sim.games.epic2.tactician.missions import Mission
@@ -62,7 +62,7 @@ def _retreats(outlook: Outlook, group: Group, movers: Sequence[Unit]) -> Iterato
     ends = group.at + _WAYS * 1.4 * party[0].troop.move
     enemies = np.array([state.poses[unit.id].at for foe in outlook.foes for unit in foe.afoot])
     room = abs(ends[:, None] - enemies).min(axis=1, initial=999)
-    room -= [3 * abs(at - marches.on_table(state, at, group.spread)) for at in ends.tolist()]
+    room -= [3 * abs(at - ways.on_table(state, at, group.spread)) for at in ends.tolist()]
     for way in _WAYS[np.argsort(-room, kind="stable")[:4]].tolist():
         goals = {u: state.poses[u.id].at + way * 1.4 * u.troop.move for u in party}
         yield marches.March(state, party).close_up(goals)

@@ -12,6 +12,8 @@ from sim.games.epic2.tactician.scoring import Scorer
 from sim.games.epic2.terms import Order, Status
 
 _SHOOTS_FIRST = 1.25
+_MISSILE = 1.5
+"""What it gains to stand still for a missile that needs first fire orders."""
 _HOPE = 0.5
 _DUG_IN = 0.2
 """The share of its worth that a detachment gives up for good by leaving its foxholes."""
@@ -49,9 +51,10 @@ def worth_of_orders(outlook: Outlook, group: Group, mission: Mission | None) -> 
         step = ferrying.ride(step, lead.move) + 2
     spots = scorer.spots(step, run)
     lengths, (place, fire) = scorer.lengths(spots), scorer.weigh(spots)
+    standing = scorer.standing_fire()
     running = place + open_to(scorer, spots, lengths, run)
     worths = {
-        Order.FIRST_FIRE: place[0] + _SHOOTS_FIRST * scorer.standing_fire(),
+        Order.FIRST_FIRE: place[0] + _SHOOTS_FIRST * standing,
         Order.ADVANCE: (place + fire + open_to(scorer, spots, lengths, step)).max() - 0.01,
         Order.CHARGE: running.max() - 0.02 - lead.gargant,
     }
@@ -63,6 +66,10 @@ def worth_of_orders(outlook: Outlook, group: Group, mission: Mission | None) -> 
         worths[Order.CHARGE] += 2
     if site := storming.site_for(outlook, group, run):
         worths[Order.ADVANCE if site[0] < step else Order.CHARGE] += 2
+    if standing and any(
+        (group.lead.id, m) not in outlook.state.spent for m in lead.fitted("needs-first-fire")
+    ):
+        worths[Order.FIRST_FIRE] += _MISSILE
     if outlook.state.has(group.lead, Status.DUG_IN):
         worths[Order.FIRST_FIRE] += _DUG_IN * group.worth
     if _is_pinned(outlook, group):

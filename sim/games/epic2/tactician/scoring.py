@@ -8,16 +8,16 @@ import numpy as np
 
 from geometry.kernels.layout import Floats, Points
 from sim.games.epic2 import gaits, sight
-from sim.games.epic2.marches import going_of, routes_to
 from sim.games.epic2.tactician import missions, stations
 from sim.games.epic2.tactician.cover import cover_of
 from sim.games.epic2.tactician.missions import Mission
 from sim.games.epic2.tactician.outlook import Group, Outlook
 from sim.games.epic2.tactician.valuation import BAND, BANDS, combat_harm
+from sim.games.epic2.ways import going_of, routes_to
 
 _NEXT_TURN = 0.5
 """What next turn's fire counts for."""
-_CAUTION = 0.2
+_CAUTION = 0.25
 """The share of the fire that could reach it that a detachment expects to draw."""
 _COVERED = 0.55
 """What each point of cover leaves of the hits."""

@@ -6,16 +6,16 @@ import numpy as np
 
 from geometry.kernels.layout import Floats, Points
 from sim.games.epic2 import gaits
-from sim.games.epic2.marches import routes_to
 from sim.games.epic2.rulings import BODYGUARD
 from sim.games.epic2.tactician import missions
 from sim.games.epic2.tactician.missions import Mission
 from sim.games.epic2.tactician.outlook import Group, Outlook
 from sim.games.epic2.victory import OBJECTIVE_POINTS, OBJECTIVE_REACH
+from sim.games.epic2.ways import routes_to
 
 _PULL = 0.05
 """Victory points for each centimetre towards an objective, at a stand's pace."""
-_CLAIM = 0.5
+_CLAIM = 0.3
 """What an objective's points count for before the turn is out."""
 _LEADERLESS = 0.25
 """The share of its worth that a detachment wastes in a turn with no orders."""
