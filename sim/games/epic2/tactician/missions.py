@@ -14,6 +14,8 @@ from sim.games.epic2.titans.mobs import SIGNALS
 
 _HUNT = 5
 """How many of its moves away a Titan will go for a fight."""
+_TAKING = 1.4
+"""How much more urgent it is to take an objective that the enemy holds."""
 _THREAT = 45.0
 """An objective is guarded while an enemy is so near to it."""
 
@@ -82,7 +84,7 @@ def missions(outlook: Outlook) -> dict[str, Mission]:
     needs = np.ones(len(goals))
     for n, (_, holder) in enumerate(outlook.objectives):
         guarded = 0.8 if opposed[n] or holder == state.scenario.data.defender else 0.1
-        needs[n] = guarded if holder == outlook.side else 1.4 if holder else 1.0
+        needs[n] = guarded if holder == outlook.side else _TAKING if holder else 1.0
     far = np.maximum(abs(np.array([group.at for group in free])[:, None] - goals) - 12, 0)
     turns = far / np.array([2 * group.pace for group in free])[:, None]
     strengths = np.array([group.worth for group in free])[:, None]

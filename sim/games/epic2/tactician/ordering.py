@@ -11,7 +11,7 @@ from sim.games.epic2.tactician.outlook import Group, Outlook
 from sim.games.epic2.tactician.scoring import Scorer
 from sim.games.epic2.terms import Order, Status
 
-_SHOOTS_FIRST = 1.25
+_SHOOTS_FIRST = 1.5
 _MISSILE = 1.5
 """What it gains to stand still for a missile that needs first fire orders."""
 _HOPE = 0.5

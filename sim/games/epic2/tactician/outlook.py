@@ -131,6 +131,10 @@ class Outlook:
         )
 
     @cached_property
+    def bareness(self) -> Floats:
+        return np.array([valuation.bareness(self.state, foe.afoot[0]) for foe in self.foes])
+
+    @cached_property
     def closing(self) -> Floats:
         """How much nearer each foe is expected to come before the shooting starts."""
         state = self.state

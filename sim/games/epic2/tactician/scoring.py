@@ -12,7 +12,7 @@ from sim.games.epic2.tactician import missions, stations
 from sim.games.epic2.tactician.cover import cover_of
 from sim.games.epic2.tactician.missions import Mission
 from sim.games.epic2.tactician.outlook import Group, Outlook
-from sim.games.epic2.tactician.valuation import BAND, BANDS, combat_harm
+from sim.games.epic2.tactician.valuation import BAND, BANDS, bareness, combat_harm
 from sim.games.epic2.ways import going_of, routes_to
 
 _NEXT_TURN = 0.5
@@ -80,7 +80,7 @@ class Scorer:
         soon = self._bands(gaps - outlook.closing - self.group.pace / 2)
         later = self._dealt(np.maximum(self._outgoing, self._assault()), soon, sees * arcs)
         threat = (self._incoming[np.arange(len(outlook.foes)), now] * seen).sum(axis=1)
-        threat *= _COVERED ** self._cover(spots)
+        threat *= _COVERED ** self._cover(spots) * bareness(self.state, self.group.lead)
         loss = self.group.worth * -np.expm1(-_CAUTION * threat / len(self.group.units))
         return place + _NEXT_TURN * later - loss, fire
 
@@ -143,7 +143,10 @@ class Scorer:
         outlook, group = self.outlook, self.group
         rows, counts = outlook.tables.rows, Counter(unit.troop for unit in group.units)
         fire = sum(count * outlook.tables.fire[rows[troop]] for troop, count in counts.items())
-        fire = np.asarray(fire)[outlook.rows] * (_COVERED**outlook.shelters)[:, None]
+        fire = (
+            np.asarray(fire)[outlook.rows]
+            * (_COVERED**outlook.shelters * outlook.bareness)[:, None]
+        )
         if group.lead.troop.giant:
             damage = self.state.conditions[group.lead.id]
             lost = len((damage.destroyed | damage.damaged) & group.lead.troop.mounts.keys())

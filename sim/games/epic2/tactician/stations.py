@@ -20,6 +20,8 @@ _CLAIM = 0.3
 _LEADERLESS = 0.25
 """The share of its worth that a detachment wastes in a turn with no orders."""
 _CROWDED, _DUG, _SCREENED = 0.3, 0.5, 0.25
+_HEAVY = 6.0
+"""A detachment that is worth more than this is no keener to run errands."""
 _FAR = 999.0
 
 
@@ -40,7 +42,7 @@ def errand(outlook: Outlook, group: Group, mission: Mission | None, spots: Point
         if not gaits.flies_over(body):
             road = routes_to(state, body, mission.goal).distances(rows(spots))[0]
             far = np.where(np.isfinite(road), np.maximum(road, far), far + 30)
-        weight = (0.3 + mission.urgency) * math.sqrt(group.worth / 4 * 10 / group.pace)
+        weight = (0.3 + mission.urgency) * math.sqrt(min(group.worth, _HEAVY) / 4 * 10 / group.pace)
         worth -= _PULL * weight * np.maximum(far - 8, 0)
     elif missions.is_artillery(group.lead):
         worth += _DUG * (spots == group.at)

@@ -91,6 +91,11 @@ def tables_of(forces: Forces) -> Tables:
     return Tables({troop: row for row, troop in enumerate(troops)}, fire, wins)
 
 
+def bareness(state: State, unit: Unit) -> float:
+    """A factor on the tabled harm to a Titan or Gargant, for the shields that it now has."""
+    return 5 / (2 + state.conditions[unit.id].shields) if unit.troop.giant else 1.0
+
+
 def _rating(troop: Troop) -> float:
     """Only to share out the price of a card among its models."""
     guns = sum(
