@@ -11,14 +11,12 @@ from sim.engine.errors import NoSuchMomentError
 from sim.engine.measuring import Measurement
 from sim.engine.records import FORMAT, Record
 from sim.engine.scenes import Scene
-from sim.games import example_scene
+from sim.games import example_scenes
 from sim.library import Source
 from terrain import FileError
 from terrain.files import read_text, read_toml
 from terrain.maps import is_map
 
-EXAMPLE = "scene"
-"""The name of the built-in scene."""
 _ROSTER = '"hulldown-campaign"'
 
 
@@ -30,8 +28,8 @@ class Found(NamedTuple):
 
 def identify(source: Source) -> Found:
     """What a name or a file is. A file is told by what it holds, where its name does not say."""
-    if source == EXAMPLE and not Path(EXAMPLE).is_file():
-        return Found("scene", EXAMPLE, example_scene())
+    if isinstance(source, str) and source in example_scenes() and not Path(source).is_file():
+        return Found("scene", source, example_scenes()[source])
     name, path = library.find_scenario(source)
     if is_map(path):
         return Found("map", name, path)

@@ -31,12 +31,15 @@ def list_scenarios(as_json: AsJson = False) -> None:
 
 def new(
     scenario: Annotated[
-        str, typer.Argument(metavar="SCENARIO", help="A name from `hulldown list`, or `scene`.")
+        str,
+        typer.Argument(
+            metavar="SCENARIO", help="A name from `hulldown list`, `scene` or `epic2/scene`."
+        ),
     ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .toml file.")],
     force: Force = False,
 ) -> None:
-    """Write an editable, commented copy of a scenario or of the example scene."""
+    """Write an editable, commented copy of a scenario or of an example scene."""
     from sim.sources import identify
     from terrain.files import read_text, write_text
 

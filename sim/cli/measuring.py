@@ -17,7 +17,8 @@ def measure(
     source: Annotated[
         str,
         typer.Argument(
-            metavar="SCENE_OR_RECORD", help="A scene, record or scenario; `scene` is an example."
+            metavar="SCENE_OR_RECORD",
+            help="A scene, record or scenario; `scene` and `epic2/scene` are examples.",
         ),
     ],
     model: Annotated[
@@ -26,7 +27,9 @@ def measure(
     target: Annotated[str | None, typer.Option("--to", metavar="ID", help="Its target.")] = None,
     template: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Lay a template: burst, flame, or a burst's diameter."),
+        typer.Option(
+            metavar="NAME", help="Lay one of the game's templates, or a burst's diameter."
+        ),
     ] = None,
     at: Annotated[
         str | None,
@@ -88,7 +91,7 @@ def _ask(
         x, y, facing = _place("--at", at)
         return scene.template(template, (x, y), facing=facing, model=model)
     if at is not None:
-        raise UsageError("--at says where to lay a --template: name one, such as burst")
+        raise UsageError("--at says where to lay a --template: name one, such as flame")
     if model is None:
         models = ", ".join(scene.poses) or "none"
         raise UsageError(f"name a model with --from, or a --template. The models are: {models}")

@@ -1,12 +1,14 @@
 """Answers to a player's questions about a table, in words, as data and ready to draw."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from sim.engine.profiles import Profile
 from sim.engine.records import Record
 from sim.engine.rulings import Point, Ruling, Verdict, rounded
 from terrain.notebook import Drawable
@@ -51,7 +53,13 @@ class Sighting:
     forbidden: str = ""
     """Why there is no shot although the target is in arc, range and sight."""
     further: float = 0.0
-    """What the target's camouflage adds to the range."""
+    """What the target's camouflage or altitude adds to the range."""
+    profile: Profile | None = None
+    """The side view, in a game that has true heights."""
+    save: int | None = None
+    """What the target needs to save against a hit, where that is one die."""
+    remarks: Mapping[str, str] = field(default_factory=dict)
+    """Rows of the answer that the game words for itself."""
 
     @property
     def bands(self) -> list[float]:
@@ -72,8 +80,10 @@ class Sighting:
             "range": self._range(),
             "arc": self._arc(),
             "sight": self._sight(),
+            "height": "",
             "rule": self.rule,
             "to hit": self._to_hit(),
+            **self.remarks,
         }
         told = [f"  {label:<7} {text}" for label, text in rows.items() if text]
         return [f"{self.name}: {ruling.verdict}", *told]
@@ -130,6 +140,7 @@ class Sighting:
             "share_seen": rounded(self.seen.area / whole),
             "share_covered": rounded(self.covered.area / whole),
             "forbidden": self.forbidden or None,
+            **({"profile": self.profile.to_json(), "save": self.save} if self.profile else {}),
         }
 
 
@@ -194,6 +205,10 @@ class ViewMeasurement(Measurement):
     in_range: BaseGeometry
     """The part of `region` that is also in that weapon's range."""
     others: tuple[Glimpse, ...]
+    cell: float | None = None
+    """The side of the squares in which the ground was judged, unless it is exact."""
+    height: float | None = None
+    """That of the model which `region` is for, if not the viewer's own."""
 
     def lines(self) -> list[str]:
         table = self.record.header["table"]
@@ -205,7 +220,13 @@ class ViewMeasurement(Measurement):
             + (f", behind {', '.join(other.in_the_way)}" if other.in_the_way else "")
             for other in self.others
         ]
-        return [f"It sees {seen:.1%} of the table, and has {reached:.1%} in range too.", *told]
+        summary = f"It sees {seen:.1%} of the table, and has {reached:.1%} in range too."
+        if self.cell and self.height:
+            summary += (
+                f" That is for a model {self.height:g} cm tall, judged in cells of"
+                f" {self.cell:.3g} cm."
+            )
+        return [summary, *told]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -213,6 +234,7 @@ class ViewMeasurement(Measurement):
             "region": shapely.geometry.mapping(self.region),
             "area": rounded(self.region.area),
             "area_in_range": rounded(self.in_range.area),
+            **({"cell": rounded(self.cell), "height": self.height} if self.cell else {}),
             "models": [other._asdict() | {"range": rounded(other.range)} for other in self.others],
         }
 
@@ -230,6 +252,13 @@ class TemplateMeasurement(Measurement):
     """The one that the game uses."""
     nearest_miss: tuple[str, float] | None
     """The nearest model that it does not touch, and the gap."""
+    counted: tuple[str, ...] | None = None
+    """The models that a game with `exceptions` to its convention counts."""
+    exceptions: str = ""
+
+    @property
+    def caught(self) -> tuple[str, ...]:
+        return self.under[self.convention] if self.counted is None else self.counted
 
     def lines(self) -> list[str]:
         words = {"touched": "Touched", "centre": "Centre under", "half": "Half under"}
@@ -238,6 +267,8 @@ class TemplateMeasurement(Measurement):
             f" {', '.join(models) or 'nothing'}"
             for name, models in self.under.items()
         ]
+        if self.caught != self.under[self.convention]:
+            told.append(f"Caught: {', '.join(self.caught) or 'nothing'}, since {self.exceptions}.")
         if self.nearest_miss:
             told.append(f"It misses {self.nearest_miss[0]} by {_amount(self.nearest_miss[1])} cm.")
         return told
@@ -248,6 +279,7 @@ class TemplateMeasurement(Measurement):
             "radius": self.radius,
             **self.under,
             "convention": self.convention,
+            "caught": self.caught,
             "nearest_miss": rounded(self.nearest_miss),
         }
 

@@ -9,7 +9,15 @@ from sim.engine.clerk import Event
 from sim.engine.errors import NoSuchMomentError
 from sim.engine.records import Record
 
-_COMBAT = ("fired", "template", "bombarded", "supported", "assault", "launched")
+_FIRING = ("fired", "template", "bombarded", "supported", "launched", "aimed", "bombed")
+_MISHAPS = ("falling", "debris", "explosion", "vortex")
+"""What lays a template in the name of a model that is not firing."""
+
+
+def is_firing(event: Event) -> bool:
+    """Whether an event is its `model` using a weapon, with the rest of any `battery`."""
+    mishap = event["event"] == "template" and event.get("weapon") in _MISHAPS
+    return event["event"] in _FIRING and not mishap
 
 
 @dataclass
@@ -31,8 +39,15 @@ class Moment:
     """The last event that showed each marker."""
     conditions: dict[str, Event] = field(default_factory=dict)
     """The last event that told of each model's shields and damage."""
+    events: list[Event] = field(default_factory=list, repr=False)
+    """All that it has taken, for what only one game keeps track of."""
+
+    @property
+    def when(self) -> str:
+        return f"turn {self.turn}" if self.turn else "set-up"
 
     def take(self, event: Event) -> None:
+        self.events.append(event)
         if event["turn"] != self.turn:
             self.orders = {}
         self.line, self.turn = self.line + 1, event["turn"]
@@ -93,7 +108,8 @@ def after_moves(record: Record, turn: int) -> Moment:
         raise NoSuchMomentError(f"there is no turn {turn}: the record has 0 to {record.turns}")
     line = 1
     for number, event in enumerate(record.events, 2):
-        shoots = event["event"] in _COMBAT and not event.get("snap")
+        moving = event.get("snap") or event["event"] == "bombed"
+        shoots = event["event"] == "assault" or (is_firing(event) and not moving)
         if event["turn"] > turn or (event["turn"] == turn and shoots):
             break
         line = number

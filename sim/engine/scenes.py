@@ -1,7 +1,7 @@
 """Models standing on a table, ready to be measured. Each game adds its own rulings."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, Self
 
@@ -11,7 +11,6 @@ from shapely.geometry.base import BaseGeometry
 
 import geometry
 from geometry import Pose, Shapes, SightMap
-from geometry.poses import bearing
 from sim.engine.clerk import Event
 from sim.engine.errors import UnknownNameError
 from sim.engine.measuring import ShotMeasurement, TemplateMeasurement, ViewMeasurement
@@ -23,7 +22,7 @@ Length = float | str
 """Centimetres, or text with a unit."""
 
 
-_CELLS_ACROSS = 400
+_CELLS_ACROSS, _MOST_CELLS = 400, 100_000_000
 
 
 class Scene(ABC):
@@ -34,6 +33,8 @@ class Scene(ABC):
 
     convention = "touched"
     """When the game counts a model as under a template."""
+    exceptions = ""
+    """When it does not go by that."""
 
     def __init__(self, header: Mapping[str, Any], table: Table, poses: Mapping[str, Pose]) -> None:
         self._header, self.table, self.poses = header, table, dict(poses)
@@ -55,12 +56,38 @@ class Scene(ABC):
         """Each named template's outline and radius: a burst's centre or a flame's point is 0, 0."""
 
     @abstractmethod
-    def _nozzle(self, model: str, template: str) -> complex:
-        """Where a model's flame starts."""
+    def _flame(self, model: str, template: str, towards: complex) -> Pose:
+        """Where a model's flame starts, and which way it lies."""
 
     @abstractmethod
     def _moved(self, model: str, pose: Pose) -> Self:
         """The scene with one model elsewhere. It raises if the model cannot stand there."""
+
+    def _caught(
+        self, template: str, outline: BaseGeometry, radius: float, model: str | None
+    ) -> list[str] | None:
+        """The models that a template catches, in a game that has `exceptions`."""
+        return None
+
+    def _gap(self, model: str, target: str) -> float:
+        footprints = self.footprint(model), self.footprint(target)
+        if model == target:
+            raise UnknownNameError(f"{model} cannot be measured to itself")
+        return float(geometry.gap(*footprints)[0])
+
+    def _cell(self, given: Length | None, across: int) -> float:
+        """The side of a grid's squares, by default so many across the table."""
+        width, depth = self.table.width, self.table.depth
+        cell = max(width, depth) / across if given is None else centimetres(given)
+        if not cell > 0 or width * depth > _MOST_CELLS * cell**2:
+            raise geometry.ShapeError(f"cells of {cell:g} cm are too small: use a larger cell")
+        return cell
+
+    def _status_events(self, statuses: Mapping[Any, Iterable[str]]) -> list[Event]:
+        present = {str(name): self.poses.keys() & models for name, models in statuses.items()}
+        return [
+            {"event": "status", "status": s, "models": sorted(m)} for s, m in present.items() if m
+        ]
 
     def _eyes(self, model: str) -> list[shapely.Polygon]:
         """Where each of a model's weapons looks from, if it can see at all."""
@@ -113,7 +140,7 @@ class Scene(ABC):
         `seen_by` counts models. Terrain blocks when it is taller than the viewer.
         """
         size = self.table.width, self.table.depth
-        step = max(size) / _CELLS_ACROSS if cell is None else centimetres(cell)
+        step = self._cell(cell, _CELLS_ACROSS)
         maps = []
         for model in self.models_of(viewers):
             pose, given = self.poses[model], self._models[model]
@@ -160,8 +187,7 @@ class Scene(ABC):
         if radius:
             pose, title = Pose(point.real, point.imag), f"{name} on {where}"
         elif model is not None:
-            start = self._nozzle(model, str(template))
-            pose = Pose(start.real, start.imag, bearing(point - start))
+            pose = self._flame(model, str(template), point)
             title = f"{name} from {model} towards {where}"
             others.remove(model)
         elif facing is None:
@@ -169,7 +195,9 @@ class Scene(ABC):
         else:
             pose = Pose(point.real, point.imag, facing)
             title = f"{name} from {where} along {facing:g}°"
-        return self._under(title, pose.place(outline), radius, others)
+        outline = pose.place(outline)
+        caught = self._caught(str(template), outline, radius, model)
+        return self._under(title, outline, radius, others, caught)
 
     def _template(self, template: Length) -> tuple[str, BaseGeometry, float]:
         known = self._templates()
@@ -184,7 +212,12 @@ class Scene(ABC):
         return f"A burst of {diameter:g} cm", shapely.Point(0, 0), diameter / 2
 
     def _under(
-        self, title: str, outline: BaseGeometry, radius: float, ids: list[str]
+        self,
+        title: str,
+        outline: BaseGeometry,
+        radius: float,
+        ids: list[str],
+        caught: list[str] | None,
     ) -> TemplateMeasurement:
         outlines = [self._outline(model) for model in ids]
         models = Shapes([each[0] for each in outlines], [each[1] for each in outlines])
@@ -196,6 +229,16 @@ class Scene(ABC):
         gaps = zip(geometry.gap_matrix(laid, models)[0].tolist(), ids, strict=True)
         missed = [(model, gap) for gap, model in sorted(gaps) if model not in under["touched"]]
         nearest = missed[0] if missed else None
+        told = dict[str, tuple[str, ...]](under.items())
+        counted = None if caught is None else tuple(m for m in ids if m in caught)
         return TemplateMeasurement(
-            self.record, title, outline, radius, dict(under.items()), self.convention, nearest
+            self.record,
+            title,
+            outline,
+            radius,
+            told,
+            self.convention,
+            nearest,
+            counted,
+            self.exceptions,
         )

@@ -23,8 +23,10 @@ def game_named(name: str) -> "Game":
     return game
 
 
-def example_scene() -> Path:
-    return _HERE / "epic1" / "data" / "scene.toml"
+def example_scenes() -> dict[str, Path]:
+    """Each game's, by a name such as "epic2/scene". Plain "scene" is the first game's."""
+    paths = sorted(_HERE.glob("*/data/scene.toml"))
+    return {"scene": paths[0]} | {f"{path.parents[1].name}/scene": path for path in paths}
 
 
 def built_in_scenarios() -> dict[str, Path]:

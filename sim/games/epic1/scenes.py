@@ -1,6 +1,5 @@
 """Scenes of this game: from a scene file, or from a moment of a battle."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -10,14 +9,15 @@ from pydantic import Field as Checked
 from pydantic import model_validator
 from shapely.geometry.base import BaseGeometry
 
-import geometry
 from geometry import Pose
+from geometry.poses import bearing
 from sim.engine import scenes
 from sim.engine.clerk import Event
-from sim.engine.errors import IllegalAnswerError, UnknownNameError
+from sim.engine.errors import IllegalAnswerError
 from sim.engine.measuring import ShotMeasurement, ViewMeasurement
 from sim.engine.moments import Moment
 from sim.engine.protocols import Game
+from sim.engine.scene_files import PlacedSchema, check_cast, header_of, sides_of
 from sim.engine.templates import template_outline
 from sim.games.epic1 import sightings
 from sim.games.epic1.cards import elite_id
@@ -31,22 +31,16 @@ from sim.games.epic1.schema import MOST_MODELS, MOST_SHIELDS, OrderName, RulesSc
 from sim.games.epic1.terms import Marker, MarkerKind, Order, Status
 from sim.games.epic1.titans.chassis import MOUNTS, Condition, Part
 from terrain import Feature, FileError, Table, TableError
-from terrain.validation import Degrees, Name, Schema, Spot, unknown, validated
+from terrain.validation import unknown, validated
 
-_USUAL_SIDES = ("blue", "red")
 _HARMS = {
     "damaged": (*MOUNTS, Part.LEGS, Part.MIND, Part.REACTOR),
     "destroyed": (*MOUNTS, Part.GENERATORS),
 }
 
 
-class ModelSchema(Schema):
-    id: Name
-    card: Name
-    at: Spot
-    facing: Degrees = 0
+class ModelSchema(PlacedSchema):
     order: OrderName | None = None
-    side: Name | None = None
     elite: bool = False
     hiding: bool = False
     shields: Annotated[int, Checked(ge=0, le=MOST_SHIELDS, strict=True)] | None = None
@@ -59,20 +53,12 @@ class SceneSchema(RulesSchema):
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
-        for name, count in Counter(model.id for model in self.models).items():
-            if count > 1:
-                raise ValueError(f"models: {count} have the id {name!r}: give each its own")
+        check_cast(self.models, self.card_names)
         for number, model in enumerate(self.models, 1):
-            if model.card not in self.card_names:
-                raise ValueError(
-                    f"models[{number}].card: {unknown('card', model.card, self.card_names)}"
-                )
             if model.elite and self.kind_of(model.card) != "infantry":
                 raise ValueError(f"models[{number}].elite: is only for infantry")
             if fault := self._condition_fault(model):
                 raise ValueError(f"models[{number}].{fault}")
-        if len(named := {model.side for model in self.models} - {None}) > 2:
-            raise ValueError(f"models: there are two sides at most, not {len(named)}")
         if self.table.layout == "players":
             raise ValueError("table.layout: a scene has no players to put the pieces down")
         return self
@@ -113,9 +99,7 @@ class Scene(scenes.Scene):
                 event["building"] = building
         for model in [each for each in field.titans if each in field.poses]:
             events.append({"event": "condition", "model": model, **field.titans[model].to_json()})
-        for status in Status:
-            if models := sorted(field.having(status) & field.poses.keys()):
-                events.append({"event": "status", "status": str(status), "models": models})
+        events += self._status_events({status: field.having(status) for status in Status})
         return [event | {"turn": 0} for event in (*events, *self._markers)]
 
     def _unit(self, model: str) -> Unit:
@@ -123,10 +107,7 @@ class Scene(scenes.Scene):
         return self._field.forces.units[model]
 
     def shot(self, model: str, target: str) -> ShotMeasurement:
-        firer, mark = self._unit(model), self._unit(target)
-        if firer is mark:
-            raise UnknownNameError(f"{model} cannot be measured to itself")
-        gap = float(geometry.gap(self.footprint(model), self.footprint(target))[0])
+        gap, firer, mark = self._gap(model, target), self._unit(model), self._unit(target)
         title = f"{self._described(firer)} at {self._described(mark)}"
         weapons = sightings.of_every_weapon(self._field, firer, mark)
         wears_down = mark.card.titan is not None
@@ -147,13 +128,14 @@ class Scene(scenes.Scene):
     def _templates(self) -> Mapping[str, tuple[BaseGeometry, float]]:
         return {name: template_outline(given) for name, given in self._data.templates.items()}
 
-    def _nozzle(self, model: str, template: str) -> complex:
-        """The weapon that has that template, or else the model's nose."""
+    def _flame(self, model: str, template: str, towards: complex) -> Pose:
+        """From the weapon that has that template, or else the model's nose."""
         card, pose = self._unit(model).card, self.poses[model]
         guns = self._field.forces.armoury.guns[card.id]
         nose = shapely.bounds(card.outline)[2] + card.radius
         start = next((gun.mount.centre for gun in guns if gun.fire.template == template), nose)
-        return complex(pose.at + start * pose.heading)
+        at = complex(pose.at + start * pose.heading)
+        return Pose(at.real, at.imag, bearing(towards - at))
 
     def _moved(self, model: str, pose: Pose) -> Self:
         field = self._field.copy()
@@ -177,14 +159,13 @@ def load_scene(game: Game, given: Mapping[str, Any], name: str, source: Path) ->
     forces = _muster(data, source)
     field = Field(forces, table, forces.board(table))
     for number, model in enumerate(data.models, 1):
-        pose = Pose(*model.at, model.facing % 360)
         if whole := field.titans.get(model.id):
             up = whole.shields * (Part.GENERATORS not in model.destroyed)
             harms = frozenset(model.damaged), frozenset(model.destroyed)
             now = Condition(up if model.shields is None else model.shields, *harms)
             field.titans = {**field.titans, model.id: now}
         try:
-            settle(field, forces.units[model.id], pose, "")
+            settle(field, forces.units[model.id], model.pose, "")
         except IllegalAnswerError as error:
             raise FileError(f"{source}: models[{number}].at: {error.fault}") from None
         if model.hiding and model.id not in field.inside:
@@ -192,30 +173,28 @@ def load_scene(game: Game, given: Mapping[str, Any], name: str, source: Path) ->
         if model.order:
             field.orders[model.id] = Order(model.order)
     field.set_status(Status.HIDING, [model.id for model in data.models if model.hiding])
-    sides = [{"id": side, "name": side} for side in forces.sides]
-    return Scene(_header(game, name, data.title or name, sides, forces), field, data)
+    sides = {side: side for side in forces.sides}
+    header = header_of(game, name, data.title or name, sides, forces.units.values())
+    return Scene(header, field, data)
 
 
 def _muster(data: SceneSchema, source: Path) -> Forces:
-    """Each model is its own detachment. With no `side`, the first opposes all the others."""
+    """Each model is its own detachment."""
     elite = [model.card for model in data.models if model.elite]
     cards, armoury = equip(data, [model.card for model in data.models], source, elite)
-    named = [model.side for model in data.models if model.side]
-    sides = list(dict.fromkeys([*named, *_USUAL_SIDES]))[:2]
-    first = data.models[0].side or sides[0]
-    other = sides[1 - sides.index(first)]
+    sides, own = sides_of(data.models)
     units = {
         model.id: Unit(
             model.id,
             n,
             cards[elite_id(model.card) if model.elite else model.card],
-            model.side or (other if n else first),
+            own[n],
             model.id,
         )
         for n, model in enumerate(data.models)
     }
     detachments = {id: Detachment(id, unit.side, (id,)) for id, unit in units.items()}
-    return Forces(tuple(sides), units, detachments, armoury, data.options)
+    return Forces(sides, units, detachments, armoury, data.options)
 
 
 def scene_at(scenario: Scenario, moment: Moment) -> Scene:
@@ -236,20 +215,7 @@ def scene_at(scenario: Scenario, moment: Moment) -> Scene:
         field.put_marker(
             Marker(name, kind, shown["side"], pose, shown.get("building"), figure=figure)
         )
-    sides = [{"id": side, "name": scenario.name_of(side)} for side in forces.sides]
-    title = f"{scenario.title}, {f'turn {moment.turn}' if moment.turn else 'set-up'}"
-    header = _header(scenario.game, scenario.name, title, sides, forces)
+    sides = {side: scenario.name_of(side) for side in forces.sides}
+    title = f"{scenario.title}, {moment.when}"
+    header = header_of(scenario.game, scenario.name, title, sides, forces.units.values())
     return Scene(header, field, scenario.data, list(moment.markers.values()))
-
-
-def _header(
-    game: Game, name: str, title: str, sides: list[dict[str, str]], forces: Forces
-) -> dict[str, Any]:
-    return {
-        "game": game.name,
-        "rules_revision": game.revision,
-        "scenario": name,
-        "title": title,
-        "sides": sides,
-        "models": [unit.to_json() for unit in forces.units.values()],
-    }

@@ -12,10 +12,11 @@ import geometry
 from geometry import TOLERANCE, Pose, Shapes
 from geometry.batches import with_scratch
 from geometry.kernels.layout import Scratch
-from geometry.poses import bearing, turn_between
+from geometry.poses import bearing
 from geometry.sketching import rounded
 from sim.engine.measuring import Glimpse, Sighting
 from sim.engine.rulings import Ruling, Verdict, xy
+from sim.engine.sightings import arc_margin, best_glimpses
 from sim.games.epic1 import odds
 from sim.games.epic1.armoury import Gun, window_outline
 from sim.games.epic1.cards import Mount
@@ -63,7 +64,9 @@ def _sighting(field: Field, firer: Unit, gun: Gun, target: Unit) -> Sighting:
         name=gun.mount.name + (f", {gun.fire.mode}" if gun.fire.mode else ""),
         ruling=replace(ruling, modifiers={}, needs=None, kill=0.0) if forbidden else ruling,
         rule=_reason(field, firer, target, ruling),
-        arc_margin=_arc_margin(ruling, target, field.poses[target.id]),
+        arc_margin=arc_margin(
+            ruling, field.poses[target.id], target.card.corners, target.card.radius
+        ),
         seen=seen,
         hidden=hidden,
         covered=covered,
@@ -145,19 +148,6 @@ def _shelter(field: Field, *units: Unit) -> str:
     return ""
 
 
-def _arc_margin(ruling: Ruling, target: Unit, pose: Pose) -> float:
-    """How far the firer could turn before the last of the target left its arc."""
-    x, y, middle, width = ruling.arc
-    towards = bearing(pose.at - complex(x, y))
-    sides = []
-    for corner in target.card.corners:
-        spoke = pose.at + corner * pose.heading - complex(x, y)
-        half = math.degrees(math.asin(min(target.card.radius / abs(spoke), 1)))
-        sides += [turn_between(towards, bearing(spoke)) + way * half for way in (-1, 1)]
-    centre = towards + (max(sides) + min(sides)) / 2
-    return (width + max(sides) - min(sides)) / 2 - abs(turn_between(middle, centre))
-
-
 def _reason(field: Field, firer: Unit, target: Unit, ruling: Ruling) -> str:
     """The heading of the rule that decided, and how it did."""
     if ruling.verdict is Verdict.OUT_OF_ARC:
@@ -223,12 +213,9 @@ def ground_seen(field: Field, viewer: Unit) -> tuple[BaseGeometry, BaseGeometry]
 
 def glimpses(field: Field, viewer: Unit) -> tuple[Glimpse, ...]:
     """The best that any weapon makes of each other model, nearest first."""
-    ranks, found = list(Verdict), []
-    for model in field.poses:
-        other = field.forces.units[model]
-        guns = field.forces.armoury.guns_against(viewer.card, other.card)
-        if guns and other is not viewer:
-            rulings = [rule(field, viewer, gun, other) for gun in guns]
-            best = max(rulings, key=lambda ruling: (ranks.index(ruling.verdict), -ruling.range))
-            found.append(Glimpse(model, best.verdict, best.range, best.in_the_way))
-    return tuple(sorted(found, key=lambda glimpse: glimpse.range))
+    others, armoury = (field.forces.units[model] for model in field.poses), field.forces.armoury
+    return best_glimpses(
+        [rule(field, viewer, gun, other) for gun in armoury.guns_against(viewer.card, other.card)]
+        for other in others
+        if other is not viewer
+    )
