@@ -14,10 +14,12 @@ _MISHAPS = ("falling", "debris", "explosion", "vortex")
 """What lays a template in the name of a model that is not firing."""
 
 
-def is_firing(event: Event) -> bool:
-    """Whether an event is its `model` using a weapon, with the rest of any `battery`."""
+def firers_in(event: Event) -> list[str]:
+    """The models that use a weapon in an event: none, one, or a whole battery."""
     mishap = event["event"] == "template" and event.get("weapon") in _MISHAPS
-    return event["event"] in _FIRING and not mishap
+    if mishap or event["event"] not in _FIRING:
+        return []
+    return list(event.get("battery") or [event.get("model", "")])
 
 
 @dataclass
@@ -109,7 +111,7 @@ def after_moves(record: Record, turn: int) -> Moment:
     line = 1
     for number, event in enumerate(record.events, 2):
         moving = event.get("snap") or event["event"] == "bombed"
-        shoots = event["event"] == "assault" or (is_firing(event) and not moving)
+        shoots = event["event"] == "assault" or (firers_in(event) and not moving)
         if event["turn"] > turn or (event["turn"] == turn and shoots):
             break
         line = number

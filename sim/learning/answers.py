@@ -11,7 +11,7 @@ from sim.learning.knowledge import Knowledge
 from sim.learning.menus import passes
 
 # Fields that hold a word even when a model or a piece happens to have it as its id.
-_WORDS = ("mount", "mode")
+_WORDS = ("mount", "mode", "level", "part")
 
 
 class Place(NamedTuple):

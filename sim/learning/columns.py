@@ -15,9 +15,24 @@ Floats: TypeAlias = NDArray[np.float32]
 
 MANY = 10
 """The count that fills a column."""
-ORDERS = ("first-fire", "advance", "charge", "fall-back", "damage-control", "none")
+ORDERS = (
+    "first-fire",
+    "advance",
+    "charge",
+    "fall-back",
+    "damage-control",
+    "none",
+    "command",
+    "drift",
+)
 MODEL_KINDS = ("vehicle", "infantry", "titan")
-MARKER_KINDS = ("mine", "blind", "stasis", "vortex")
+MARKER_KINDS = ("mine", "blind", "stasis", "vortex", "warding", "bomb", "wind-blast")
+GROUNDS = {
+    **dict.fromkeys(("building", "bunker", "stronghold"), "building"),
+    **{kind: kind for kind in ("hill", "woods", "marsh", "road", "entrenchment", "minefield")},
+    **{"river": "water", "water": "water", "razor-wire": "wire"},
+}
+"""The layer of each kind of terrain that has one."""
 
 _CODE = 16
 
@@ -34,21 +49,25 @@ _NAMES = {
     "battle": f"""
         width depth diagonal turn setting_up home_x home_y first_player attacker
         own_on_table own_lost enemies_on_table enemies_lost
+        own_points enemy_points own_objectives enemy_objectives free_objectives
         deciding secret thinned die needs {_each("kind", list(Kind))} {_each("order", ORDERS)}
         {_code("topic")} {_code("mission")}
     """,
     "models": f"""
         own enemy subject on_table aboard hidden waiting destroyed departed x y cos sin indoors
         size height reach weapons shields damaged crippled commander moved fired
+        elevation high broken fires
         {_each("kind", MODEL_KINDS)} {_each("order", ORDERS)} {_code("type")} {_code("status")}
     """,
     "terrain": f"""
-        height building other objective own_counter enemy_counter
+        height {" ".join(dict.fromkeys(GROUNDS.values()))} other objective
+        own_objective enemy_objective free_objective own_counter enemy_counter
         {" ".join(MARKER_KINDS)} other_marker
     """,
     "options": f"""
         passes rash count number price along
         placed x y cos sin spread distance leaves_table indoors embarks forward from_objective
+        from_unheld elevation {_each("level", ("low", "high"))}
         nearest_friend nearest_enemy closes facing_enemy threatens threatened
         aimed target_x target_y target_spread range enemies_near friends_near kill kills
         {_each("at", (*MODEL_KINDS, "terrain", "marker"))} {_each("order", ORDERS)} {_code("word")}

@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 
 from geometry import Pose
 from sim.engine.clerk import Event
-from sim.learning.columns import COLUMNS, MARKER_KINDS, Floats
+from sim.learning.columns import COLUMNS, GROUNDS, MARKER_KINDS, Floats
 from terrain import Table
 
 ROWS, ACROSS = 24, 40
@@ -33,22 +33,28 @@ class Ground:
         self.pieces = {piece.id: piece for piece in table.features}
         self.objective = self.pieces[objective].outline if objective in self.pieces else None
         self._buildings = shapely.union_all(
-            [piece.outline for piece in table.features if piece.kind == "building"]
+            [piece.outline for piece in table.features if GROUNDS.get(piece.kind) == "building"]
         )
         shapely.prepare(self._buildings)
+        self._hills = [piece for piece in table.features if piece.kind == "hill"]
         self._grid = np.zeros((ROWS * ACROSS, len(_LAYERS)), np.float32)
         heights = self._grid[:, _LAYERS["height"]]
         for piece in table.features:
             cells, shares = _cover(piece.outline, table.width, table.depth)
             heights[cells] = np.maximum(heights[cells], piece.height / TALL)
-            self._grid[cells, _LAYERS["building" if piece.kind == "building" else "other"]] += (
-                shares
-            )
+            self._grid[cells, _LAYERS[GROUNDS.get(piece.kind, "other")]] += shares
             if piece.id == objective:
                 self._grid[cells, _LAYERS["objective"]] = shares
 
     def indoors(self, points: NDArray[np.complex128]) -> NDArray[np.bool_]:
         return np.asarray(shapely.contains_xy(self._buildings, points.real, points.imag))
+
+    def elevations(self, points: NDArray[np.complex128]) -> NDArray[np.float64]:
+        found = np.zeros(len(points))
+        for hill in self._hills:
+            on_it = shapely.intersects_xy(hill.outline, points.real, points.imag)
+            found = np.maximum(found, hill.height * on_it)
+        return found
 
     def grid(self, markers: Iterable[Event], side: str) -> Floats:
         """The terrain with some markers on it, indexed [row, column, layer] from the origin."""
@@ -60,8 +66,14 @@ class Ground:
             corners = tuple(map(tuple, marker["outline"]))
             shape = _outline(corners, marker["radius"], Pose(*marker["pose"][:3]))
             cells, shares = _cover(shape, self.table.width, self.table.depth)
+            if marker["kind"] == "objective":  # it is a mere point, so it counts as a whole cell
+                layer, shares = f"{holder_of(marker, side)}_objective", shares / shares.sum()
             grid[cells, _LAYERS[layer]] += shares
         return np.clip(grid, 0, 1, out=grid).reshape(ROWS, ACROSS, -1)
+
+
+def holder_of(objective: Event, side: str) -> str:
+    return "own" if objective["side"] == side else "enemy" if objective["side"] else "free"
 
 
 def ground_of(table: Mapping[str, Any], objective: str | None) -> Ground:

@@ -8,7 +8,7 @@ from typing import Any
 
 from geometry import Pose
 from sim.engine.clerk import Event
-from sim.engine.moments import Moment
+from sim.engine.moments import Moment, firers_in
 from sim.learning.ground import Ground, ground_of
 from terrain import Edge
 
@@ -46,6 +46,9 @@ class Knowledge:
         self.first_player: str | None = None
         self.attacker: str | None = None
         self.mission: str | None = None
+        self.points: dict[str, float] = {}
+        """Each side's victory points, as a share of those that win."""
+        self.broken: set[str] = set()
 
     def catch_up(self, events: Sequence[Event]) -> None:
         """Take in those of a battle's events that are new."""
@@ -60,6 +63,10 @@ class Knowledge:
             table = {**self._table, "terrain": list(self.moment.terrain.values())}
             self._ground = ground_of(table, self._objective)
         return self._ground
+
+    @property
+    def objectives(self) -> list[Event]:
+        return [each for each in self.moment.markers.values() if each["kind"] == "objective"]
 
     def owns(self, model: str) -> bool:
         return bool(self.models[model]["side"] == self.side)
@@ -83,6 +90,8 @@ class Knowledge:
         if event["turn"] != self.moment.turn:
             self.moved, self.fired = set(), set()
         self.moment.take(event)
+        if event["event"] != "supported":  # that is fire from off the table
+            self.fired.update(firers_in(event))
         model: str = event.get("model", "")
         match event["event"]:
             case "placed" | "embarked":
@@ -96,16 +105,18 @@ class Knowledge:
                 self.carries.pop(model, None)
             case "moved":
                 self.moved.add(model)
-            case "fired" | "bombarded" | "template" | "launched":
-                self.fired.add(model)
             case "supported" | "support-lost":
                 self.carries.pop(model, None)
             case "terrain":
                 self._ground = None
             case "edges":
                 self.home = Edge(event["edges"][self.side])
-            case "turn":
+            case "turn" | "initiative":
                 self.first_player = event.get("first_player")
+            case "points" if "to_win" in event:
+                self.points = {s: total / event["to_win"] for s, total in event["points"].items()}
+            case "broken":
+                self.broken.update(event["detachments"])
             case "roles":
                 self.attacker = event["attacker"]
             case _ if "seen_by" in event:
@@ -120,6 +131,8 @@ class Knowledge:
                 self.met = {model for model in self.met if model in picked or not self.owns(model)}
             case {"event": "decided", "topic": "conceal", "subject": name, "answer": counter}:
                 self.hidden |= dict.fromkeys(self.members(name), str(counter))
+            case {"event": "hid", "detachment": name, "marker": counter}:
+                self.hidden |= dict.fromkeys(self.members(name), counter)
             case {"event": "decided", "topic": "cargo", "answer": name}:
                 self.carries |= dict.fromkeys(self.members(name), "cargo")
             case {"event": "spy-aboard", "model": model}:

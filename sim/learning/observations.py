@@ -1,6 +1,7 @@
 """One side's view as arrays of fixed shapes, and the space that they lie in."""
 
 import math
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from gymnasium import spaces
 from geometry import Pose
 from sim.engine.decisions import Decision
 from sim.learning.columns import COLUMNS, MANY, Floats, Sheet
-from sim.learning.ground import ACROSS, ROWS, TALL
+from sim.learning.ground import ACROSS, ROWS, TALL, holder_of
 from sim.learning.knowledge import Knowledge
 from sim.learning.menus import Menu
 from sim.learning.options import describe
@@ -66,6 +67,10 @@ def _battle(known: Knowledge, decision: Decision | None, menu: Menu) -> Floats:
         lost = sum(known.gone.get(model, False) for model in listed)
         whole = max(len(listed), 1)
         sheet.write(0, **{f"{name}_on_table": standing / whole, f"{name}_lost": lost / whole})
+    for side, share in known.points.items():
+        sheet.write(0, **{"own_points" if side == known.side else "enemy_points": share})
+    for holder, count in Counter(holder_of(each, known.side) for each in known.objectives).items():
+        sheet.write(0, **{f"{holder}_objectives": count / MANY})
     sheet.spell(0, "mission", [known.mission] if known.mission else [])
     if decision:
         facts = decision.facts
@@ -90,6 +95,10 @@ def _models(known: Knowledge, decision: Decision | None) -> Floats:
             sheet.write(row, subject=model in subjects)
             _write_place(sheet, row, known, model)
             _write_state(sheet, row, known, model)
+    poses = known.moment.poses
+    levels = known.ground.elevations(np.array([pose.at for pose in poses.values()], complex))
+    for model, level in zip(poses, levels.tolist(), strict=True):
+        sheet.write(known.rows[model], elevation=level / TALL)
     return sheet.finished()
 
 
@@ -124,6 +133,9 @@ def _write_state(sheet: Sheet, row: int, known: Knowledge, model: str) -> None:
         commander=model in moment.statuses["commander"],
         moved=model in known.moved,
         fired=model in known.fired,
+        high=model in moment.statuses.get("high", ()),
+        broken=entry["detachment"] in known.broken,
+        fires=condition.get("fires", 0) / MANY,
     )
     sheet.tick(row, "order", moment.orders.get(entry["detachment"]))
     words = [

@@ -75,6 +75,7 @@ def _write_meaning(sheet: Sheet, row: int, meaning: Meaning, unit: float) -> Non
         sheet.tick(row, "at", target.kind)
     for word in meaning.words:
         sheet.tick(row, "order", word)
+        sheet.tick(row, "level", word)
     # The first counts twice, to tell apart answers that put the same words in another order.
     sheet.spell(row, "word", meaning.words[:1] + meaning.words)
 

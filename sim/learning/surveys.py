@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sim.learning.answers import Place
 from sim.learning.columns import MANY
+from sim.learning.ground import TALL
 from sim.learning.knowledge import Knowledge
 from terrain import Edge
 
@@ -17,6 +18,7 @@ Measures = dict[str, NDArray[Any]]
 
 NEAR = 5.0
 """Centimetres from a target within which a model counts as near it."""
+_OVER_ALL = 1e6
 
 
 class Survey:
@@ -35,6 +37,9 @@ class Survey:
             [*(poses[m].at for m in enemies), *(complex(*m["pose"][:2]) for m in counters)], complex
         )
         self._reaches = np.array([*map(known.reach, enemies), *(0.0 for _ in counters)])
+        high = known.moment.statuses.get("high", ())
+        self._levels = self._ground.elevations(self._enemies)
+        self._levels[[n for n, model in enumerate(enemies) if model in high]] = _OVER_ALL
 
     def of_places(self, places: Sequence[Place]) -> Measures:
         known, ground, unit = self._known, self._ground, self._ground.diagonal
@@ -52,6 +57,7 @@ class Survey:
             "distance": np.array([place.distance for place in places]) / unit,
             "leaves_table": np.array([not table.holds(place.pose.at) for place in places]),
             "indoors": ground.indoors(at),
+            "elevation": ground.elevations(at) / TALL,
             "nearest_friend": to_friends.min(axis=1, initial=unit) / unit,
             "nearest_enemy": np.ones(len(at)),
         }
@@ -66,6 +72,11 @@ class Survey:
         if ground.objective:
             spots = shapely.points(x, y)
             measures["from_objective"] = shapely.distance(ground.objective, spots) / unit
+        if objectives := known.objectives:
+            gaps = abs(at[:, None] - [complex(*each["pose"][:2]) for each in objectives]) / unit
+            unheld = [each["side"] != known.side for each in objectives]
+            measures["from_objective"] = gaps.min(axis=1)
+            measures["from_unheld"] = gaps[:, unheld].min(axis=1, initial=1)
         if len(self._enemies):
             measures |= self._against_enemies(places, at, heading)
         return measures
@@ -89,7 +100,7 @@ class Survey:
 
         ranges = abs(at[:, None] - self._enemies)
         nearest, towards = ranges.min(axis=1), self._enemies[ranges.argmin(axis=1)] - at
-        clear = self._clear_lines(at, heights)
+        clear = self._clear_lines(at, heights + self._ground.elevations(at))
         return {
             "nearest_enemy": nearest / unit,
             "closes": (abs(was[:, None] - self._enemies).min(axis=1) - nearest) / unit,
@@ -99,12 +110,14 @@ class Survey:
         }
 
     def _clear_lines(self, at: Points, heights: NDArray[np.float64]) -> NDArray[np.bool_]:
-        """Whether the line from each place to each enemy misses all that is taller than it."""
-        clear = np.empty((len(at), len(self._enemies)), bool)
-        for height in np.unique(heights):
-            these = heights == height
-            ends = np.stack(np.broadcast_arrays(at[these, None], self._enemies), axis=-1)
-            segments = np.ascontiguousarray(ends).view(float).reshape(-1, 4)
-            blocked = self._ground.table.obstacles.blocks(segments, above=float(height))
-            clear[these] = ~blocked.reshape(-1, len(self._enemies))
+        """Whether the line from each place to each enemy misses all that is taller than it.
+
+        The hill that an enemy stands on is not in the way, and nothing is for a high flier.
+        """
+        ends = np.stack(np.broadcast_arrays(at[:, None], self._enemies), axis=-1)
+        tops = np.maximum(heights[:, None], self._levels)
+        clear = np.empty(tops.shape, bool)
+        for top in np.unique(tops):
+            segments = np.ascontiguousarray(ends[tops == top]).view(float)
+            clear[tops == top] = ~self._ground.table.obstacles.blocks(segments, above=float(top))
         return clear

@@ -53,6 +53,18 @@ _BOMBARDS = Ink(
 TEMPLATE = Ink(
     "templates", Layer.TEMPLATES, faded(FIRE, 0.27), "#d9620b", 0.8, None, None, "template", "disc"
 )
+_SCAR = TEMPLATE._replace(fill=faded("#4a4741", 0.3), edge="#3a3835", key="box")
+_SCARS = {
+    "explosion": TEMPLATE._replace(
+        name="explosions",
+        fill=faded("#ff4d1f", 0.2),
+        edge="#e0350b",
+        hatch="..",
+        legend="explosion",
+    ),
+    "fallen-titan": _SCAR._replace(name="falls", hatch="////", legend="where a Titan fell"),
+    "rolling-ball": _SCAR._replace(name="rolls", dashes=DASHED, legend="rolling ball"),
+}
 _HEAVY_FIRE = 40
 
 
@@ -117,7 +129,10 @@ def draw_moves(canvas: Canvas, painter: Painter, tableau: Tableau) -> list[BaseG
 
 
 def draw_fire(canvas: Canvas, painter: Painter, tableau: Tableau) -> list[BaseGeometry]:
-    canvas.draw(TEMPLATE, tableau.templates)
+    scars = {shape for _, shape in tableau.scars}
+    canvas.draw(TEMPLATE, [shape for shape in tableau.templates if shape not in scars])
+    for name, ink in _SCARS.items():
+        canvas.draw(ink, [shape for kind, shape in tableau.scars if kind == name])
     standing = [*tableau.models.values(), *(loss.standing for loss in tableau.losses)]
     counters = [each.shape for each in tableau.markers.values() if each.kind == "counter"]
     bodies = shapely.STRtree([each.footprint for each in standing] + counters)

@@ -67,9 +67,9 @@ class Canvas:
         filled = np.isin(kinds, (_POINT, _POLYGON))
         areas = shapely.orient_polygons(parts[filled])
         for first in range(0, len(areas), _SHAPES_IN_A_PATH):
-            self._patch(ink, shapely.get_rings(areas[first : first + _SHAPES_IN_A_PATH]), True)
+            self.patch(ink, shapely.get_rings(areas[first : first + _SHAPES_IN_A_PATH]), True)
         if not filled.all():
-            self._patch(ink, parts[~filled], False)
+            self.patch(ink, parts[~filled], False)
         key = key or ink
         if key.legend and shapely.intersects(self._frame, parts).any():
             self.explain(key)
@@ -105,7 +105,8 @@ class Canvas:
         self._place(words, role, layer + 0.5)
         return self.cm(face.width(text))
 
-    def _patch(self, ink: Ink, lines: np.ndarray, closed: bool) -> None:
+    def patch(self, ink: Ink, lines: np.ndarray, closed: bool) -> None:
+        """Rings or open lines, as one path. All that is drawn passes through here."""
         corners, owners = shapely.get_coordinates(lines, return_index=True)
         codes = np.full(len(corners), Path.LINETO)
         starts = np.flatnonzero(np.diff(owners, prepend=-1))

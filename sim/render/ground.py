@@ -13,6 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from sim.render.canvas import Canvas, Window
 from sim.render.inks import DARK, GREY, GROUND, PAPER, Ink, Layer, faded, mixed, terrain_inks
 from sim.render.labels import BACKING
+from sim.render.landscape import draw_details, land_rank, needs_name
 from sim.render.lettering import Face
 from sim.render.outlines import roomiest
 from sim.render.page import NOTE, USUAL_ROOM, Key, Page
@@ -27,7 +28,7 @@ _TICK = Face(6, "#8d8674")
 BORDER = 8.0
 """Points round a whole table, where a model may overhang."""
 _TALLEST_MAP, _MOST_ENLARGED = 640.0, 2.0
-_SHADES, _MOST_NAMED, _MOST_KINDS = 4, 60, 16
+_SHADES, _MOST_NAMED, _MOST_KINDS = 4, 60, 24
 
 
 class Piece(NamedTuple):
@@ -66,7 +67,7 @@ class Ground(NamedTuple):
         left, bottom, right, top = window
         x = (page.room - (right - left) * scale) / 2
         canvas, axes = page.map("map", window, scale, x)
-        step = _round_length(canvas.cm(75))
+        step = round_length(canvas.cm(75))
         across = _multiples(step, max(left, 0), min(right, self.width))
         up = _multiples(step, max(bottom, step / 2), min(top, self.depth))
         self.paint(canvas)
@@ -91,7 +92,7 @@ class Ground(NamedTuple):
         self._paint_terrain(canvas)
 
     def _paint_terrain(self, canvas: Canvas) -> None:
-        """Taller pieces of a kind are darker, and lie over lower ones."""
+        """Taller pieces of a kind are darker, and lie over lower ones and over the land."""
         kinds: dict[str, list[Piece]] = {}
         for piece in self.pieces:
             known = piece.kind in kinds or len(kinds) < _MOST_KINDS
@@ -102,20 +103,28 @@ class Ground(NamedTuple):
             outlines = np.array([piece.outline for piece in kinds[kind]], object)
             low, high = heights.min(), heights.max()
             span = f"{low:.3g}" if f"{low:.3g}" == f"{high:.3g}" else f"{low:.3g} to {high:.3g}"
-            named = NOTE.fitted(kind, 120)
+            named, rank = NOTE.fitted(kind, 120), land_rank(kind)
             key = ink._replace(legend=f"{named}, {span} cm high" if high else named)
             size = float(np.median(np.sqrt(shapely.area(outlines)))) * canvas.scale
             ink = ink._replace(width=0.35 if size < 8 and len(outlines) > _MOST_NAMED else 0.6)
+            ink = ink if rank is None else ink._replace(layer=Layer.GROUND)
             shades = np.round((heights - low) / ((high - low) or 1) * (_SHADES - 1))
             for shade in np.unique(shades):
                 share = shade / (_SHADES - 1) - 0.4 if high > low else 0
                 fill = mixed(ink.fill, ink.edge if share > 0 else PAPER, abs(share) * 0.55)
                 chosen = shades == shade
-                coats.append(
-                    (heights[chosen].max(), ink._replace(fill=fill), outlines[chosen], key)
-                )
-        for _, ink, outlines, key in sorted(coats, key=lambda coat: coat[0]):
+                order = (math.inf if rank is None else rank), heights[chosen].max()
+                coats.append((order, kind, ink._replace(fill=fill), outlines[chosen], key))
+        for _, kind, ink, outlines, key in sorted(coats, key=lambda coat: coat[0]):
             canvas.draw(ink, outlines, key=key)
+            draw_details(canvas, kind, outlines)
+
+    def trace_land(self, canvas: Canvas) -> None:
+        """The outlines of what a solid wash would hide."""
+        land = [piece for piece in self.pieces if land_rank(piece.kind) is not None]
+        for kind, ink in terrain_inks(list(dict.fromkeys(piece.kind for piece in land))).items():
+            traced = ink._replace(name="land", fill="none", edge=mixed(ink.edge, DARK, 0.35))
+            canvas.draw(traced, [piece.outline for piece in land if piece.kind == kind])
 
     def cast_shadows(self, canvas: Canvas) -> None:
         """For looks alone, so never in a picture that settles a ruling."""
@@ -126,8 +135,16 @@ class Ground(NamedTuple):
             for piece in tall:
                 thickness = 2 * piece.outline.area / (piece.outline.length or 1)
                 reach = min(canvas.cm(0.5 + 2.2 * piece.height / tallest), thickness / 4)
-                shadows.append(shapely.affinity.translate(piece.outline, reach, -reach))
+                shadow = shapely.affinity.translate(piece.outline, reach, -reach)
+                shadows.append(shadow if land_rank(piece.kind) is None else shadow - piece.outline)
             canvas.draw(_SHADOW, shadows)
+
+    def _bare(self, piece: Piece) -> BaseGeometry:
+        """The part of some land that no smaller piece lies on."""
+        if land_rank(piece.kind) is None:
+            return piece.outline
+        smaller = [each.outline for each in self.pieces if each.outline.area < piece.outline.area]
+        return piece.outline - shapely.union_all(smaller) if smaller else piece.outline
 
     def name_pieces(
         self, canvas: Canvas, clear_of: Sequence[BaseGeometry] = (), but: Collection[str] = ()
@@ -136,11 +153,12 @@ class Ground(NamedTuple):
         frame, face = shapely.box(*canvas.window), Face(6, "#46423a")
         shown = shapely.intersects(frame, [piece.outline for piece in self.pieces])
         pieces = [p for p, seen in zip(self.pieces, shown, strict=True) if seen and p.id not in but]
+        pieces = [piece for piece in pieces if needs_name(piece.id, piece.kind)]
         boxes: list[BaseGeometry] = []
         patterned: list[BaseGeometry] = []
         unnamed = []
         for piece in pieces if len(pieces) <= _MOST_NAMED else []:
-            part, name = piece.outline & frame, face.abridged(piece.id, 70)
+            part, name = self._bare(piece) & frame, face.abridged(piece.id, 70)
             half_width, half_height = canvas.cm(face.width(name) / 2 + 1), canvas.cm(3.8)
             if isinstance(part, shapely.Polygon | shapely.MultiPolygon) and part.area:
                 x, y = roomiest(part, clear_of).coords[0]
@@ -166,8 +184,8 @@ def close_map(page: Page, canvas: Canvas, keys: Sequence[Key] = (), missing: int
 
 def scale_bar(page: Page, scale: float, right: float, room: float = 120.0) -> float:
     """A bar with centimetres above and inches below, hung from the cursor. Returns its width."""
-    centimetres = _round_length(room / scale)
-    inches = _round_length(centimetres / 2.54)
+    centimetres = round_length(room / scale)
+    inches = round_length(centimetres / 2.54)
     length, y, face = centimetres * scale, page.y - 12, Face(6.5, GREY)
     left = right - length
     fifths = [
@@ -185,9 +203,9 @@ def scale_bar(page: Page, scale: float, right: float, room: float = 120.0) -> fl
     return length
 
 
-def _round_length(most: float) -> float:
+def round_length(most: float) -> float:
     """
-    >>> _round_length(19.9), _round_length(20), _round_length(0.7)
+    >>> round_length(19.9), round_length(20), round_length(0.7)
     (10.0, 20.0, 0.5)
     """
     power = 10.0 ** math.floor(math.log10(most))

@@ -22,6 +22,8 @@ _LOOKS = {
     "disembarked": (_DOOR._replace(name="disembarked", legend="got off", key="down"), 3.4),
     "regrouped": (_DOOR._replace(name="regrouped", legend="regrouped", key="plus"), 4.0),
     "struck": (STRIKE, 4.2),
+    "mined": (_MARK._replace(name="mined", fill="#b5331a", legend="mine set off", key="mine"), 4.6),
+    "debris": (_MARK._replace(name="debris", legend="flying debris", key="diamond"), 3.6),
     "ram": (_MARK._replace(name="rams", legend="ram", key="star"), 5.0),
     "stomp": (_MARK._replace(name="stomps", legend="stomp", key="blast"), 4.4),
     "overrun": (
@@ -39,6 +41,7 @@ _CALL = Ink(
     "calls", Layer.SHOTS, "none", faded(GREY, 0.7), 0.8, (6, 2.5), None, "call for support", "line"
 )
 _FLIGHT = _CALL._replace(name="flights", width=1.3, dashes=(2.5, 1.5), legend="missile")
+_LOB = _CALL._replace(name="lobs", width=0.9, legend="barrage or other lobbed shot")
 _AIM = Ink("aims", Layer.MARKS, _SHELL, WHITE, 0.4, legend="its point of aim", key="sights")
 _DEVIATION = Ink(
     "deviations", Layer.PROOFS, edge=_SHELL, width=1.4, legend="deviation", key="arrow"
@@ -78,18 +81,20 @@ def draw_calls(
     for call in tableau.calls:
         look = painter.liveries[call.caller.model.side]
         sight = shapely.LineString([call.caller.pose[:2], call.aim])
-        ink = _FLIGHT if call.launched else _CALL
-        canvas.draw(look.tint(ink), [sight], key=ink)
-        canvas.mark(_AIM_RING, [Pose(*call.aim)], 4.2)
-        canvas.mark(_AIM, [Pose(*call.aim)], 6.8)
-        if math.dist(call.aim, call.impact) > 1e-3:
+        ink = _LOB if call.way else _FLIGHT if call.launched else _CALL
+        canvas.draw(look.tint(ink), [sight] * (call.way != "dropped"), key=ink)
+        strays = math.dist(call.aim, call.impact) > 1e-3
+        if strays or not call.way:
+            canvas.mark(_AIM_RING, [Pose(*call.aim)], 4.2)
+            canvas.mark(_AIM, [Pose(*call.aim)], 6.8)
+        if strays:
             deviations.append(shapely.LineString([call.aim, call.impact]))
             canvas.draw(_DEVIATION, deviations[-1:])
             head = Ink("deviation-heads", Layer.PROOFS, _SHELL, key="arrow")
             canvas.mark(head, [towards(call.aim, call.impact)], 4)
     table = shapely.box(0, 0, tableau.width, tableau.depth)
     labels = []
-    for call in tableau.calls:
+    for call in (each for each in tableau.calls if each.support):
         spot = shapely.Point(call.impact if table.covers(shapely.Point(call.impact)) else call.aim)
         labels.append(
             tagged(call.support.replace("-", " "), spot.buffer(canvas.cm(5), 2), _SUPPORT)

@@ -131,7 +131,14 @@ _TERRAIN = {
     "water": ("#b4d4e6", "#5b8fb0", None),
     "marsh": ("#c5d6bf", "#6a8a78", "---"),
     "crater": ("#d2c2aa", "#87704f", "OO"),
-    "road": ("#e0dcd2", "#b0aa9c", None),
+    "road": ("#dad6cd", "#a19b8d", None),
+    "cliff": ("#9a8b78", "#4d4234", "||||"),
+    "stronghold": ("#8f949c", "#33363b", None),
+    "bunker": ("#7d8468", "#34382a", None),
+    "entrenchment": ("#c4a276", "#7a5a30", None),
+    "razor-wire": ("#e9e7e2", "#3f444b", "xxxxxx"),
+    "minefield": ("#f1d3c2", "#b5533a", "..."),
+    "cleared": ("#e8e6cf", "#a9ad86", None),
 }
 _ALIKE = {"forest": "wood", "river": "water", "lake": "water", "swamp": "marsh", "street": "road"}
 _SPARE = (
@@ -148,11 +155,19 @@ def spare_look(number: int) -> tuple[str, str, str]:
     return _SPARE[number % len(_SPARE)]
 
 
+def plain_kind(kind: str) -> str:
+    """
+    >>> plain_kind("Woods"), plain_kind("river")
+    ('wood', 'water')
+    """
+    word = kind.lower().removesuffix("s")
+    return _ALIKE.get(word, word)
+
+
 def terrain_inks(kinds: list[str]) -> dict[str, Ink]:
     inks, strangers = {}, 0
     for number, kind in enumerate(kinds):
-        word = kind.lower().removesuffix("s")
-        look = _TERRAIN.get(_ALIKE.get(word, word))
+        look = _TERRAIN.get(plain_kind(kind))
         if look is None:
             look, strangers = spare_look(strangers), strangers + 1
         inks[kind] = Ink(f"terrain-{number}", Layer.TERRAIN, look[0], look[1], hatch=look[2])

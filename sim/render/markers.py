@@ -12,6 +12,7 @@ from sim.render.inks import (
     DARK,
     DASHED,
     DOTTED,
+    GOLD,
     GREY,
     WHITE,
     Ink,
@@ -32,6 +33,13 @@ _LOOKS = {
     "blind": _AREA._replace(fill=faded("#d5dae3", 0.72), edge="#4d525b", legend="blind cloud"),
     "stasis": _AREA._replace(fill=faded("#8fe3fa", 0.45), edge="#00a3cc", legend="stasis field"),
     "vortex": _AREA._replace(fill=faded("#3d1663", 0.72), edge="#23093d", legend="vortex"),
+    "warding": _AREA._replace(
+        fill=faded("#d57bf0", 0.45), edge="#8e24aa", width=0.6, legend="warding", key="box"
+    ),
+    "bomb": _AREA._replace(
+        fill=faded("#ff4d1f", 0.12), edge="#e0350b", dashes=DASHED, legend="bomb, yet to burst"
+    ),
+    "wind-blast": _AREA._replace(fill=faded("#5aa9c9", 0.6), edge="#1f6f8f", legend="wind blast"),
     "hulk": _AREA._replace(
         layer=Layer.FALLEN, fill=faded(GREY, 0.55), edge=DARK, legend="fallen Titan, in the way"
     ),
@@ -39,6 +47,13 @@ _LOOKS = {
         fill=faded("#ff4d1f", 0.2), edge="#e0350b", hatch="..", legend="mine's blast"
     ),
 }
+_OBJECTIVE = Ink(
+    "objectives", Layer.MARKS, WHITE, "#9a7400", 1.2, None, None, "objective", "disc", "★"
+)
+_HELD = _OBJECTIVE._replace(fill=GREY, edge=GOLD, legend="objective, in its holder's colour")
+_OBJECTIVE_SIZE = 6.5
+# These go with a model, or give way to a template, and so leave no trace.
+_FLEETING = ("warding", "bomb")
 _SWIRL = Ink("swirls", Layer.TEMPLATES, edge=faded(WHITE, 0.6), width=0.8)
 _DRIFT = Ink("drifts", Layer.SHOTS, "none", DARK, 0.9, DASHED, None, "drift", "arrow")
 
@@ -48,13 +63,17 @@ def draw_markers(
 ) -> list[BaseGeometry]:
     """Returns those that a label must not cover. All counters of a side look alike."""
     groups: dict[tuple[str, str, bool], list[Marker]] = {}
+    solid = _draw_objectives(
+        canvas, [m for m in markers.values() if m.kind == "objective"], liveries
+    )
     for each in markers.values():
+        if each.kind == "objective" or (each.gone and each.kind in _FLEETING):
+            continue
         # A blast is over within its turn, and is still to be seen.
         groups.setdefault((each.kind, each.side, each.gone and each.kind != "blast"), []).append(
             each
         )
     strangers = sorted({kind for kind, _, _ in groups} - _LOOKS.keys())
-    solid: list[BaseGeometry] = []
     for (kind, side, gone), group in groups.items():
         key = _look_of(kind, strangers, group[0])
         if gone:
@@ -71,14 +90,30 @@ def draw_markers(
                 size = min(0.62 * shape.area**0.5 * canvas.scale, 24)
                 face, at = Face(size, ink.edge, bold=True), shape.centroid
                 canvas.sign(key.sign, at.x, at.y, face, "counter")
-        if kind == "vortex" and not gone:
+        if kind in ("vortex", "wind-blast") and not gone:
             canvas.draw(_SWIRL, map(_swirl, shapes))
-    tracks = [list(dict.fromkeys(each.track)) for each in markers.values()]
+    tracks = [
+        list(dict.fromkeys(each.track)) for each in markers.values() if each.kind not in _FLEETING
+    ]
     drifts = [track for track in tracks if len(track) > 1]
     canvas.draw(_DRIFT, map(shapely.LineString, drifts))
     heads = Ink("drift-heads", Layer.SHOTS, DARK, key="arrow")
     canvas.mark(heads, [towards(*track[-2:]) for track in drifts], 3.4)
     return solid
+
+
+def _draw_objectives(
+    canvas: Canvas, objectives: list[Marker], liveries: Mapping[str, Livery]
+) -> list[BaseGeometry]:
+    discs: list[BaseGeometry] = []
+    for each in objectives:
+        at, holder = each.track[-1], liveries.get(each.side)
+        discs.append(shapely.Point(at).buffer(canvas.cm(_OBJECTIVE_SIZE)))
+        ink = holder.tint(_HELD) if holder else _OBJECTIVE
+        canvas.draw(ink, discs[-1:], key=_HELD if holder else _OBJECTIVE)
+        star = Ink("objective-stars", Layer.MARKS, GOLD if holder else ink.edge, key="mullet")
+        canvas.mark(star, [Pose(*at, 90)], 0.75 * _OBJECTIVE_SIZE)
+    return discs
 
 
 def _look_of(kind: str, strangers: list[str], sample: Marker) -> Ink:

@@ -54,6 +54,7 @@ def _view_picture(view: ViewMeasurement) -> Figure:
     canvas.draw(_UNSEEN, [ground.outline - view.region])
     canvas.draw(_SEEN, [view.region])
     canvas.draw(_IN_RANGE, [view.in_range])
+    ground.trace_land(canvas)
     if (view.region - view.in_range).area < canvas.cm(1) ** 2:
         canvas.used.pop(_SEEN.legend, None)
     halo = stage.models[view.model].footprint.convex_hull.buffer(canvas.cm(3))
@@ -85,7 +86,7 @@ def _template_picture(template: TemplateMeasurement) -> Figure:
     canvas = stage.lay(page, *stage.framing(page, [shape, *near]))
     canvas.draw(TEMPLATE, [shape])
     canvas.draw(_RIM, [shape.boundary])
-    caught = [stage.models[model].footprint for model in template.under[template.convention]]
+    caught = [stage.models[model].footprint for model in template.caught]
     canvas.draw(_CAUGHT, caught)
     canvas.draw(_MISS, lines)
     centres = [stage.models[model].footprint.centroid for model in notes]

@@ -15,7 +15,7 @@ from sim.render.outlines import ARROWHEAD, NOSES, polygon
 from sim.render.page import Key
 from sim.render.stands import draw_initials, initials
 from sim.render.tableau import Standing, Tableau, inner_circle
-from sim.render.titans import draw_titans
+from sim.render.titans import draw_plain_titans, draw_titans
 
 # Points. A mark smaller than the first cannot be read, and one larger than the second is clutter.
 _SMALLEST_NOSE, _LARGEST_NOSE = 1.7, 9.0
@@ -56,6 +56,8 @@ class Painter:
             draw_titans(canvas, look, titans, self._conditions)
             draw_noses(canvas, look, titans, look.nose._replace(layer=Layer.VEILS))
             _draw_models(canvas, look, [each for each in own if not each.model.model])
+            plain = [each for each in own if each.model.is_titan and not each.model.model]
+            draw_plain_titans(canvas, look, plain, self._conditions)
             draw_initials(canvas, look, own, self._initials)
 
     def draw_wrecks(self, canvas: Canvas, models: Iterable[Standing]) -> None:

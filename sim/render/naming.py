@@ -36,6 +36,8 @@ def name_models(
 
     def load(models: list[Standing]) -> str:
         names = dict.fromkeys(name for each in models for name in riders.get(each.model.id, ()))
+        if not named:  # the pips say enough of a detachment's own stands
+            names.pop(models[0].model.detachment, None)
         return NOTE.fitted(f"+ {' '.join(names)}", 70) if names else ""
 
     names = [painter.label(each, load([each])) for each in tableau.models.values() if named]

@@ -83,6 +83,17 @@ ARROWHEAD = [0j, -1.7 + 0.75j, -1.3 + 0j, -1.7 - 0.75j]
 """Its tip is at the origin."""
 MARKS: dict[str, list[complex]] = {
     "star": _star(8, 0.48),
+    "mullet": _star(5, 0.42),
+    "flame": [
+        1.2j,
+        -0.3 + 0.35j,
+        -0.55 + 0.6j,
+        -0.75 - 0.3j,
+        -0.35 - 0.9j,
+        0.35 - 0.9j,
+        0.75 - 0.3j,
+    ],
+    "crown": [-0.8 - 0.6j, 0.8 - 0.6j, 1 + 0.6j, 0.42, 0.85j, -0.42, -1 + 0.6j],
     "blast": _star(11, 0.7),
     "diamond": _star(2, 0.8),
     "dot": _star(10, 1),

@@ -101,7 +101,7 @@ class Page:
         inks = {words: ink for words, ink in used.items() if words not in self._explained}
         self._explained |= inks.keys()
         ordered = sorted(inks.values(), key=lambda ink: ink.layer == Layer.TERRAIN)
-        keys, x, room = [*first, *map(_key_of, ordered)], 0.0, room or self.room
+        keys, x, room = [*first, *map(key_of, ordered)], 0.0, room or self.room
         if len(keys) > _MOST_KEYS:
             keys[_MOST_KEYS:] = [Key(f"and {len(keys) - _MOST_KEYS} more", lambda *_: None)]
         face, top = NOTE._replace(colour=DARK), self.y
@@ -141,7 +141,7 @@ class Page:
         return self.figure
 
 
-def _key_of(ink: Ink) -> Key:
+def key_of(ink: Ink) -> Key:
     def draw(sheet: Canvas, x: float, y: float) -> None:
         half = _KEY_WIDTH / 2
         if ink.key == "box":

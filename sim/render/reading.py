@@ -12,6 +12,7 @@ from sim.engine.moments import moments
 from sim.engine.records import Record
 from sim.engine.rulings import Point
 from sim.render import schema
+from sim.render.entries import entry_of
 from sim.render.outlines import core, ends, grown
 from sim.render.tableau import Call, Loss, Marker, Move, Shot, Standing, Tableau, outline_of
 from terrain.validation import validated
@@ -25,18 +26,20 @@ _FATES = {
     "disbanded": "disbanded",
 }
 _SHAKEN = {"fall-back": "routing"}
+_STEADY = ("pass", "rallied")
+_SCARS = ("explosion", "fallen-titan", "rolling-ball")
 
 
 def tableau_of(record: Record, turn: int | None = None) -> Tableau:
     turn = record.turns if turn is None else turn
     if turn not in range(record.turns + 1):
         raise NoSuchMomentError(f"there is no turn {turn}: the record has 0 to {record.turns}")
-    reader = _Reader(record, turn)
+    reader = Reader(record, turn)
     for line, event in enumerate(record.events, 2):
         if event["turn"] > turn:
             break
-        kind = schema.EVENTS.get(event["event"])
-        reader.take(event, validated(kind, event, f"line {line} of the record") if kind else None)
+        if (entry := entry_of(event, line)) or event["event"] not in schema.EVENTS:
+            reader.take(event, entry)
     return reader.finished()
 
 
@@ -45,7 +48,7 @@ def _facing_side(shape: BaseGeometry, model: Standing) -> Point:
     return ends(shape, shapely.Point(model.pose[:2]))[0]
 
 
-class _Reader:
+class Reader:
     """While an event is read, `moment` is the table just before it."""
 
     def __init__(self, record: Record, turn: int) -> None:
@@ -97,6 +100,12 @@ class _Reader:
                 tableau.fates |= dict.fromkeys(hidden, "hidden")
             case schema.Condition():
                 tableau.conditions[entry.model] = entry
+                if not turn and "text" in event:  # its shields are rolled for in the set-up
+                    self.cast[entry.model].shields = entry.shields
+            case schema.Points():
+                tableau.score = entry
+            case schema.Broken():
+                tableau.broken.update(entry.detachments)
             case schema.Enlisted():
                 kept = (
                     m.side != entry.side or m.detachment in entry.detachments
@@ -131,9 +140,12 @@ class _Reader:
             case schema.Zone():
                 tableau.zones.append((entry.side, grown(core(entry.outline), entry.radius)))
             case schema.Template():
-                pose = Pose(*entry.pose[:3])
-                tableau.templates.append(grown(pose.place(core(entry.outline)), entry.radius))
-                self.burst = pose.x, pose.y
+                self._template(entry)
+            case schema.Aimed() if firer := self._standing(entry.model):
+                way = "dropped" if isinstance(entry, schema.Dropped) else "lobbed"
+                tableau.calls.append(Call(firer, "", entry.aim, entry.impact, True, way))
+            case schema.Mined(hits=1) if victim := self._standing(entry.model):
+                tableau.incidents.append(("mined", victim.pose))
             case schema.Fired():
                 self._fired(entry)
             case schema.Blow():
@@ -157,11 +169,22 @@ class _Reader:
                     tableau.incidents.append(("struck", target.pose))
                 elif marker := tableau.markers.get(entry.target):
                     tableau.incidents.append(("struck", Pose(*marker.track[-1])))
-            case schema.Morale() if entry.result != "pass":
+            case schema.Morale() if entry.result not in _STEADY:
                 tableau.morale[entry.detachment] = _SHAKEN.get(entry.result, entry.result)
             case schema.Heroics():
                 if hero := self._standing(self.moment.aboard.get(entry.model, entry.model)):
                     tableau.heroics.append((hero, entry))
+
+    def _template(self, entry: schema.Template) -> None:
+        tableau, pose = self.tableau, Pose(*entry.pose[:3])
+        shape = grown(pose.place(core(entry.outline)), entry.radius)
+        self.burst = pose.x, pose.y
+        if not shape.area and entry.template == "debris":
+            tableau.incidents.append(("debris", pose))
+            return
+        tableau.templates.append(shape)
+        if entry.template in _SCARS:
+            tableau.scars.append((entry.template, shape))
 
     def _placed(self, entry: schema.Placed, turn: int, now: bool) -> None:
         tableau, name = self.tableau, entry.model

@@ -55,6 +55,13 @@ def _write_side(
     page.y -= 16
     if not beside:
         page.paragraph(summary, BODY, x + _INDENT, room - _INDENT, role="roster")
+    if (score := tableau.score) and side in score.points:
+        held = sum(m.kind == "objective" and m.side == side for m in tableau.markers.values())
+        told = f"{score.points[side]:g} victory point{'s' * (score.points[side] != 1)}"
+        told += f" of {score.to_win:g}" if score.to_win else ""
+        told += f", holding {held} objective{'s' * (held > 1)}" if held else ""
+        page.paragraph(told, STRONG._replace(colour=colour, size=8), x + _INDENT, role="score")
+        page.y -= 2
 
     detachments: dict[str, list[schema.Model]] = {}
     for model in models:
@@ -69,8 +76,9 @@ def _write_side(
         present = counts.keys() & _PRESENT
         order = tableau.orders.get(detachment, "").replace("-", " ")
         notes = [f"{n} {fate}" for fate, n in counts.items() if fate != "in play"]
-        if present and members[0].model:
+        if present and members[0].is_titan:
             notes += notes_on(members[0], tableau.conditions)
+        notes += ["broken"] if present and detachment in tableau.broken else []
         notes += [tableau.morale[detachment]] if present and detachment in tableau.morale else []
         notes += ["no orders" if order == "none" else order] if order else []
         kinds = Counter(model.name or model.type for model in members)

@@ -51,6 +51,10 @@ class Model(Outlined):
     def is_stand(self) -> bool:
         return self.kind == "infantry"
 
+    @property
+    def is_titan(self) -> bool:
+        return self.kind == "titan" or bool(self.model)
+
 
 class Setup(Entry):
     objective: str | None = None
@@ -75,6 +79,7 @@ class Zone(Outlined):
 
 class Template(Outlined):
     model: str
+    template: str | None = None
     pose: Pose
 
 
@@ -151,12 +156,40 @@ class Launched(Entry):
     impact: Point
 
 
+class Aimed(Entry):
+    """A template that is lobbed at a point."""
+
+    model: str
+    aim: Point
+    impact: Point
+
+
+class Dropped(Aimed):
+    pass
+
+
+class Mined(Entry):
+    model: str
+    hits: int
+
+
+class Points(Entry):
+    points: dict[str, float]
+    to_win: float | None = None
+
+
+class Broken(Entry):
+    detachments: list[str]
+
+
 class Condition(Entry):
     model: str
     shields: int
     damaged: list[str] = []
     destroyed: list[str] = []
     spent: list[str] = []
+    wounds: list[str] = []
+    fires: Annotated[int, Field(ge=0)] = 0
 
 
 class Blow(Rammed):
@@ -202,12 +235,16 @@ class Ended(Entry):
 
 
 EVENTS: dict[str, type[Entry]] = {
+    "aimed": Aimed,
     "assault": Assault,
     "blow": Blow,
     "bombarded": Bombarded,
+    "bombed": Dropped,
+    "broken": Broken,
     "building-hit": BuildingHit,
     "concealed": Concealed,
     "condition": Condition,
+    "dropped": Dropped,
     "embarked": Embarked,
     "ended": Ended,
     "enlisted": Enlisted,
@@ -215,9 +252,11 @@ EVENTS: dict[str, type[Entry]] = {
     "heroics": Heroics,
     "launched": Launched,
     "marker": Marker,
+    "mined": Mined,
     "morale": Morale,
     "overran": Overran,
     "placed": Placed,
+    "points": Points,
     "rammed": Rammed,
     "removed": Removed,
     "revealed": Revealed,

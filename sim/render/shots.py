@@ -16,8 +16,10 @@ from sim.render.canvas import Canvas
 from sim.render.inks import ALARM, DARK, DASHED, DOTTED, GREY, WHITE, Ink, Layer, Livery, faded
 from sim.render.labels import Label
 from sim.render.lettering import Face
+from sim.render.models import draw_noses
 from sim.render.outlines import core, towards, wedge
 from sim.render.page import NOTE, Page
+from sim.render.profiles import draw_profile
 from sim.render.stage import Stage
 
 _ARC = Ink("arc", Layer.WASH, faded(GREY, 0.11), legend="in arc and range")
@@ -32,6 +34,8 @@ _IDLE_LINE = _LINE._replace(
     name="idle-line", edge=faded(GREY, 0.35), legend="free line, but no shot"
 )
 _RANGE = Ink("range", Layer.PROOFS, "none", DARK, 0.8, DOTTED, None, "range measured", "line")
+_SECTION = Ink("section", Layer.PROOFS, "none", DARK, 0.5, (7, 2), None, "side view's line", "line")
+_FACING = Ink("target-facing", Layer.PROOFS, faded(WHITE, 0.85), DARK, 0.4)
 _CULPRIT = Ink("in-the-way", Layer.PARTS, faded(ALARM, 0.16), ALARM, 1.1, legend="in the way")
 _CORRIDOR = Ink("corridor", Layer.WASH, faded(ALARM, 0.13), legend="every line is blocked")
 _VISIBLE = Ink("visible", Layer.PARTS, "#a5e08a", "#2b6a1e", 0.4, legend="visible")
@@ -51,17 +55,21 @@ class _Weapon(NamedTuple):
     sighting: Sighting
     number: int
     look: Livery
+    muzzle: BaseGeometry
     sector: BaseGeometry
     """Its arc, out to beyond the table."""
     reaches: list[BaseGeometry]
     """All that is within each range band of the weapon's edge."""
 
     @classmethod
-    def of(cls, number: int, sighting: Sighting, far: float) -> "_Weapon":
-        ruling, muzzle = sighting.ruling, core(sighting.ruling.muzzle)
+    def of(cls, number: int, sighting: Sighting, far: float, firer: BaseGeometry) -> "_Weapon":
+        # One point stands for the whole of a round base.
+        ruling = sighting.ruling
+        on_rim = len(ruling.muzzle) == 1 and sighting.profile
+        muzzle = firer if on_rim else core(ruling.muzzle)
         look = Livery(number, _COLOURS[number % len(_COLOURS)])
         reaches = [rounded(muzzle, min(band, far)) for band in sighting.bands]
-        return cls(sighting, number + 1, look, wedge(ruling.arc, far), reaches)
+        return cls(sighting, number + 1, look, muzzle, wedge(ruling.arc, far), reaches)
 
 
 def shot_picture(shot: ShotMeasurement) -> Figure:
@@ -69,7 +77,7 @@ def shot_picture(shot: ShotMeasurement) -> Figure:
     stage, page = Stage(shot.record), Page()
     firer, target = stage.models[shot.model].footprint, stage.models[shot.target].footprint
     far = 3 * (math.hypot(stage.ground.width, stage.ground.depth) + firer.length + target.length)
-    weapons = [_Weapon.of(number, each, far) for number, each in enumerate(shot.weapons)]
+    weapons = [_Weapon.of(number, each, far, firer) for number, each in enumerate(shot.weapons)]
     own_lines = {line for each in shot.weapons for line in each.lines()}
     page.heading(shot.title, " ".join(line for line in shot.lines() if line not in own_lines))
 
@@ -86,7 +94,13 @@ def shot_picture(shot: ShotMeasurement) -> Figure:
         _label(canvas, stage, shot, best, _draw_ruling(canvas, stage, best, target))
     else:
         stage.label(canvas, {shot.model: "", shot.target: ""})
+    if profile := best and best.sighting.profile:
+        canvas.draw(_SECTION, [shapely.LineString(profile.section)])
     stage.close(page, canvas)
+    if profile:
+        page.divide()
+        draw_profile(page, stage, profile)
+        page.legend()
 
     for each in weapons:
         page.divide()
@@ -125,16 +139,19 @@ def _draw_ruling(
     ruling, look = weapon.sighting.ruling, weapon.look
     canvas.draw(_CULPRIT, _culprits(stage, weapon).values())
     _draw_parts(canvas, weapon)
-    muzzle, sector = core(ruling.muzzle), weapon.sector & stage.ground.outline
+    if weapon.sighting.profile:  # the save goes by its facing
+        mark = stage.models[ruling.target]
+        draw_noses(canvas, stage.painter.liveries[mark.model.side], [mark], _FACING)
+    muzzle, sector = weapon.muzzle, weapon.sector & stage.ground.outline
     for reach in weapon.reaches:  # one over another, so that nearer bands are darker
         canvas.draw(look.tint(_ARC), [sector & reach], key=_ARC)
     if ruling.arc[3] < 360:
         edges = weapon.sector.boundary & stage.ground.outline
         canvas.draw(look.tint(_ARC_EDGE), [edges & reach for reach in weapon.reaches[-1:]])
     canvas.draw(look.tint(_RING), [reach.boundary & sector for reach in weapon.reaches], key=_RING)
-    # A stand fires from the whole of its base, which must still be seen.
-    afoot = stage.models[ruling.model].model.is_stand
-    canvas.draw(look.tint(_BASE if afoot else _MUZZLE), [muzzle])
+    # A model that fires from the whole of its base must still be seen.
+    whole = stage.models[ruling.model].model.is_stand or weapon.sighting.profile
+    canvas.draw(look.tint(_BASE if whole else _MUZZLE), [muzzle])
     lines: list[BaseGeometry] = [shapely.LineString(ruling.nearest)]
     canvas.draw(_RANGE, lines)
     if ruling.line is None:

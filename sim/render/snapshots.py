@@ -94,8 +94,9 @@ def _story(tableau: Tableau) -> str:
     ]
     fights = Counter(kind for kind, _ in tableau.incidents)
     counts = {"close assault": fights["assault"], "overrun": fights["overrun"]}
-    counts["missile"] = sum(call.launched for call in tableau.calls)
-    counts["off-table strike"] = len(tableau.calls) - counts["missile"]
+    counts["lobbed shot"] = sum(call.way == "lobbed" for call in tableau.calls)
+    counts["missile"] = sum(call.launched and not call.way for call in tableau.calls)
+    counts["off-table strike"] = sum(not call.launched for call in tableau.calls)
     news += [_count(number, noun) for noun, number in counts.items() if number]
     lost = _count(tableau.destroyed, "model") if tableau.destroyed else "nothing"
     return f"{'; '.join(news)}; {lost} destroyed."

@@ -6,7 +6,7 @@ from shapely.geometry.base import BaseGeometry
 
 from geometry import Pose
 from sim.render.canvas import Canvas
-from sim.render.inks import DARK, FIRE, GOLD, WHITE, Ink, Layer, faded, spare_look
+from sim.render.inks import ALARM, DARK, FIRE, GOLD, WHITE, Ink, Layer, faded, spare_look
 from sim.render.outlines import MARKS, polygon
 from sim.render.page import NOTE
 from sim.render.tableau import Standing, Tableau, inner_circle
@@ -17,8 +17,20 @@ _VEIL = Ink("", Layer.VEILS, key="square")
 _VEILS = {
     "hiding": _VEIL._replace(fill=faded("#b9b3a6", 0.5), edge=DARK, width=0.9, dashes=(1.5, 1.2)),
     "frozen": _VEIL._replace(fill=faded("#c9f3ff", 0.4), edge="#00a3cc", width=1.4),
+    "wind-pinned": _VEIL._replace(fill=faded("#c9f3ff", 0.3), edge="#1f6f8f", hatch="-----"),
+    "captured": _VEIL._replace(edge=GOLD, width=1.2, hatch="xxxx"),
 }
-_PIPS = {"stunned": "#7b3fa0", "revealed": "#00a08a", "frenzied": FIRE}
+_HALO = Ink("", Layer.RINGS, width=0.7, key="square")
+# With the points by which each stands out round the model.
+_HALOS = {
+    "high": (_HALO._replace(fill="#bfe6ff", edge="#2b8fd6", legend="at high level"), 3.5),
+    "popped-up": (_HALO._replace(fill="#e3f4ff", edge="#2b8fd6", dashes=(1.5, 1.2)), 2.5),
+    "dug-in": (_HALO._replace(fill="#b08a55", edge="#4a3013", dashes=(1.6, 1.0)), 1.8),
+}
+_PIPS = {"stunned": "#7b3fa0", "revealed": "#00a08a", "frenzied": FIRE, "falling-back": ALARM}
+_PIPS |= {"boss": GOLD, "waaagh": "#2f9e2f", "howling": "#5aa9c9", "storming": FIRE}
+_PIPS |= {"immobilised": DARK, "held": "#7b3fa0", "halted": "#8a3b12", "drained": "#00a08a"}
+_SHAPES = {"falling-back": ("down", 3.0), "boss": ("crown", 4.8), "waaagh": ("blast", 4.0)}
 # An event or the building already shows each of these.
 _SHOWN_ELSEWHERE = ("commander", "disembarked", "heroic", "assaulting", "broken-in")
 _SEATS_IN_A_ROW, _MOST_SEATS = 4, 12
@@ -34,12 +46,18 @@ def draw_statuses(canvas: Canvas, tableau: Tableau) -> list[BaseGeometry]:
         if status in _VEILS:
             veil = _VEILS[status]._replace(name=status, legend=words)
             canvas.draw(veil, [each.footprint for each in models])
+        elif status in _HALOS:
+            halo, margin = _HALOS[status]
+            rims = [each.footprint.buffer(canvas.cm(margin), quad_segs=4) for each in models]
+            canvas.draw(halo._replace(name=status, legend=halo.legend or words), rims)
         elif models and status not in _SHOWN_ELSEWHERE:
             colour = _PIPS.get(status) or spare_look(strangers)[1]
             strangers += status not in _PIPS
-            pip = Ink("statuses", Layer.MARKS, colour, WHITE, 0.5, legend=words, key="dot")
+            shape, size = _SHAPES.get(status, ("dot", 2.2))
+            rim = DARK if colour == GOLD else WHITE
+            pip = Ink("statuses", Layer.MARKS, colour, rim, 0.5, legend=words, key=shape)
             spots = [_on_edge(each, 225 + 40 * worn[each.model.id]) for each in models]
-            canvas.mark(pip, spots, _size(canvas, models[0], 2.2))
+            canvas.mark(pip, spots, _size(canvas, models[0], size))
             worn.update(each.model.id for each in models)
     _draw_passengers(canvas, tableau)
     leaders = map(tableau.body_of, sorted(tableau.statuses.get("commander", ())))

@@ -57,13 +57,15 @@ class Shot(NamedTuple):
 
 
 class Call(NamedTuple):
-    """Fire from off the table, or a missile that the caller has `launched`."""
+    """Fire from off the table, or something that the caller has `launched`."""
 
     caller: Standing
     support: str
     aim: Point
     impact: Point
     launched: bool = False
+    way: str = ""
+    """It is "lobbed" or "dropped", unless it is a missile."""
 
 
 class Loss(NamedTuple):
@@ -101,6 +103,9 @@ class Tableau:
     conditions: dict[str, schema.Condition] = field(default_factory=dict)
     damage: dict[str, int] = field(default_factory=dict)
     unstable: set[str] = field(default_factory=set)
+    broken: set[str] = field(default_factory=set)
+    """The detachments of cards that have reached their break points."""
+    score: schema.Points | None = None
 
     # Since the battle began.
     moves: list[Move] = field(default_factory=list)
@@ -113,6 +118,8 @@ class Tableau:
     zones: list[tuple[str, BaseGeometry]] = field(default_factory=list)
     shots: list[Shot] = field(default_factory=list)
     templates: list[BaseGeometry] = field(default_factory=list)
+    scars: list[tuple[str, BaseGeometry]] = field(default_factory=list)
+    """Those of `templates` that have a look of their own, by name."""
     calls: list[Call] = field(default_factory=list)
     incidents: list[tuple[str, Pose]] = field(default_factory=list)
     """Each ram, assault and the like, by its kind and place."""

@@ -73,6 +73,7 @@ def sight_map_picture(
         if share:
             legend = f"{name}, {share:.1%}"
             canvas.used[legend] = Ink("grade", Layer.WASH, colour, GREY, legend=legend)
+    ground.trace_land(canvas)
     shapes = Shapes(sources)
     footprints = list(map(grown, shapes.geometries, shapes.radii))
     canvas.draw(_SOURCES, footprints)

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from sim.engine.clerk import Event
+from sim.engine.moments import firers_in
 
-_FIRING = frozenset({"fired", "template", "bombarded", "launched", "supported"})
-_FIGHTING = frozenset({"blow", "stomped", "rammed", "overran", "scaled"})
+_FIGHTING = frozenset({"blow", "stomped", "rammed", "overran", "scaled", "stormed"})
 
 Place = tuple[float, float]
 
@@ -86,9 +86,9 @@ class _Count:
             self._arrive(model, event["path"][-1])
         elif kind == "placed":
             self._arrive(model, event["pose"])
-        elif kind in _FIRING:
-            self.idle.discard(model)
-            self.fired[model, self._place(model)] = None
+        elif firers := firers_in(event):
+            self.idle.difference_update(firers)
+            self.fired |= {(firer, self._place(firer)): None for firer in firers}
         elif kind in _FIGHTING:
             self.idle.discard(model)
         elif kind == "assault":
@@ -101,8 +101,8 @@ class _Count:
             self._leave(model)
             if event.get("destroyed", True):
                 self._destroy(model, event.get("by"))
-        elif kind == "turn":
-            self.facts.setdefault("first_player", event.get("first_player"))
+        elif kind in ("turn", "initiative"):
+            self.facts["first_player"] = self.facts.get("first_player") or event.get("first_player")
         elif kind in ("edges", "ended"):
             self.facts |= {k: event[k] for k in ("edges", "winner", "points") if k in event}
             if kind == "ended":

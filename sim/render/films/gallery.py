@@ -40,7 +40,7 @@ class Gallery:
         """Add the inks that a tracing used to the legend."""
         for words, ink in tracing.used.items():
             if words not in self.legend:
-                self.legend[words] = self.key(page._key_of(ink))
+                self.legend[words] = self.key(page.key_of(ink))
 
     def key(self, key: page.Key) -> Key:
         sign = Tracing(1.0)

@@ -23,7 +23,7 @@ _LEAST_REACH = 0.2
 
 class Stage:
     def __init__(self, header: dict[str, Any]) -> None:
-        self.reader = reading._Reader(Record(header, []), 0)
+        self.reader = reading.Reader(Record(header, []), 0)
         self.tableau, self.moment = self.reader.tableau, self.reader.moment
         self.painter, self.crowded = Painter(self.tableau), self.tableau.crowded
         bare = Ground(self.tableau.width, self.tableau.depth, [])

@@ -16,7 +16,7 @@ from sim.render.losses import draw_losses
 from sim.render.outlines import ends
 from sim.render.tableau import Shot, Tableau
 
-_OF_ONE_EVENT = ("moves", "zones", "shots", "templates", "calls", "incidents")
+_OF_ONE_EVENT = ("moves", "zones", "shots", "templates", "scars", "calls", "incidents")
 # Milliseconds.
 _FLIGHT, _FLARE, _LINGERS = 200, 350, 400
 # Opacities, and then sizes.

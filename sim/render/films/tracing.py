@@ -19,7 +19,7 @@ _EVERYWHERE = (-1e9, -1e9, 1e9, 1e9)
 # Centimetres that a curve may stray, which spares three in four of a disc's corners.
 _SLACK = 0.003
 _LETTER_SIZE = 60.0
-_UPRIGHT_MARKS = ("banner", "dot", "letters")
+_UPRIGHT_MARKS = ("banner", "dot", "letters", "crown", "flame")
 
 
 class Coat(NamedTuple):
@@ -61,7 +61,7 @@ class Tracing(Canvas):
         self.coats.append(Coat(Ink(role, layer, face.colour, key="letters"), rings, True))
         return width
 
-    def _patch(self, ink: Ink, lines: np.ndarray, closed: bool) -> None:
+    def patch(self, ink: Ink, lines: np.ndarray, closed: bool) -> None:
         corners = [shapely.get_coordinates(line) for line in shapely.simplify(lines, _SLACK)]
         self.coats.append(Coat(ink, corners, closed))
 
