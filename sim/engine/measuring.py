@@ -56,6 +56,8 @@ class Sighting:
     """What the target's camouflage or altitude adds to the range."""
     profile: Profile | None = None
     """The side view, in a game that has true heights."""
+    template: BaseGeometry | None = None
+    """The weapon's own, as it would lie on this target."""
     save: int | None = None
     """What the target needs to save against a hit, where that is one die."""
     remarks: Mapping[str, str] = field(default_factory=dict)
@@ -140,7 +142,8 @@ class Sighting:
             "share_seen": rounded(self.seen.area / whole),
             "share_covered": rounded(self.covered.area / whole),
             "forbidden": self.forbidden or None,
-            **({"profile": self.profile.to_json(), "save": self.save} if self.profile else {}),
+            "save": self.save,
+            "profile": self.profile and self.profile.to_json(),
         }
 
 

@@ -160,7 +160,8 @@ def _met(line: tuple[Point, Point], slices: Sequence[Slice]) -> list[tuple[str, 
     ray, found = shapely.LineString(line), []
     for each in (each for each in slices if each.blocks):
         inside = ray & shapely.box(each.start, -1, each.end, each.top + geometry.HEIGHT_ERROR)
-        found += [(each.id, min(inside.coords))] if inside else []
+        corners = [(x, y) for x, y in shapely.get_coordinates(inside).tolist()]
+        found += [(each.id, min(corners))] if corners else []
     return found
 
 

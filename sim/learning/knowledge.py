@@ -132,7 +132,7 @@ class Knowledge:
             case {"event": "decided", "topic": "conceal", "subject": name, "answer": counter}:
                 self.hidden |= dict.fromkeys(self.members(name), str(counter))
             case {"event": "hid", "detachment": name, "marker": counter}:
-                self.hidden |= dict.fromkeys(self.members(name), counter)
+                self.hidden |= dict.fromkeys(self.members(name), str(counter))
             case {"event": "decided", "topic": "cargo", "answer": name}:
                 self.carries |= dict.fromkeys(self.members(name), "cargo")
             case {"event": "spy-aboard", "model": model}:

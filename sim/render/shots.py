@@ -12,6 +12,7 @@ from geometry import TOLERANCE, Pose
 from geometry.sketching import rounded
 from sim.engine.measuring import ShotMeasurement, Sighting
 from sim.engine.rulings import Verdict
+from sim.render.action import TEMPLATE
 from sim.render.canvas import Canvas
 from sim.render.inks import ALARM, DARK, DASHED, DOTTED, GREY, WHITE, Ink, Layer, Livery, faded
 from sim.render.labels import Label
@@ -21,6 +22,7 @@ from sim.render.outlines import core, towards, wedge
 from sim.render.page import NOTE, Page
 from sim.render.profiles import draw_profile
 from sim.render.stage import Stage
+from sim.render.tableau import Standing
 
 _ARC = Ink("arc", Layer.WASH, faded(GREY, 0.11), legend="in arc and range")
 _ARC_EDGE = Ink("arc-edges", Layer.PARTS, edge=faded(GREY, 0.8), width=0.6)
@@ -62,11 +64,11 @@ class _Weapon(NamedTuple):
     """All that is within each range band of the weapon's edge."""
 
     @classmethod
-    def of(cls, number: int, sighting: Sighting, far: float, firer: BaseGeometry) -> "_Weapon":
+    def of(cls, number: int, sighting: Sighting, far: float, firer: Standing) -> "_Weapon":
         # One point stands for the whole of a round base.
         ruling = sighting.ruling
-        on_rim = len(ruling.muzzle) == 1 and sighting.profile
-        muzzle = firer if on_rim else core(ruling.muzzle)
+        on_rim = len(ruling.muzzle) == 1 and firer.model.radius
+        muzzle = firer.footprint if on_rim else core(ruling.muzzle)
         look = Livery(number, _COLOURS[number % len(_COLOURS)])
         reaches = [rounded(muzzle, min(band, far)) for band in sighting.bands]
         return cls(sighting, number + 1, look, muzzle, wedge(ruling.arc, far), reaches)
@@ -77,7 +79,10 @@ def shot_picture(shot: ShotMeasurement) -> Figure:
     stage, page = Stage(shot.record), Page()
     firer, target = stage.models[shot.model].footprint, stage.models[shot.target].footprint
     far = 3 * (math.hypot(stage.ground.width, stage.ground.depth) + firer.length + target.length)
-    weapons = [_Weapon.of(number, each, far, firer) for number, each in enumerate(shot.weapons)]
+    weapons = [
+        _Weapon.of(number, each, far, stage.models[shot.model])
+        for number, each in enumerate(shot.weapons)
+    ]
     own_lines = {line for each in shot.weapons for line in each.lines()}
     page.heading(shot.title, " ".join(line for line in shot.lines() if line not in own_lines))
 
@@ -88,6 +93,7 @@ def shot_picture(shot: ShotMeasurement) -> Figure:
         reach = firer.distance(target)
         culprits = _culprits(stage, best).values()
         wanted += [each for each in culprits if shapely.minimum_bounding_radius(each) < reach / 2]
+        wanted += filter(None, [best.sighting.template])
         wanted.append(_limit(best.sighting) & stage.ground.outline)
     canvas = stage.lay(page, *stage.framing(page, wanted))
     if best:
@@ -139,7 +145,8 @@ def _draw_ruling(
     ruling, look = weapon.sighting.ruling, weapon.look
     canvas.draw(_CULPRIT, _culprits(stage, weapon).values())
     _draw_parts(canvas, weapon)
-    if weapon.sighting.profile:  # the save goes by its facing
+    canvas.draw(TEMPLATE, filter(None, [weapon.sighting.template]))
+    if "save" in weapon.sighting.remarks:  # it goes by the target's facing
         mark = stage.models[ruling.target]
         draw_noses(canvas, stage.painter.liveries[mark.model.side], [mark], _FACING)
     muzzle, sector = weapon.muzzle, weapon.sector & stage.ground.outline
@@ -150,7 +157,8 @@ def _draw_ruling(
         canvas.draw(look.tint(_ARC_EDGE), [edges & reach for reach in weapon.reaches[-1:]])
     canvas.draw(look.tint(_RING), [reach.boundary & sector for reach in weapon.reaches], key=_RING)
     # A model that fires from the whole of its base must still be seen.
-    whole = stage.models[ruling.model].model.is_stand or weapon.sighting.profile
+    firer = stage.models[ruling.model]
+    whole = firer.model.is_stand or muzzle.area > 0.99 * firer.footprint.area
     canvas.draw(look.tint(_BASE if whole else _MUZZLE), [muzzle])
     lines: list[BaseGeometry] = [shapely.LineString(ruling.nearest)]
     canvas.draw(_RANGE, lines)

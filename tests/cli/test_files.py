@@ -18,7 +18,7 @@ def test_list_names_the_books_scenarios(hulldown):
     assert names >= {f"space-marine/{name}" for name in books}
 
 
-@pytest.mark.parametrize("name", [*built_in_scenarios(), "scene"])
+@pytest.mark.parametrize("name", [*built_in_scenarios(), "scene", "epic2/scene"])
 def test_every_new_copy_checks_clean(hulldown, name):
     hulldown("new", name, "-o", "mine.toml")
     meant = ["Rebel is 20 points over, and loses a detachment on 6+"] * name.endswith("firestorm")

@@ -67,3 +67,21 @@ def test_the_count_agrees_with_what_the_rules_know(name):
     lost = Counter(units[model] for model, fate in battle.state.fates.items() if fate.destroyed)
     assert +Counter({unit: deeds.losses for unit, deeds in outcome.units}) == lost
     assert sum(deeds.fielded for _, deeds in outcome.units) == len(units)
+
+
+def test_a_battery_fires_together_and_a_fall_is_not_fire():
+    events = [
+        *(at(0, "placed", name, pose=[n, 0, 0]) for n, name in enumerate(("t", "g1", "g2", "g3"))),
+        at(1, "turn"),
+        at(1, "initiative", first_player="blue"),
+        at(1, "aimed", "g1", battery=["g1", "g2"]),
+        at(1, "template", "g1", weapon="earthshaker"),
+        at(1, "template", "t", weapon="falling"),
+        at(1, "removed", "t", destroyed=True, by="g1"),
+        at(2, "turn"),
+        at(2, "initiative", first_player="red"),
+    ]
+    outcome = Outcome(battle=0, seed=0, swapped=False, **tally(events, UNITS))
+    assert outcome.first_player == "blue"
+    assert outcome.fire == {"blue": [(1, 0), (2, 0)]}
+    assert [deeds.firing_turns for _, deeds in outcome.units] == [2, 0]

@@ -52,7 +52,9 @@ def side_view(
         laid = lay_walls(scratch, field.board.layout, field.ground.porous, low, *mark, False)
         return set(scratch.pieces["owner"][:laid].tolist())
 
-    counted = set() if "needs-no-sight" in gun.rules else with_scratch(owners)
+    # Some weapons need no line, and enemies close together in one wood see each other anyway.
+    waived = free and not sight.line(field, source, mark)
+    counted = set() if waived else with_scratch(owners)
     screens = [piece for n, piece in enumerate(field.ground.screens) if n in counted]
     whole = {id(piece) for piece in screens}
     others = [Solid(p.id, p.kind, p.outline, 0.0, 0.0, p.height, True) for p in screens]
@@ -78,7 +80,7 @@ def _parts(
     left, bottom, right, top = whole.bounds
     cell = max(right - left, top - bottom) / _CELLS_ACROSS_A_MODEL
     x, y = centres(left, right, cell), centres(bottom, top, cell)
-    spots = shapely.points(*np.meshgrid(x, y))
+    spots = np.asarray(shapely.points(*np.meshgrid(x, y)))
     on_it = shapely.intersects(whole, spots)
     screens, seen = shapes_of([each for each in others if each.blocks]), np.zeros_like(on_it)
     seen[on_it] = geometry.sight_over(

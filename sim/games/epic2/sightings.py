@@ -3,13 +3,23 @@
 from dataclasses import replace
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from geometry.poses import turn_between
+from geometry.sketching import rounded
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.measuring import Glimpse, Sighting
 from sim.engine.rulings import Ruling, Verdict, xy
 from sim.engine.sightings import arc_margin, best_glimpses
-from sim.games.epic2 import barrages, modifiers, outlooks, sight, sightings_words, templates
+from sim.games.epic2 import (
+    barrages,
+    declarations,
+    modifiers,
+    outlooks,
+    sight,
+    sightings_words,
+    templates,
+)
 from sim.games.epic2.barrages import Sighted
 from sim.games.epic2.figures import AT_POINT
 from sim.games.epic2.forces import Unit
@@ -73,6 +83,7 @@ def _flamed(gunnery: Gunnery, firer: Unit, gun: Gun, target: Unit, ruling: Rulin
     """A flame needs no line of sight: it burns what is under it."""
     field, fixed = gunnery.field, "fixed" in gun.rules
     flame = barrages.flame_of(field, firer, gun, None if fixed else field.poses[target.id].at)
+    ruling = replace(ruling, line=ruling.nearest, in_the_way=())
     if abs(turn_between(ruling.arc[2], flame.pose.facing)) > ruling.arc[3] / 2 + 1e-6:
         return _refused(replace(ruling, verdict=Verdict.OUT_OF_ARC))
     if target in templates.models_under(field, flame, level=barrages.level_of(field, firer)):
@@ -116,9 +127,11 @@ def _why_forbidden(gunnery: Gunnery, firer: Unit, gun: Gun, target: Unit, ruling
         return ""
     if gun.fire.effect not in (*AT_POINT, "flame"):
         return gunnery.why_not_at(firer, gun, target)
-    if gunnery.further(target):
-        return f"the {gun} cannot reach {target} at high level"
-    return gunnery.why_spared(firer, gun, target)
+    try:
+        declarations.check_template(gunnery, firer, gun, target)
+    except IllegalAnswerError as error:
+        return error.fault
+    return ""
 
 
 def _sighting(gunnery: Gunnery, firer: Unit, gun: Gun, target: Unit) -> Sighting:
@@ -143,8 +156,11 @@ def _sighting(gunnery: Gunnery, firer: Unit, gun: Gun, target: Unit) -> Sighting
         remarks["range"] = words.range()
     if "fixed" in gun.rules or effect == "bombs":
         remarks["arc"] = "straight ahead only" if effect == "flame" else "beneath its flight"
-    if effect in ("flame", "bombs") or "needs-no-sight" in gun.rules:
+    blind = effect in ("flame", "bombs") or "needs-no-sight" in gun.rules
+    if blind:
         remarks |= {"sight": "it needs none", "height": ""}
+    elif effect == "chainshot":
+        remarks["height"] = "it flies at ankle height, so the lowest wall stops it"
     if ruling.can_fire:
         remarks |= {"to hit": words.to_hit(), "save": words.save(attack)}
     by_centre = effect in (*AT_POINT, "flame")
@@ -159,11 +175,22 @@ def _sighting(gunnery: Gunnery, firer: Unit, gun: Gun, target: Unit) -> Sighting
         hidden=hidden,
         covered=seen if ruling.verdict is Verdict.IN_COVER else shapely.Polygon(),
         forbidden=forbidden,
-        further=0.0 if by_centre else gunnery.further(target),
-        profile=profile,
+        further=0.0 if by_centre else gunnery.further(target, firer),
+        profile=None if blind else profile,
+        template=_template(field, firer, gun, pose.at),
         save=words.save_needed(attack) if ruling.can_fire else None,
         remarks=remarks,
     )
+
+
+def _template(field: Field, firer: Unit, gun: Gun, aim: complex) -> BaseGeometry | None:
+    if gun.fire.effect == "flame":
+        laid = barrages.flame_of(field, firer, gun, None if "fixed" in gun.rules else aim)
+    elif gun.fire.effect in AT_POINT:
+        laid = templates.laid(field, gun.fire.template, aim)
+    else:
+        return None
+    return rounded(shapely.MultiPoint(list(map(xy, laid.points))).convex_hull, laid.radius)
 
 
 def _numbered(gun: Gun) -> str:

@@ -11,7 +11,7 @@ from sim.games.epic2.forces import Unit
 from sim.games.epic2.ground import SEEN_INTO
 from sim.games.epic2.rulings import Gunnery
 from sim.games.epic2.saves import Attack
-from sim.games.epic2.terms import ALTITUDE, Status
+from sim.games.epic2.terms import Status
 from sim.games.epic2.titans.grids import aspect_of
 from sim.games.epic2.troops import Gun
 
@@ -63,7 +63,7 @@ class Words:
         effect, high = self.gun.fire.effect, field.has(target, Status.HIGH)
         if effect == "bombs":
             return "Fire Lord: its bombs fall in a row beneath its move, and are not aimed"
-        if effect == "flame" and not self.ruling.can_fire and verdict is not Verdict.EXPOSED:
+        if effect == "flame" and verdict in (Verdict.OUT_OF_ARC, Verdict.OUT_OF_RANGE):
             return self._unburnt()
         part = "the centre" if effect in AT_POINT else "every part"
         if verdict is Verdict.OUT_OF_ARC:
@@ -71,7 +71,10 @@ class Words:
         if verdict is Verdict.OUT_OF_RANGE and effect in AT_POINT:
             return f"Barrages: the range is to the template's centre, which is on {target.id}'s"
         if verdict is Verdict.OUT_OF_RANGE:
-            return "Range: it is from base to base" + f"; high level adds {ALTITUDE:g} cm" * high
+            more = self.gunnery.further(target, self.firer)
+            return "Range: it is from base to base" + f"; high level adds {more:g} cm" * bool(more)
+        if effect == "flame" and verdict is Verdict.EXPOSED:
+            return f"Templates: {target.id} is under the flame"
         if self.how and self.how.observer:
             way = "fires indirectly" if self.how.indirect else "fires as if it saw"
             return f"Barrages: {self.how.observer} sees for it, so it {way}"
@@ -95,8 +98,6 @@ class Words:
 
     def _unburnt(self) -> str:
         field, name = self.gunnery.field, self.target.id
-        if self.ruling.verdict is Verdict.IN_COVER:
-            return f"Templates: {name} is under the flame, in cover"
         if field.has(self.firer, Status.HIGH) != field.has(self.target, Status.HIGH):
             return "Fliers: a flame burns only at its own level"
         if self.ruling.verdict is Verdict.OUT_OF_ARC and "fixed" not in self.gun.rules:
@@ -123,8 +124,8 @@ class Words:
         if not ruling.needs:
             told = _NO_ROLL.get(fire.effect, "it hits with no roll")
         else:
-            base = f"{self.gunnery.score(self.gun, self.target)}+"
-            base += f" for its own {fire.points} barrage points" if fire.points else " unmodified"
+            base = f"{self.gunnery.score(self.gun, self.target)}+ " * bool(ruling.modifiers)
+            base += f"for its own {fire.points} barrage points" if fire.points else "unmodified"
             causes = [f"{cause} {amount:+d}" for cause, amount in ruling.modifiers.items()]
             count = self.gunnery.dice_of(self.firer, self.gun)
             told = f"{ruling.needs}+" + f" on each of {count} dice" * (count > 1)
