@@ -147,7 +147,10 @@ def profile_of(
         return Slice(model.id, model.kind, *ends, model.foot, model.top, False)
 
     slices = tuple(cut(others))
-    line = (abs(a - start), firer.top), (abs(b - start), target.top)
+    # A model that looks down does so from the front of its top, which only raises the line.
+    fronts = [each.end for each in cut([firer]) if firer.top > target.top]
+    eye_at = min(max([abs(a - start), *fronts]), abs(b - start))
+    line = (eye_at, firer.top), (abs(b - start), target.top)
     under = (line[0], (line[1][0], target.foot + _SOLE)) if free else line
     over = tuple(dict.fromkeys(name for name, _ in _met(under, slices)))
     return Profile(

@@ -30,7 +30,7 @@ def draw_losses(
     for loss in destroyed:
         model, place = loss.standing.model, loss.standing.pose[:2]
         # A Titan leaves a hulk, or nothing.
-        lies = place in hulks if model.model else named and not model.is_stand
+        lies = place in hulks if model.is_titan else named and not model.is_stand
         if loss.turn == tableau.turn or lies:
             wrecks.append(loss)
         else:

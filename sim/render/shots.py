@@ -186,7 +186,7 @@ def _label(
     labels = [Label(name, culprits[name], Face(size, ALARM, bold=True)) for name in pieces]
     inner = shapely.box(*canvas.window).buffer(-canvas.cm(10)) & stage.ground.outline
     for band, reach in zip(weapon.sighting.bands, weapon.reaches, strict=True):
-        if (ring := reach.boundary & weapon.sector & inner).length:
+        if band and (ring := reach.boundary & weapon.sector & inner).length:
             stretch = max(shapely.get_parts(shapely.line_merge(ring)), key=shapely.length)
             spots = [stretch.interpolate(along, normalized=True) for along in (0.25, 0.75)]
             spot = max(spots, key=lines[0].distance)

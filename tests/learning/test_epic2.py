@@ -46,7 +46,7 @@ def test_a_fliers_level():
 
 def test_the_attacker_cannot_tell_which_counter_hides_what():
     hidden = {"models": {"cultists": 2}}
-    made = scenario([model("rhino", 5, 60)], [hidden], defender="red")
+    made = scenario([model("rhino", 5, 60)], [hidden, hidden], defender="red")
     one, other = started(made), started(made)
     for env, choice in ((one, 0), (other, 1)):
         while topic(env) != "conceal":

@@ -43,19 +43,21 @@ def side_view(
     free: tuple[Point, Point] | None,
 ) -> tuple[Profile, tuple[BaseGeometry, BaseGeometry]]:
     """The profile of a shot, and the parts of the target's top that are seen and hidden."""
-    field = gunnery.field
+    field, porous = gunnery.field, gunnery.field.ground.porous
     source, mark = gunnery.ends(firer, gun, target)
 
     def owners(scratch: Scratch) -> set[int]:
         # From the level of the table, so that nothing is passed over as too low to matter.
         low = (*source[:4], 0.0, source[5])
-        laid = lay_walls(scratch, field.board.layout, field.ground.porous, low, *mark, False)
+        laid = lay_walls(scratch, field.board.layout, porous, low, *mark, False)
         return set(scratch.pieces["owner"][:laid].tolist())
 
     # Some weapons need no line, and enemies close together in one wood see each other anyway.
     waived = free and not sight.line(field, source, mark)
     counted = set() if waived else with_scratch(owners)
     screens = [piece for n, piece in enumerate(field.ground.screens) if n in counted]
+    solid = {piece.id for n, piece in enumerate(field.ground.screens[:porous]) if n in counted}
+    screens = [p for n, p in enumerate(screens) if n < len(solid) or p.id not in solid]  # no cores
     whole = {id(piece) for piece in screens}
     others = [Solid(p.id, p.kind, p.outline, 0.0, 0.0, p.height, True) for p in screens]
     others += [

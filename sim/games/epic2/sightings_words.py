@@ -94,7 +94,8 @@ class Words:
             (p for p in field.lies[target.id].pieces if kinds[p.kind].from_front), None
         ):
             return f"Cover: {trench.id} gives none, except to ground troops across its front"
-        return f"Cover: {target.id} stands in none, and being partly hidden does not count"
+        partly = ", and being partly hidden does not count" * bool(profile.over)
+        return f"Cover: {target.id} stands in none{partly}"
 
     def _unburnt(self) -> str:
         field, name = self.gunnery.field, self.target.id

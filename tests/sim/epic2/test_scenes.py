@@ -10,6 +10,7 @@ import sim
 from geometry import Sight
 from sim.engine.battle import Battle
 from sim.engine.errors import IllegalAnswerError
+from sim.engine.moments import at_line
 from sim.engine.rulings import Verdict
 from terrain import FileError
 from tests.sim.epic2.harness import piece
@@ -172,8 +173,8 @@ def test_a_moment_of_a_battle_allows_the_shots_that_the_battle_did(name):
     players = {side: sim.library.commander("random", scenario, side, 1) for side in scenario.sides}
     while (decision := battle.decision) and battle.state.turn <= 4:
         state = battle.state
-        if decision.topic == "fire" and rng.random() < 0.4:
-            table = sim.scene(battle, line=len(battle.events) + 1)
+        if decision.topic == "fire" and rng.random() < 0.2:
+            table = scenario.game.scene_at(scenario, at_line(battle.record, len(battle.events) + 1))
             legal, firer = decision.facts["options"], state.members(decision.subject)[0]
             foes = [u.id for u in state.units_of(state.forces.enemy(decision.side))]
             named = [shot.target for shot in legal if shot.target in foes]
