@@ -40,7 +40,7 @@ def test_a_wall_round_the_whole_table_has_its_name():
 
 
 def test_each_kind_has_its_own_look_and_key_and_taller_is_darker():
-    kinds = ["building", "building", "ruin", "wood", "hill", "water", "door", "lava", "bunker"]
+    kinds = ["building", "building", "ruin", "wood", "hill", "water", "door", "lava", "silo"]
     features = [
         Feature(f"p{n}", kind, shapely.box(10 * n + 1, 21, 10 * n + 9, 39), 2 + 6 * (n == 1))
         for n, kind in enumerate(kinds)
