@@ -10,6 +10,10 @@ SIDE_ARM = "battle-cannon"
 """The part that is lost when a belly gun's ammunition catches."""
 
 
+def words(part: str) -> str:
+    return part.replace("-", " ")
+
+
 class Wound(StrEnum):
     MELTING = "melting"
     """The reactor melts down unless it is repaired at the first try."""

@@ -52,6 +52,8 @@ def faults_in_design(troop: TroopSchema, data: RulesSchema) -> Iterator[str]:
     squares = " ".join([*hull.front, *hull.side, *hull.rear]).split()
     if any(kind_of(square.partition(":")[0]) in _NOT_OF[troop.kind] for square in squares):
         yield f"hull: {troop.hull!r} is not the hull of a {troop.kind}"
+    if hull.shield_die and troop.kind == "titan":
+        yield f"hull: {troop.hull!r} has a 'shield_die', and only a Gargant rolls for its fields"
     # A weapon of the user's own is on no list, and goes wherever it `fits`.
     listed = {weapon for each in data.hulls.values() for weapon in each.permitted}
     for place, name in troop.mounts.items():

@@ -3,12 +3,13 @@
 from sim.engine.clerk import Clerk
 from sim.games.epic2 import auras, dice, morale, sight
 from sim.games.epic2.forces import Unit
+from sim.games.epic2.kernels import kinds
 from sim.games.epic2.state import State
 from sim.games.epic2.terms import Fate
 from sim.games.epic2.titans import wreckage
-from sim.games.epic2.titans.condition import HEAD, SIDE_ARM, Wound
+from sim.games.epic2.titans.blows import Blow
+from sim.games.epic2.titans.condition import HEAD, SIDE_ARM, Condition, Wound
 from sim.games.epic2.titans.fitting import kind_of
-from sim.games.epic2.titans.tables import Blow
 
 _MAGAZINES = ("left-magazine", "right-magazine")
 
@@ -28,71 +29,86 @@ def _wear(blow: Blow, result: str) -> None:
     blow.does(result, blow.condition.wearing(blow.part))
 
 
+def _spreads(blow: Blow, part: str) -> None:
+    wound(blow.state, blow.clerk, blow.titan, blow.by, part)
+
+
+def _flares(blow: Blow) -> None:
+    burn(blow.state, blow.clerk, blow.titan, blow.by)
+
+
+def _detonates(blow: Blow, what: str, lost: Condition) -> None:
+    fires = dice.d3(blow.clerk)
+    started = "a fire" if fires == 1 else f"{fires} fires"
+    blow.does(f"{what} explodes, and starts {started}", lost.burning(fires))
+
+
 def _beside(blow: Blow, kind: str) -> str:
     return f"{blow.part.partition('-')[0]}-{kind}"
 
 
 def _magazine(blow: Blow) -> None:
     if blow.score <= 3:
-        blow.does("ammunition explodes, and starts a fire", blow.condition.burning())
+        blow.does("some ammunition explodes, and starts a fire", blow.condition.burning())
     else:
-        now = blow.condition.destroying(blow.part).burning(dice.d3(blow.clerk))
-        blow.does("the magazine detonates", now)
-        wound(*blow[:4], _beside(blow, "mount"))
-    burn(*blow[:4])
+        _detonates(blow, "all of it", blow.condition.destroying(blow.part))
+        _spreads(blow, _beside(blow, "mount"))
+    _flares(blow)
 
 
 def _foot(blow: Blow) -> None:
     lost = blow.condition.destroying(blow.part)
     if blow.score <= 3:
-        _wear(blow, "the foot is damaged")
+        _wear(blow, "it is weakened")
     elif blow.score <= 5:
-        blow.does("the foot is destroyed", lost)
+        blow.does("it is destroyed", lost)
     else:
-        blow.does(
-            "the foot is blown apart, and starts a fire", lost.wounding(Wound.CRIPPLED).burning()
-        )
+        blow.does("it is blown apart, and a fire starts", lost.wounding(Wound.CRIPPLED).burning())
 
 
 def _boiler(blow: Blow) -> None:
     if blow.score <= 2:
-        _wear(blow, "the boiler is damaged")
+        _wear(blow, "it is weakened")
     elif blow.score <= 4:
-        blow.does("the boiler loses pressure", blow.condition.wounding(Wound.LOW_PRESSURE))
+        blow.does("it loses pressure", blow.condition.wounding(Wound.LOW_PRESSURE))
     else:
         now = blow.condition.destroying(blow.part).wounding(Wound.CRIPPLED).burning()
-        blow.does("the boiler is destroyed, and starts a fire", now)
+        blow.does("it bursts, and a fire starts", now)
 
 
 def _mount(blow: Blow) -> None:
     weapons = _beside(blow, "turret"), _beside(blow, "arm")
     if blow.score <= 2:
-        _wear(blow, "the mount is damaged")
+        _wear(blow, "it is weakened")
     elif blow.score <= 5:
-        blow.does("the mount is badly damaged")
+        blow.does("the shock reaches its weapons")
         for weapon in weapons:
-            wound(*blow[:4], weapon)
+            _spreads(blow, weapon)
     else:
         now = blow.condition.destroying(blow.part, *weapons).burning()
-        blow.does("the mount is blown off, and starts a fire", now)
-        wreckage.blow_off(*blow[:4])
+        blow.does("it is blown off with its weapons, and a fire starts", now)
+        blow.scatters()
 
 
 def _head(blow: Blow) -> None:
-    state, clerk, gargant = blow[:3]
     leaderless = blow.condition.wounding(Wound.LEADERLESS)
     if blow.score <= 2:
         _wear(blow, "some of the bridge crew are injured")
     elif blow.score <= 4:
         blow.does("the Kaptin is killed", leaderless)
+    elif HEAD in blow.condition.destroyed:
+        blow.does("a fire starts in the stump", leaderless.burning())
     else:
-        had_head = HEAD not in blow.condition.destroyed
-        blow.does("the head is blown off, and starts a fire", leaderless.destroying(HEAD).burning())
-        body, own = sight.stance(state, gargant), state.kinds_of(gargant.side)
-        near = sight.detachments_in(state, sight.near(state, body, auras.GORK_REACH, own))
-        for name in near if had_head else ():
-            if state.forces.detachments[name].army == "orks":
-                morale.test(state, clerk, name, "head")
+        blow.does("it is blown off, and a fire starts", leaderless.destroying(HEAD).burning())
+        _dismay_orks(blow.state, blow.clerk, blow.titan)
+
+
+def _dismay_orks(state: State, clerk: Clerk, gargant: Unit) -> None:
+    """Those of both sides test, as the book says all Orks."""
+    near = sight.near(state, sight.stance(state, gargant), auras.GORK_REACH, kinds.ANY_MODEL)
+    for name in sight.detachments_in(state, near):
+        if state.forces.detachments[name].army == "orks":
+            morale.test(state, clerk, name, "head")
 
 
 def _belly(blow: Blow) -> None:
@@ -102,29 +118,29 @@ def _belly(blow: Blow) -> None:
             "the battle cannon is destroyed", blow.condition.wearing(blow.part).destroying(SIDE_ARM)
         )
     elif blow.score <= 5:
-        blow.does("the belly gun is destroyed, and starts a fire", lost.burning())
+        blow.does("the gun is destroyed, and a fire starts", lost.burning())
     else:
-        blow.does("the belly gun's magazine explodes", lost.burning(dice.d3(blow.clerk)))
-        wound(*blow[:4], "boiler")
-        burn(*blow[:4])
+        _detonates(blow, "the gun's magazine", lost)
+        _spreads(blow, "boiler")
+        _flares(blow)
 
 
 def _hull(blow: Blow) -> None:
     if blow.score <= 5:
-        _wear(blow, "the hull is weakened")
+        _wear(blow, "it is weakened")
     else:
-        blow.does("the hull is holed, and a fire starts", blow.condition.burning())
+        blow.does("it is holed, and a fire starts", blow.condition.burning())
 
 
 def _weapon(blow: Blow) -> None:
     lost = blow.condition.destroying(blow.part)
     if blow.score <= 2:
-        _wear(blow, "the weapon is damaged")
+        _wear(blow, f"{blow.weapon} is weakened")
     elif blow.score <= 4:
-        blow.does("the weapon is destroyed", lost)
+        blow.does(f"{blow.weapon} is destroyed", lost)
     else:
-        blow.does("the weapon is blown off, and starts a fire", lost.burning())
-        wreckage.blow_off(*blow[:4], may_save=True)
+        blow.does(f"{blow.weapon} is blown off, and a fire starts", lost.burning())
+        blow.scatters(may_save=True)
 
 
 _TABLES = {
@@ -138,10 +154,10 @@ _TABLES = {
     "weapon": _weapon,
 }
 _FIRES = {
-    3: "a fire is put out",
-    5: "the fire spreads, and it cannot move",
-    6: "the fire is out of control",
-    7: "the fire reaches the magazines",
+    3: "the Gretchin put one out",
+    5: "the flames bring it to a halt",
+    6: "the flames spread, and smoke blinds its gunners",
+    7: "the flames reach the magazines",
     8: "explosions wreck it",
     9: "it blows up",
 }
@@ -154,15 +170,19 @@ def burn(state: State, clerk: Clerk, gargant: Unit, by: Unit | None) -> None:
     was, die = state.conditions[gargant.id], clerk.roll()
     score = min(die + was.fires - 1, 9)
     result = next(words for most, words in _FIRES.items() if score <= most)
-    text = f"{gargant} burns ({die}, with {was.fires} alight): {result}."
+    fires = "A fire burns" if was.fires == 1 else f"{was.fires} fires burn"
+    text = f"{fires} in {gargant} ({die}{f'+{was.fires - 1}' * (was.fires > 1)}): {result}."
     told = {"fires": was.fires, "dice": [die], "score": score, "result": result}
     state.tell(clerk, "burned", model=gargant.id, **told, text=text)
     if score >= 8:
         count, leaves = (2, "rubble") if score == 8 else (4, "crater")
         wreckage.explode(state, clerk, gargant, by, count, Fate.BURNT_OUT, leaves)
         return
-    now = was.burning(-1 if score <= 3 else score == 6)
-    state.tell_condition(clerk, gargant, now._replace(blaze=score if score > 3 else 0))
+    if score <= 3:
+        now = was.burning(-1)._replace(blaze=0)
+    else:
+        now = was.burning(int(score == 6))._replace(blaze=score)
+    state.tell_condition(clerk, gargant, now)
     for magazine in _MAGAZINES if score == 7 else ():
         if magazine not in state.conditions[gargant.id].destroyed:
             wound(state, clerk, gargant, by, magazine)

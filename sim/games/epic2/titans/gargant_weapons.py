@@ -3,6 +3,7 @@
 from typing import Any
 
 from geometry import TOLERANCE
+from geometry.poses import bearing
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, Decision, Kind, as_point, ready
 from sim.engine.errors import IllegalAnswerError
@@ -12,6 +13,7 @@ from sim.games.epic2.forces import Unit
 from sim.games.epic2.rulings import Gunnery, attack_of
 from sim.games.epic2.saves import Attack
 from sim.games.epic2.state import State
+from sim.games.epic2.templates import Template
 from sim.games.epic2.terms import Fate, Status
 from sim.games.epic2.titans import hits
 from sim.games.epic2.titans.condition import FEET, LEGS
@@ -35,7 +37,12 @@ def traktor(state: State, clerk: Clerk, firer: Unit, gun: Gun, target: Unit) -> 
         return
     die, soft = clerk.roll(), int(not troop.giant and troop.basic_save is None)
     squashed = die + soft >= 5
-    text = f"The beam {'squashes' if squashed else 'holds'} {target} ({die + soft})."
+    rolled = f"({die}{'+1' * soft})"
+    text = (
+        f"The beam squashes {target} {rolled}."
+        if squashed
+        else f"The beam grips {target} {rolled}: it can do nothing next turn."
+    )
     state.tell(
         clerk,
         "gazed",
@@ -63,30 +70,28 @@ def chainshot(state: State, clerk: Clerk, firer: Unit, gun: Gun, titan: Unit) ->
 
 def ball(state: State, clerk: Clerk, firer: Unit, gun: Gun, impact: complex) -> None:
     """It hits all that it lands on, and rolls 4D6 cm on, straight away from the Gargant."""
-    attack, origin = attack_of(state, firer, gun), state.poses[firer.id].at
-    landed = templates.laid(state, gun.fire.template, impact)
-    struck: list[str] = []
-    for rolling in (False, True):
-        template, text = landed, ""
-        if rolling:
-            far, away = sum(clerk.rolls(4)), (impact - origin) or 1
-            track = (0j, complex(far))
-            template = templates.strip("rolling-ball", impact, away, 0)._replace(
-                corners=track, radius=landed.radius
-            )
-            text = f"The ball rolls on {far} cm."
-        under: list[Unit | Feature] = [
-            *templates.models_under(state, template),
-            *templates.buildings_under(state, template),
-        ]
-        under = [each for each in under if each.id not in struck and each is not firer]
-        struck += [each.id for each in under]
+    attack, struck = attack_of(state, firer, gun), {firer.id}
+    landed = templates.laid(
+        state, gun.fire.template, impact, bearing(impact - state.poses[firer.id].at)
+    )
+
+    def hit_all(template: Template, text: str = "") -> None:
+        """Nothing is hit twice by one ball."""
+        models = [u for u in templates.models_under(state, template) if u.id not in struck]
+        buildings = [p for p in templates.buildings_under(state, template) if p.id not in struck]
+        under: list[Unit | Feature] = [*models, *buildings]
+        struck.update(each.id for each in under)
         templates.tell(state, clerk, firer, gun.weapon, template, under, text)
-        for each in under:
-            if isinstance(each, Feature):
-                saves.batter(state, clerk, each, gun.fire.buildings or 0, firer)
-            elif each.id in state.poses:
-                _bowl_over(state, clerk, attack, each)
+        for unit in models:
+            if unit.id in state.poses:
+                _bowl_over(state, clerk, attack, unit)
+        for piece in buildings:
+            saves.batter(state, clerk, piece, gun.fire.buildings or 0, firer)
+
+    hit_all(landed)
+    far = sum(clerk.rolls(4))
+    track = landed._replace(name="rolling-ball", corners=(0j, complex(far)))
+    hit_all(track, f"The ball rolls on {far} cm.")
 
 
 def _bowl_over(state: State, clerk: Clerk, attack: Attack, unit: Unit) -> None:
@@ -98,7 +103,7 @@ def _bowl_over(state: State, clerk: Clerk, attack: Attack, unit: Unit) -> None:
     grid = hits.grid_facing(state, unit, attack.origin)
     square = max((each for each in grid.saves if each.part in (LEGS, *FEET)), default=grid.centre)
     if hits.pierces(state, clerk, unit, grid.saves[square], attack):
-        hits.wound(state, clerk, unit, attack.by, square.part)
+        hits.wound(state, clerk, unit, attack.by, square.part, attack.damage)
         damage.settle(state, clerk)
 
 
@@ -118,10 +123,11 @@ def lift(
             state, clerk, firer, gun, target, gunnery.score(gun, target), causes
         )
 
-    lifted = [unit for unit in models if is_hit(unit) and saves.fails(state, clerk, unit, attack)]
-    lifted = [
-        unit for unit in lifted if casualties.destroy(state, clerk, unit, Fate.DROPPED, firer)
-    ]
+    caught = [unit for unit in models if is_hit(unit) and saves.fails(state, clerk, unit, attack)]
+    if caught:
+        text = f"The beam hoists {', '.join(map(str, caught))} into the air."
+        state.tell(clerk, "lifted", model=firer.id, lifted=[unit.id for unit in caught], text=text)
+    lifted = [unit for unit in caught if _falls(state, clerk, firer, unit)]
     for piece in buildings:
         if is_hit(piece):
             saves.batter(state, clerk, piece, gun.fire.buildings or 0, firer)
@@ -129,12 +135,18 @@ def lift(
         aim = complex(*(yield _dropping(state, firer, at, beam.radius)))
         impact = dice.scattered(clerk, aim)
         weight = min(unit.troop.basic_save or _NO_SAVE for unit in lifted)
-        text = f"{firer} lets its catch fall" + (
-            f", {abs(impact - aim):.0f} cm wide." if impact != aim else "."
-        )
+        wide = f", {abs(impact - aim):.0f} cm wide of the mark" * (impact != aim)
+        text = f"The debris comes down at ({impact.real:.0f}, {impact.imag:.0f}){wide}."
         told = {"aim": xy(aim), "impact": xy(impact), "heaviest": weight, "text": text}
         state.tell(clerk, "dropped", model=firer.id, lifted=[unit.id for unit in lifted], **told)
         _drop(state, clerk, firer, gun, impact, weight)
+
+
+def _falls(state: State, clerk: Clerk, firer: Unit, unit: Unit) -> bool:
+    """Nobody scrambles clear of a transport that is in the air."""
+    for rider in state.passengers(unit):
+        casualties.destroy(state, clerk, rider, Fate.DROPPED, firer)
+    return casualties.destroy(state, clerk, unit, Fate.DROPPED, firer)
 
 
 def _dropping(state: State, firer: Unit, at: complex, radius: float) -> Decision:
@@ -156,10 +168,8 @@ def _dropping(state: State, firer: Unit, at: complex, radius: float) -> Decision
 def _drop(state: State, clerk: Clerk, firer: Unit, gun: Gun, at: complex, weight: int) -> None:
     """Only a save better than that of the heaviest thing that falls is any use."""
     debris = templates.laid(state, gun.fire.template, at)
-    models, buildings = (
-        templates.models_under(state, debris),
-        templates.buildings_under(state, debris),
-    )
+    models = templates.models_under(state, debris)
+    buildings = templates.buildings_under(state, debris)
     templates.tell(state, clerk, firer, "debris", debris, [*models, *buildings])
     for unit in models:
         if not (
@@ -170,6 +180,7 @@ def _drop(state: State, clerk: Clerk, firer: Unit, gun: Gun, at: complex, weight
         if not unit.troop.giant:
             if (unit.troop.basic_save or _NO_SAVE) >= weight:
                 casualties.destroy(state, clerk, unit, Fate.CRUSHED, firer)
+        # Its weight drops a void shield even with the option `shields_need_modifier`.
         elif not hits.is_shielded(state, clerk, unit, Attack(firer, "debris", -1)):
             grid = hits.grid_facing(state, unit, None)
             square = hits.locate(state, clerk, unit, grid, grid.centre)

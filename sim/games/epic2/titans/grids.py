@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from geometry import TOLERANCE, Pose
+from sim.games.epic2.titans.condition import words
 
 Aspect: TypeAlias = Literal["front", "left", "right", "rear"]
 
@@ -16,7 +17,7 @@ class Square(NamedTuple):
     part: str
 
     def __str__(self) -> str:
-        return self.part.replace("-", " ")
+        return words(self.part)
 
 
 class Grid(NamedTuple):

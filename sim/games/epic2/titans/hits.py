@@ -25,7 +25,7 @@ def is_shielded(state: State, clerk: Clerk, titan: Unit, attack: Attack) -> bool
         return False
     if titan.troop.gargant:
         through = (die := clerk.roll()) == 6
-        told = {"text": f"A hit slips through the fields of {titan}."} if through else {}
+        told = {"text": f"A hit slips through the power fields of {titan}."} if through else {}
         state.tell(clerk, "flickered", model=titan.id, dice=[die], through=through, **told)
         if through:
             return False
@@ -52,12 +52,18 @@ def pick(side: str, topic: str, titan: Unit, squares: Sequence[Square]) -> Askin
 def locate(
     state: State, clerk: Clerk, titan: Unit, grid: Grid, aim: Square, rolls: int = 1
 ) -> Square | None:
-    """Roll the aim dice. On the first, 1 is down and 6 up; on the second, 1 left and 6 right."""
+    """Roll the aim dice. On the first, 1 is down and 6 up; on the second, 1 left and 6 right.
+
+    Two `rolls` are added together, so the second can bring a shot back onto the Titan.
+    """
     dice = clerk.rolls(2 * rolls)
     row = aim.row + sum(_DOWN.get(die, 0) for die in dice[::2])
     square = grid.at(row, aim.column + sum(_RIGHT.get(die, 0) for die in dice[1::2]))
-    where = f"strikes the {square}" if square else "goes wide"
-    text = f"Aimed at the {aim} of {titan}, it {where}."
+    if square and square.part == aim.part:
+        text = f"It strikes the {square} of {titan}."
+    else:
+        where = f"strikes the {square}" if square else "goes wide"
+        text = f"Aimed at the {aim} of {titan}, it {where}."
     state.tell(clerk, "located", model=titan.id, aim=aim, dice=dice, square=square, text=text)
     return square
 

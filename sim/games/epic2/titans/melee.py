@@ -9,6 +9,7 @@ from sim.games.epic2.saves import Attack
 from sim.games.epic2.state import State
 from sim.games.epic2.terms import CONTACT, Fate, Status
 from sim.games.epic2.titans import hits, wreckage
+from sim.games.epic2.titans.condition import words
 from terrain import Feature
 
 RAM_MARGIN, WHIP, WRECKER_SAVE = 6, 4, -6
@@ -59,7 +60,9 @@ def _whip(state: State, clerk: Clerk, titan: Unit, foe: Unit) -> None:
         jolt = clerk.roll()
         excess = max(jolt - state.conditions[foe.id].shields, 0)
         state.charged_up[titan.id] = state.charged_up.get(titan.id, 0) + excess
-        state.tell(clerk, "jolted", model=titan.id, target=foe.id, dice=[jolt], excess=excess)
+        gain = f", and adds {excess} to the close assault factor of {titan}" * bool(excess)
+        told = {"dice": [jolt], "excess": excess, "text": f"The jolt is {jolt} strong{gain}."}
+        state.tell(clerk, "jolted", model=titan.id, target=foe.id, **told)
         hits.drop_shields(state, clerk, foe, jolt)
     elif rolls.hits:
         damage.hit(state, clerk, Attack(titan, "energy-whip", -1, cause=Fate.ASSAULTED), foe)
@@ -90,19 +93,18 @@ def beat(state: State, clerk: Clerk, winner: Unit, titan: Unit, margin: int) -> 
     way = yield from one_of(side, "blow", winner.id, ways, "Close Combat")
     if way == "topple":
         ram = gear[has(state, winner, "ram")[0]]
+        text = f"{winner} rams {titan} over backwards."
+        state.tell(
+            clerk, "blow", model=winner.id, target=titan.id, weapon="power-ram", hits=1, text=text
+        )
         wreckage.topple(state, clerk, titan, winner, -state.poses[titan.id].heading, ram.demolishes)
         return
     squares = list(hits.grid_facing(state, titan, state.poses[winner.id].at).saves)
     bonus, count = max((weapon.combat_damage for weapon in gear.values()), default=0), 1
     if way == "burn":
         bonus, count = 0, clerk.roll()
-        state.tell(
-            clerk,
-            "seared",
-            model=winner.id,
-            dice=[count],
-            text=f"The laser burner sears {count} places.",
-        )
+        text = f"The laser burner of {winner} sears {count} place{'s' * (count != 1)}."
+        state.tell(clerk, "seared", model=winner.id, dice=[count], text=text)
     for _ in range(count):
         if titan.id in state.poses and squares:
             square = yield from hits.pick(side, "strike", titan, squares)
@@ -121,7 +123,7 @@ def _grab(state: State, clerk: Clerk, winner: Unit, titan: Unit, part: str) -> N
     result = (
         "tears it apart" if lead > 0 else "keeps half a grip" if lead == 0 else "loses its grip"
     )
-    text = f"{winner} grabs at the {part.replace('-', ' ')} of {titan}, and {result}."
+    text = f"{winner} grabs at the {words(part)} of {titan}, and {result}."
     state.tell(
         clerk, "grabbed", model=winner.id, target=titan.id, part=part, dice=rolled, text=text
     )
@@ -150,19 +152,19 @@ def demolishers(state: State, clerk: Clerk) -> list[str]:
     return [
         titan.id
         for titan in state.forces.giants
-        if titan.id in state.poses
-        and titan.id not in busy
-        and not state.conditions[titan.id].shut_down
+        if titan.id in state.poses and titan.id not in busy
         if _modifiers(state, titan) and buildings_touched(state, titan)
     ]
 
 
 def demolish_next(state: State, clerk: Clerk) -> Asking[None]:
     titan = state.forces.units[state.pending.pop(0)]
+    if titan.id not in state.poses:  # where Titans may enter buildings, one can be buried
+        return
     names = [None, *(piece.id for piece in buildings_touched(state, titan))]
-    if name := (
-        yield from one_of(state.side_of(titan), "demolish", titan.id, names, "Close Combat")
-    ):
+    name = yield from one_of(state.side_of(titan), "demolish", titan.id, names, "Close Combat")
+    if name:
+        state.tell(clerk, "smashed", model=titan.id, building=name, text=f"{titan} strikes {name}.")
         saves.batter(state, clerk, state.ground.pieces[name], min(_modifiers(state, titan)), titan)
 
 
@@ -179,9 +181,8 @@ def storm_next(state: State, clerk: Clerk) -> Asking[None]:
     """Terminators go down the ramp into a building, each against a defender if there is room."""
     titan = state.forces.units[state.pending.pop(0)]
     names = [None, *(piece.id for piece in buildings_touched(state, titan))]
-    if not (
-        name := (yield from one_of(titan.side, "storm", titan.id, names, "Corvus Assault Pod"))
-    ):
+    name = yield from one_of(titan.side, "storm", titan.id, names, "Corvus Assault Pod")
+    if not name:
         return
     piece, start = state.ground.pieces[name], state.poses[titan.id]
     ramp = sight.nearest(state, sight.stance(state, titan), sight.mark_of(state, piece))[2]

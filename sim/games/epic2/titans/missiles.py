@@ -31,10 +31,9 @@ def harpoon(state: State, clerk: Clerk, firer: Unit, gun: Gun, target: Unit) -> 
     elif not hits.is_shielded(state, clerk, target, attack):
         square, save = yield from _located(state, clerk, firer, target)
         if square and hits.pierces(state, clerk, target, save, attack):
-            # One that its own side has shot at is not thereby handed to the enemy.
-            now = state.conditions[target.id]._replace(
-                harpooned=state.side_of(firer) != target.side
-            )
+            # A captured Titan is won back by a harpoon from its own side.
+            hostile = state.side_of(firer) != target.side
+            now = state.conditions[target.id]._replace(harpooned=hostile)
             state.tell_condition(clerk, target, now, text=f"The harpoon lodges in {target}.")
 
 
@@ -45,8 +44,9 @@ def warp(state: State, clerk: Clerk, firer: Unit, gun: Gun, target: Unit | Featu
         casualties.destroy(state, clerk, target, Fate.SHOT, firer)
     else:
         square, _ = yield from _located(state, clerk, firer, target, rolls=2)
-        for _ in range(2 if square else 0):
-            hits.wound(state, clerk, target, firer, str(square and square.part))
+        if square:
+            for _ in range(2):
+                hits.wound(state, clerk, target, firer, square.part)
 
 
 def trident(state: State, clerk: Clerk, firer: Unit, gun: Gun, target: Unit) -> Asking[None]:
@@ -61,7 +61,7 @@ def trident(state: State, clerk: Clerk, firer: Unit, gun: Gun, target: Unit) -> 
         sum(d) + factors.own_caf(state, u) for d, u in zip(rolled, (firer, target), strict=True)
     )
     result = (
-        "tears at it" if own > other else "loses its grip" if own == other else "breaks its chain"
+        "rips it open" if own > other else "loses its grip" if own == other else "breaks its chain"
     )
     text = f"The trident of {firer} hauls on {target}, {own} to {other}, and {result}."
     state.tell(
@@ -89,38 +89,37 @@ def open_vortex(state: State, clerk: Clerk, firer: Unit, gun: Gun, at: complex) 
     vortex = Marker(
         name, MarkerKind.VORTEX, state.side_of(firer), pose, radius, model=firer.id, mount=gun.mount
     )
-    state.tell_marker(clerk, vortex)
+    state.tell_marker(clerk, vortex, text="A vortex opens.")
     _engulf(state, clerk, vortex)
 
 
 def _engulf(state: State, clerk: Clerk, vortex: Marker) -> None:
     """Nothing saves. A Titan loses all its shields and takes D6 hits."""
-    by, template = (
-        state.forces.units[str(vortex.model)],
-        templates.disc("vortex", vortex.pose.at, vortex.radius),
-    )
-    models, buildings = (
-        templates.models_under(state, template),
-        templates.buildings_under(state, template),
-    )
+    by = state.forces.units[str(vortex.model)]
+    template = templates.disc("vortex", vortex.pose.at, vortex.radius)
+    models = templates.models_under(state, template)
+    buildings = templates.buildings_under(state, template)
     templates.tell(state, clerk, by, "vortex", template, [*models, *buildings])
     for unit in models:
-        if not unit.troop.giant:
+        if unit.troop.giant:
+            _tear(state, clerk, by, unit)
+        else:
             casualties.destroy(state, clerk, unit, Fate.BLASTED, by)
-        elif unit.id in state.poses:
-            hits.drop_shields(state, clerk, unit)
-            count, grid = clerk.roll(), hits.grid_facing(state, unit, None)
-            state.tell(
-                clerk, "engulfed", model=unit.id, dice=[count], text=f"The vortex engulfs {unit}."
-            )
-            for _ in range(count):
-                if unit.id in state.poses and (
-                    square := hits.locate(state, clerk, unit, grid, grid.centre)
-                ):
-                    hits.wound(state, clerk, unit, by, square.part)
     for piece in buildings:
         saves.collapse(state, clerk, piece, by)
     damage.settle(state, clerk)
+
+
+def _tear(state: State, clerk: Clerk, by: Unit, titan: Unit) -> None:
+    count, grid = clerk.roll(), hits.grid_facing(state, titan, None)
+    text = f"The vortex engulfs {titan}, for {count} hit{'s' * (count != 1)}."
+    state.tell(clerk, "engulfed", model=titan.id, dice=[count], text=text)
+    hits.drop_shields(state, clerk, titan)
+    for _ in range(count):
+        if titan.id not in state.poses:
+            return
+        if square := hits.locate(state, clerk, titan, grid, grid.centre):
+            hits.wound(state, clerk, titan, by, square.part)
 
 
 def roll_for_vortices(state: State, clerk: Clerk) -> None:
@@ -132,5 +131,6 @@ def roll_for_vortices(state: State, clerk: Clerk) -> None:
             state.remove_marker(clerk, vortex, text="A vortex closes.")
             continue
         vortex = vortex._replace(pose=Pose(at.real, at.imag))
-        state.tell_marker(clerk, vortex, text=f"A vortex {'drifts' if die >= 5 else 'stays'}.")
+        how = f"drifts to ({at.real:.0f}, {at.imag:.0f})" if die >= 5 else "stays open"
+        state.tell_marker(clerk, vortex, text=f"A vortex {how}.")
         _engulf(state, clerk, vortex)

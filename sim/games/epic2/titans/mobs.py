@@ -33,13 +33,22 @@ def appoint_bosses(state: State, clerk: Clerk) -> None:
 
 def roll_for_harpoons(state: State, clerk: Clerk) -> None:
     for titan in state.forces.giants:
-        if titan.id in state.poses and (was := state.conditions[titan.id]).harpooned:
+        if titan.id not in state.poses:
+            continue
+        if (was := state.conditions[titan.id]).harpooned:
             holds = (die := clerk.roll()) > 1
-            text = f"The harpoon in {titan} {'gives the enemy control' if holds else 'falls out'}."
+            what = "gives the enemy control" if holds else "falls out"
+            text = f"The harpoon in {titan} {what} ({die})."
             state.tell(clerk, "harpooned", model=titan.id, dice=[die], holds=holds, text=text)
-            (state.add_status if holds else state.drop_status)(clerk, Status.CAPTURED, [titan])
             if not holds:
                 state.tell_condition(clerk, titan, was._replace(harpooned=False))
+        # A harpoon of its own side's may also have freed it.
+        if state.conditions[titan.id].harpooned:
+            state.add_status(clerk, Status.CAPTURED, [titan])
+        else:
+            state.drop_status(
+                clerk, Status.CAPTURED, [titan], f"{titan} answers to its crew again."
+            )
 
 
 def bind_gargants(state: State, clerk: Clerk) -> None:
@@ -80,7 +89,6 @@ def _bind(
 ) -> None:
     if order is not None:
         state.bound[unit.detachment] = order
-    text = f"{unit} {why}, " + (
-        f"and is on {order.words} orders." if order else "but takes orders."
-    )
+    outcome = f"and is on {order.words} orders" if order else "but takes orders"
+    text = f"{unit} {why}, {outcome}{f' ({dice[0]})' if dice else ''}."
     state.tell(clerk, "bound", model=unit.id, order=order and str(order), dice=dice, text=text)

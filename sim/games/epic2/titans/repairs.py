@@ -6,7 +6,7 @@ from sim.games.epic2.forces import Unit
 from sim.games.epic2.state import State
 from sim.games.epic2.terms import Order, Status
 from sim.games.epic2.titans import gargant_tables, tables, wreckage
-from sim.games.epic2.titans.condition import REACTOR, Condition, Wound
+from sim.games.epic2.titans.condition import REACTOR, Condition, Wound, words
 
 REPAIR = 4
 _STRAIN = {Order.CHARGE: 2, Order.ADVANCE: 1}
@@ -54,42 +54,52 @@ def repair_all(state: State, clerk: Clerk) -> None:
 def _repair(state: State, clerk: Clerk, titan: Unit) -> None:
     """The reactor comes first, as nothing else can be repaired while it is down."""
     was, able = state.conditions[titan.id], not state.has(titan, Status.IMMOBILISED)
-    if was.shut_down and not (able and _mends(state, clerk, titan, REACTOR, REPAIR)):
+    if not able or (was.shut_down and not _mends(state, clerk, titan, REACTOR)):
         if Wound.MELTING in was.wounds:
             tables.melt_down(state, clerk, titan, None)
         return
-    if not able:
-        return
-    assert titan.troop.hull is not None
-    left = [
-        p for p in sorted(was.damaged - {REACTOR}) if not _mends(state, clerk, titan, p, REPAIR)
-    ]
-    lost, needs = titan.troop.hull.shields - was.shields, state.forces.data.options.shield_repair
-    up = was.shields + _mends(state, clerk, titan, "shields", needs, lost)
-    now = was._replace(shields=up, damaged=frozenset(left), wounds=was.wounds - {Wound.MELTING})
+    parts = sorted(was.damaged - {REACTOR})
+    left = frozenset(part for part in parts if not _mends(state, clerk, titan, part))
+    up = was.shields + _raise_shields(state, clerk, titan)
+    now = was._replace(shields=up, damaged=left, wounds=was.wounds - {Wound.MELTING})
     if now != was:
         state.tell_condition(clerk, titan, now)
 
 
-def _mends(state: State, clerk: Clerk, titan: Unit, part: str, needs: int, count: int = 1) -> int:
-    rolled = clerk.rolls(count)
+def _mends(state: State, clerk: Clerk, titan: Unit, part: str) -> bool:
+    mended = (die := clerk.roll()) >= REPAIR
+    weapon = titan.troop.mounts.get(part)
+    what = (weapon and weapon.name) or words(part)
+    text = f"{titan} {'repairs' if mended else 'fails to repair'} its {what} ({die})."
+    told = {"needs": REPAIR, "dice": [die], "mended": int(mended), "text": text}
+    state.tell(clerk, "repair", model=titan.id, part=part, **told)
+    return mended
+
+
+def _raise_shields(state: State, clerk: Clerk, titan: Unit) -> int:
+    assert titan.troop.hull is not None
+    up, needs = state.conditions[titan.id].shields, state.forces.data.options.shield_repair
+    rolled = clerk.rolls(titan.troop.hull.shields - up)
     mended = sum(die >= needs for die in rolled)
-    if count:
-        what = (
-            f"{mended} of {count} void shields"
-            if part == "shields"
-            else f"its {part.replace('-', ' ')}"
-        )
-        text = f"{titan} {'repairs' if mended or part == 'shields' else 'fails to repair'} {what}."
+    if rolled:
+        text = f"{titan} raises {mended} void shield{'s' * (mended != 1)}, and has {up + mended}."
         told = {"needs": needs, "dice": rolled, "mended": mended}
-        state.tell(clerk, "repair", model=titan.id, part=part, **told, text=text)
+        state.tell(
+            clerk,
+            "repair",
+            model=titan.id,
+            part="shields",
+            **told,
+            **({"text": text} if mended else {}),
+        )
     return mended
 
 
 def _test_leg(state: State, clerk: Clerk, titan: Unit) -> None:
     die, strain = clerk.roll(), _STRAIN.get(state.order_of(titan) or Order.NONE, 0)
     snaps = die - strain <= 0
-    text = f"The damaged leg of {titan} {'snaps' if snaps else 'holds'} ({die}, less {strain})."
+    rolled = f"{die}-{strain}" if strain else die
+    text = f"The damaged leg of {titan} {'snaps' if snaps else 'holds'} ({rolled})."
     state.tell(
         clerk, "strained", model=titan.id, dice=[die], modifier=-strain, snaps=snaps, text=text
     )

@@ -38,7 +38,7 @@ def blow_off(
     """A weapon lands 2D6 cm away, on any stand or vehicle that is under that point."""
     point = templates.disc("debris", dice.displaced(clerk, state.poses[titan.id].at, 2), 0.0)
     under = [u for u in templates.models_under(state, point, touching=True) if not u.troop.giant]
-    text = f"The wreckage lands {f'on {under[0]}' if under else 'harmlessly'}."
+    text = f"The wreckage lands on {' and '.join(map(str, under))}." if under else ""
     templates.tell(state, clerk, titan, "debris", point, under, text)
     for unit in under:
         if not (may_save and casualties.basic_save(state, clerk, unit)):
@@ -54,8 +54,10 @@ def explode(
     under = [
         each for each in templates.models_under(state, blast, touching=True) if each is not titan
     ]
-    templates.tell(state, clerk, titan, "explosion", blast, under)
     casualties.remove(state, clerk, titan, fate, by)
+    caught = f"{len(under)} model{'s' * (len(under) != 1)}" if under else "nobody"
+    text = f"The blast reaches {reach} cm, and catches {caught}."
+    templates.tell(state, clerk, titan, "explosion", blast, under, text)
     scar = shapely.Point(at.real, at.imag).buffer(titan.troop.radius - 0.01, quad_segs=3)
     state.tell_ground(clerk, Feature(f"{leaves}-{titan.id}", leaves, scar, 0))
     state.blasted += [(unit.id, at, by.id if by else None) for unit in under]
