@@ -154,7 +154,7 @@ _TABLES = {
     "weapon": _weapon,
 }
 _FIRES = {
-    3: "the Gretchin put one out",
+    3: "the Gretchin put out a fire",
     5: "the flames bring it to a halt",
     6: "the flames spread, and smoke blinds its gunners",
     7: "the flames reach the magazines",
@@ -170,8 +170,9 @@ def burn(state: State, clerk: Clerk, gargant: Unit, by: Unit | None) -> None:
     was, die = state.conditions[gargant.id], clerk.roll()
     score = min(die + was.fires - 1, 9)
     result = next(words for most, words in _FIRES.items() if score <= most)
+    rolled = die if was.fires == 1 else f"{die}+{was.fires - 1}"
     fires = "A fire burns" if was.fires == 1 else f"{was.fires} fires burn"
-    text = f"{fires} in {gargant} ({die}{f'+{was.fires - 1}' * (was.fires > 1)}): {result}."
+    text = f"{fires} in {gargant} ({rolled}): {result}."
     told = {"fires": was.fires, "dice": [die], "score": score, "result": result}
     state.tell(clerk, "burned", model=gargant.id, **told, text=text)
     if score >= 8:

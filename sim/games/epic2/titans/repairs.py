@@ -49,6 +49,7 @@ def repair_all(state: State, clerk: Clerk) -> None:
                 _test_leg(state, clerk, titan)
             damage.settle(state, clerk)
     _recharge(state, clerk)
+    _delay_reloading(state)
 
 
 def _repair(state: State, clerk: Clerk, titan: Unit) -> None:
@@ -117,3 +118,10 @@ def _recharge(state: State, clerk: Clerk) -> None:
             state.tell(clerk, "recharged", model=model, mount=mount, short=left)
             if not left:
                 del state.drained[model, mount]
+
+
+def _delay_reloading(state: State) -> None:
+    """A turn spent immobilised is not the full turn that a Gutbuster's crew need."""
+    for (model, mount), fired in state.reloading.items():
+        if fired == state.turn - 1 and model in state.having(Status.IMMOBILISED):
+            state.reloading[model, mount] = state.turn

@@ -38,7 +38,8 @@ def blow_off(
     """A weapon lands 2D6 cm away, on any stand or vehicle that is under that point."""
     point = templates.disc("debris", dice.displaced(clerk, state.poses[titan.id].at, 2), 0.0)
     under = [u for u in templates.models_under(state, point, touching=True) if not u.troop.giant]
-    text = f"The wreckage lands on {' and '.join(map(str, under))}." if under else ""
+    where = f"on {' and '.join(map(str, under))}" if under else "harmlessly"
+    text = f"The wreckage lands {where}."
     templates.tell(state, clerk, titan, "debris", point, under, text)
     for unit in under:
         if not (may_save and casualties.basic_save(state, clerk, unit)):

@@ -1,4 +1,4 @@
-"""Random designs with no shields, packed close and played at random, so that damage runs in chains."""
+"""Random designs with no shields, packed close and played at random: damage runs in chains."""
 
 import re
 from random import Random

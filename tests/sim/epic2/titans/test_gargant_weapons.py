@@ -3,6 +3,7 @@
 import pytest
 
 from sim.games.epic2 import auras
+from sim.games.epic2.terms import Status
 from tests.sim.epic2.harness import model, piece
 from tests.sim.epic2.titans.arena import EAST, NORTH, ON_TARGET, TRUE, Arena, foe, giant
 
@@ -72,6 +73,14 @@ def test_a_gutbuster_fires_what_it_holds_and_takes_a_turn_to_reload():
     assert game.may_fire("belly battle-cannon")
     game.orders().choose("load", "ball")
     assert game.may_fire("belly ball")
+    assert [each["turn"] for each in game.events("loaded")] == [1, 4]
+
+
+def test_an_immobilised_gargant_does_not_reload():
+    game = armed([foe("land-raider")], "explosive", belly="gutbuster")
+    game.fire(("B1a", "belly explosive", "R1a"), dice=[2])
+    game.state.set_status(Status.HELD, ["B1a"])
+    game.orders().orders().orders().choose("load", "ball")
     assert [each["turn"] for each in game.events("loaded")] == [1, 4]
 
 

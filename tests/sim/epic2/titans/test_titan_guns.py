@@ -2,6 +2,7 @@
 
 import pytest
 
+from terrain import FileError
 from tests.sim.epic2.harness import model, piece
 from tests.sim.epic2.titans.arena import EAST, NORTH, ON_TARGET, SOUTH, TRUE, Arena, foe, giant
 
@@ -301,6 +302,12 @@ def test_a_stronghold_s_turret_fires_a_titan_s_weapon_all_round(weapon, dice):
     game = stronghold(weapon, foe("rhino", 22, 60, 180))
     game.fire(("B1a", weapon, "R1a"), dice=dice)
     assert list(game.fates) == ["R1a"]
+
+
+@pytest.mark.parametrize("weapon", ["plasma-blastgun", "plasma-cannon", "wrecker", "magnum"])
+def test_a_turret_has_no_reactor_and_no_arms(weapon):
+    with pytest.raises(FileError, match="weapon for a turret"):
+        stronghold(weapon, foe("rhino"))
 
 
 def test_a_turret_s_trident_can_break():
