@@ -224,3 +224,11 @@ def test_victory_points_come_with_the_first_titan_lost(card, cost, count, points
         game.end_phase()
         scored.append(game.last("points")["points"]["blue"])
     assert (scored, game.events("morale")) == (points, [])
+
+
+@pytest.mark.xfail(strict=True, reason="the story calls the pair broken, which it cannot be")
+def test_a_pair_of_warhounds_is_not_said_to_break():
+    game = Arena([foe("rhino", 20)], [{"card": "warhounds", "at": [(70, 30, 0), (70, 60, 0)]}])
+    game.orders().wound("legs", 6, *EAST)
+    game.end_phase()
+    assert not [each for each in game.battle.events if "is broken" in each.get("text", "")]

@@ -20,8 +20,10 @@ def test_a_gargant_advances_as_it_likes_and_must_charge_at_the_nearest_enemy(
     assert game.reaches(move)
     with game.refuses(f"must move {least} cm"):
         game.orders(B1="charge").move(B1a=[0, least - 0.1])
-    with game.refuses("closes on R1"):
+    with game.refuses("R1, the nearest enemy"):
         game.move(B1a=[90, least])
+    with game.refuses("under half of its move"):
+        game.move(B1a=[65, least])
     assert game.reaches(most)
     assert not game.orders(B1="first-fire").moves_at_all()
 
@@ -91,7 +93,7 @@ def test_a_gargant_that_cannot_see_its_boss_guesses():
 
 
 def test_the_mob_guesses_for_one_turn_and_then_the_next_biggest_leads():
-    game = mob(75).orders()
+    game = mob(72).orders()
     blow_up(game, "B2a")
     game.end_phase(1, 2)
     assert game.state.bound == {"B1": "first-fire", "B3": "first-fire"}
