@@ -226,7 +226,6 @@ def test_victory_points_come_with_the_first_titan_lost(card, cost, count, points
     assert (scored, game.events("morale")) == (points, [])
 
 
-@pytest.mark.xfail(strict=True, reason="the story calls the pair broken, which it cannot be")
 def test_a_pair_of_warhounds_is_not_said_to_break():
     game = Arena([foe("rhino", 20)], [{"card": "warhounds", "at": [(70, 30, 0), (70, 60, 0)]}])
     game.orders().wound("legs", 6, *EAST)
