@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from geometry.batches import with_scratch
 from geometry.kernels.layout import Layout
+from geometry.tolerance import HAIR
 from sim.games.epic2 import sight
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.ground import Column, Going, Mover
@@ -111,11 +112,11 @@ def gait_of(field: Field, unit: Unit, high: bool = False) -> moving.Gait:
     areas = 0
     if not high and field.forces.areas:
         areas = kinds.VORTEX | kinds.WIND_BLAST * (unit.troop.basic_save is None)
-        for figure in field.forces.areas.values():
-            # Nothing is kept from leaving a template that it starts under.
-            starts = unit.id in field.poses and field.board.kind(figure)
-            if starts and field.board.gap(unit.figure, field.poses[unit.id], figure) == 0:
-                areas &= ~field.board.kind(figure)
+        pose, board = field.poses.get(unit.id), field.board
+        # Nothing is kept from leaving a template that it starts under. Touching is not enough.
+        for kind in {board.kind(figure) & areas for figure in field.forces.areas.values()} - {0}:
+            if pose and board.first_contact(unit.figure, pose, [HAIR], above=math.inf, kinds=kind):
+                areas &= ~kind
     crossing = (kinds.SLOW, areas | field.enemy_kinds(unit) & kinds.ANY_LOW)
     tallest = math.inf if high else kinds.TALL - 0.5 if unit.troop.airborne else kinds.SLOW
     return (

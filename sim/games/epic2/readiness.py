@@ -33,7 +33,8 @@ class Readiness:
 
     def segment_of(self, firer: Unit, gun: Gun) -> Order | None:
         usual = (self.field.order_of(firer) or Order.NONE).fires_in
-        return Order.FIRST_FIRE if usual and "first-fire" in gun.rules else usual
+        always = "first-fire" in gun.rules or firer.can("drifts")
+        return Order.FIRST_FIRE if usual and always else usual
 
     def dice_of(self, firer: Unit, gun: Gun) -> int:
         return gun.fire.dice - self.field.drained.get((firer.id, gun.mount), 0)

@@ -145,6 +145,14 @@ def test_the_wind_blast_pins_those_with_no_save_until_the_next_combat_phase():
     assert not game.state.markers
 
 
+def test_touching_the_wind_blast_is_no_licence_to_cross_it():
+    game = begun([stand("njal", 20)], [stand("cultists", 49)])
+    game.fire(("B1a", WIND, (45, 30)))  # its edge is at 48, as is the stand's
+    game.orders(R1="advance")
+    with game.refuses("the wind blast"):
+        game.walk(R1a=[(40, 30)])
+
+
 def test_the_wind_blast_may_be_laid_on_a_melee_and_costs_two():
     blue = [stand("njal", 25), stand("terminators", 42)]
     game = begun(blue, [stand("beastmen", 40), bystander()], terrain=[WALL])

@@ -3,7 +3,7 @@
 import pytest
 
 from sim.games.epic2.rulings import Gunnery
-from sim.games.epic2.terms import Status
+from sim.games.epic2.terms import Order, Status
 from tests.sim.epic2.gunnery import begun, bystander, ruling
 from tests.sim.epic2.harness import model, piece
 
@@ -233,3 +233,10 @@ def test_a_doom_wing_doubles_its_factor_in_the_air(troop, foe, x, caf):
         game.move(B1a=[0, 30])
         game.end_turn()
     assert game.last("assault")["scores"] == [12 + caf, 5]
+
+
+def test_a_tower_fires_first_even_as_it_falls_back():
+    game = begun([model("silver-tower", 50, 30)], [stand(90)])
+    game.state.orders["B1"], tower = Order.FALL_BACK, game.unit("B1a")
+    segments = {Gunnery(game.state).segment_of(tower, gun) for gun in tower.troop.guns}
+    assert segments == {Order.FIRST_FIRE}
