@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
@@ -12,7 +12,8 @@ from sim.games import built_in_scenarios
 
 if TYPE_CHECKING:
     from sim.engine.bills import Bill
-    from sim.engine.protocols import Scenario
+    from sim.engine.decisions import Decision
+    from sim.engine.protocols import Commander, Scenario
     from terrain import Table
 
 
@@ -108,6 +109,18 @@ def check(
         say(f"Warning: {note}")
 
 
+class _Keen(NamedTuple):
+    """A commander that puts down every piece that it has room for."""
+
+    commander: "Commander"
+
+    def decide(self, decision: "Decision", view: Any) -> Any:
+        answer = self.commander.decide(decision, view)
+        if answer is None and decision.kind == "pose":
+            return next(filter(None, decision.menu), None)
+        return answer
+
+
 def _set_up(scenario: "Scenario", path: Path) -> tuple[dict[str, Any], list[str]]:
     """The header of a record that is only set up, and what had to be bent to get that far."""
     from sim import library
@@ -115,8 +128,9 @@ def _set_up(scenario: "Scenario", path: Path) -> tuple[dict[str, Any], list[str]
     from terrain import FileError
 
     advice = "give it more room, or fewer models"
+    players: list[Any] = [_Keen(library.commander("random", scenario, s)) for s in scenario.sides]
     try:
-        record = library.play(scenario, 0, ("random", "random"), last_turn=0).record
+        record = library.play(scenario, 0, players, last_turn=0).record
     except NoAnswerError as error:
         raise FileError(f"{path}: {error}: {advice}") from None
     bent = [event for event in record.events if event["event"] in ("eased", "left-out")]

@@ -11,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 import geometry
 from geometry import Pose, Shapes, SightMap
+from geometry.poses import bearing, turn_between
 from sim.engine.clerk import Event
 from sim.engine.errors import UnknownNameError
 from sim.engine.measuring import ShotMeasurement, TemplateMeasurement, ViewMeasurement
@@ -188,7 +189,10 @@ class Scene(ABC):
             pose, title = Pose(point.real, point.imag), f"{name} on {where}"
         elif model is not None:
             pose = self._flame(model, str(template), point)
-            title = f"{name} from {model} towards {where}"
+            fixed = pose.facing == self.poses[model].facing
+            aimed = abs(turn_between(pose.facing, bearing(point - pose.at))) < 1e-6
+            way = "straight ahead" if fixed and not aimed else f"towards {where}"
+            title = f"{name} from {model} {way}"
             others.remove(model)
         elif facing is None:
             raise UnknownNameError(f"{name.lower()} needs a facing, or a model that fires it")

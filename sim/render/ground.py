@@ -123,7 +123,7 @@ class Ground(NamedTuple):
         """The outlines of what a solid wash would hide."""
         land = [piece for piece in self.pieces if land_rank(piece.kind) is not None]
         for kind, ink in terrain_inks(list(dict.fromkeys(piece.kind for piece in land))).items():
-            traced = ink._replace(name="land", fill="none", edge=mixed(ink.edge, DARK, 0.35))
+            traced = ink._replace(name="land", fill="none", edge=mixed(ink.edge, DARK, 0.75))
             canvas.draw(traced, [piece.outline for piece in land if piece.kind == kind])
 
     def cast_shadows(self, canvas: Canvas) -> None:

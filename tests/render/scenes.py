@@ -91,7 +91,7 @@ def armies(count, seed=0, spacing=3.6):
 def footprint(each, pose):
     if each["radius"]:
         return shapely.Point(pose[:2]).buffer(each["radius"], quad_segs=256)
-    return Pose(*pose).place(shapely.Polygon(each["outline"]))
+    return Pose(*pose[:3]).place(shapely.Polygon(each["outline"]))
 
 
 def shot(target_pose, terrain=(), guns=((0, 90),), bands=(15, 30), radius=0.0):

@@ -12,6 +12,7 @@ from sim.engine.battle import Battle
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.moments import at_line
 from sim.engine.rulings import Verdict
+from sim.library import commander
 from terrain import FileError
 from tests.sim.epic2.harness import piece
 
@@ -170,7 +171,7 @@ def test_a_moment_of_a_battle_allows_the_shots_that_the_battle_did(name):
     """And each side view agrees with its ruling."""
     scenario, rng = sim.load(f"epic2/{name}"), random.Random(1)
     battle, asked = Battle(scenario, 1), 0
-    players = {side: sim.library.commander("random", scenario, side, 1) for side in scenario.sides}
+    players = {side: commander("random", scenario, side, 1) for side in scenario.sides}
     while (decision := battle.decision) and battle.state.turn <= 4:
         state = battle.state
         if decision.topic == "fire" and rng.random() < 0.2:
