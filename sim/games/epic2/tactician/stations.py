@@ -6,19 +6,20 @@ import numpy as np
 
 from geometry.kernels.layout import Floats, Points
 from sim.games.epic2 import gaits
-from sim.games.epic2.marches import routes_to
+from sim.games.epic2.rulings import BODYGUARD
 from sim.games.epic2.tactician import missions
 from sim.games.epic2.tactician.missions import Mission
 from sim.games.epic2.tactician.outlook import Group, Outlook
 from sim.games.epic2.victory import OBJECTIVE_POINTS, OBJECTIVE_REACH
+from sim.games.epic2.ways import routes_to
 
 _PULL = 0.05
 """Victory points for each centimetre towards an objective, at a stand's pace."""
-_CLAIM = 0.5
+_CLAIM = 0.3
 """What an objective's points count for before the turn is out."""
 _LEADERLESS = 0.25
 """The share of its worth that a detachment wastes in a turn with no orders."""
-_CROWDED, _DUG = 0.3, 0.5
+_CROWDED, _DUG, _SCREENED = 0.3, 0.5, 0.25
 _FAR = 999.0
 
 
@@ -71,15 +72,19 @@ def company(outlook: Outlook, group: Group, spots: Points) -> Floats:
         gaps = abs(spots[:, None] - np.array([each.at for each in others]))
         worth -= _CROWDED * np.maximum(1 - gaps / room, 0).sum(axis=1)
     if leaders := missions.leaders_of(outlook, group):
-        over = [abs(spots - each.at) - _span(outlook, each, group, far) for each, far in leaders]
-        worth -= _LEADERLESS * group.worth * _between(np.min(over, axis=0) / 12, 2)
+        overs = [abs(spots - each.at) - _span(outlook, each, group, far) for each, far in leaders]
+        worth -= _LEADERLESS * group.worth * _between(np.min(overs, axis=0) / 12, 2)
+    screened = np.zeros(len(spots), bool)
     for follower, reach in missions.followers_of(outlook, group):
-        over = abs(spots - follower.at) - reach - (follower.spread + group.spread) / 2
+        gaps = abs(spots - follower.at)
+        over = gaps - reach - (follower.spread + group.spread) / 2
         need = _need(outlook, group, follower) * follower.worth
-        worth -= (
-            _LEADERLESS * need * ((over > 0) + _between(over / 40, 1) + _between(over + 5, 5) / 50)
-        )
-    return worth
+        worth -= _LEADERLESS * need * ((over > 0) + _between(over / 40, 1))
+        if follower.stands:
+            front = outlook.front(follower.at)
+            screened |= (gaps < BODYGUARD + 2) & (abs(spots - front) > abs(follower.at - front))
+    # A command unit cannot be picked out from behind other stands.
+    return worth + _SCREENED * group.worth * screened
 
 
 def _span(outlook: Outlook, leader: Group, follower: Group, reach: float) -> float:
