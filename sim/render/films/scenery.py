@@ -10,6 +10,7 @@ from sim.render.films.format import Frame, Sprite, still, track_of
 from sim.render.films.stage import Stage, label_sprite
 from sim.render.ground import Ground, Piece
 from sim.render.inks import GREY, Ink, Layer, faded, mixed
+from sim.render.landscape import needs_name
 from sim.render.losses import draw_losses
 from sim.render.markers import draw_markers
 from sim.render.outlines import roomiest
@@ -50,7 +51,7 @@ class Scenery:
         names = [_writing(f"{x:g}", x, -gap, _TICKS) for x in across]
         names += [_writing(f"{y:g}", -1.2 * gap, y, _TICKS) for y in up]
         for piece in ground.pieces if len(ground.pieces) <= _MOST_NAMED else []:
-            heart = roomiest(piece.outline, [])
+            heart = needs_name(piece.id, piece.kind) and roomiest(piece.outline, [])
             if heart and piece.outline.covers(heart.buffer(_NAMING_ROOM / stage.scale)):
                 names.append(_writing(piece.id, heart.x, heart.y, _NAMES))
         stage.replace(at, "ground", stage.sprites(tracing))
