@@ -1,4 +1,4 @@
-"""Checks a record of either game against its book, with no code in common with the rules."""
+"""Checks a record of any game against its book, with no code in common with the rules."""
 
 import json
 from collections import defaultdict
@@ -7,6 +7,7 @@ from tests.audit.buildings import Buildings
 from tests.audit.close_combat import CloseCombat
 from tests.audit.damage import Damage
 from tests.audit.dues import Dues
+from tests.audit.epic2 import auditor as epic2
 from tests.audit.fields import Fields, Mines
 from tests.audit.findings import Findings
 from tests.audit.fire import Fire
@@ -50,22 +51,26 @@ CHAPTERS = (
 def audit(text):
     """The `Findings` on a record's text: its `faults`, and `counts` of what was checked."""
     header, *events = (json.loads(line) for line in text.split("\n") if line)
-    auditor = Auditor(header)
-    for auditor.findings.line, event in enumerate(events, 2):
-        try:
-            auditor.read(event)
-        except (LookupError, StopIteration, TypeError, ValueError) as error:
-            fault = f"this cannot follow what went before, so the audit stops: {error!r}"
-            auditor.findings.require(False, "record", fault)
-            break
-    return auditor.findings
+    findings = Findings()
+    try:
+        (epic2.audit if header["game"] == "epic2" else _audit_epic1)(header, events, findings)
+    except (LookupError, StopIteration, TypeError, ValueError) as error:
+        fault = f"this cannot follow what went before, so the audit stops: {error!r}"
+        findings.require(False, "record", fault)
+    return findings
+
+
+def _audit_epic1(header, events, findings):
+    auditor = Auditor(header, findings)
+    for findings.line, event in enumerate(events, 2):
+        auditor.read(event)
 
 
 class Auditor:
     """Hands each event to the chapters that have a method for it."""
 
-    def __init__(self, header):
-        self.table, self.findings, self.dues = Table(header), Findings(), Dues()
+    def __init__(self, header, findings):
+        self.table, self.findings, self.dues = Table(header), findings, Dues()
         self.topic, self.readers = None, defaultdict(list)
         for kind in CHAPTERS:
             chapter = kind(self.table, self.findings, self.dues)
