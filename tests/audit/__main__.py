@@ -4,12 +4,14 @@ import argparse
 import signal
 import sys
 import traceback
-from collections import Counter
+from collections import Counter, defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from tests.audit.auditor import audit
-from tests.audit.battles import SCENARIOS, nth_battle, record_of
-from tests.audit.census import Census
+from tests.audit.battles import EPIC2, SCENARIOS, nth_battle, record_of, scenarios_named
+from tests.audit.census import Census, tabulated
 
 
 def parse(argv):
@@ -19,69 +21,96 @@ def parse(argv):
     parser.add_argument(
         "--scenario",
         action="append",
-        choices=[name.partition("/")[2] for name in SCENARIOS],
-        type=lambda name: name.rpartition("/")[2],
+        default=[],
         metavar="NAME",
-        help="play only this built-in scenario; may be repeated",
+        help="play only this built-in scenario, or this family of them; may be repeated",
     )
     parser.add_argument("--first", type=int, default=0, metavar="SEED", help="the first seed")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="where to write faulty records")
+    parser.add_argument("--workers", type=int, default=1, help="how many processes play")
+    parser.add_argument("--markdown", action="store_true", help="print the counts as Markdown")
     arguments = parser.parse_args(argv)
     for path in arguments.records:
         if not path.is_file():
             parser.error(f"{path} is not a file")
+    for name in arguments.scenario:
+        if not scenarios_named(name):
+            parser.error(f"no scenario or family is named {name!r}")
+    if arguments.workers < 1:
+        parser.error("--workers must be at least 1")
     return arguments
 
 
+def play(keep, battle):
+    """A battle's findings and census; or None, and why it crashed."""
+    scenario, seed, commanders = battle
+    try:
+        text, census = record_of(*battle), Census()
+        findings = audit(text)
+        census.take(text, commanders)
+    except Exception:
+        return None, traceback.format_exc()
+    if findings.faults and keep:
+        keep.mkdir(parents=True, exist_ok=True)
+        (keep / f"{scenario.partition('/')[2]}-{seed}.jsonl").write_text(text, encoding="utf-8")
+    return findings, census
+
+
 class Run:
-    def __init__(self, keep):
-        self.keep, self.census = keep, Census()
+    def __init__(self):
+        self.censuses = defaultdict(Census)
         self.totals, self.audited = Counter(faults=0, crashes=0), Counter()
 
-    def read(self, name, text):
-        findings = audit(text)
+    def note(self, name, findings):
         self.totals.update(findings.counts, faults=len(findings.faults))
         for fault in findings.faults:
             print(f"{name}: {fault}", flush=True)
-        return findings.faults
 
-    def play(self, scenario, seed, commanders):
+    def add(self, battle, findings, census):
+        scenario, seed, commanders = battle
         name = f"{scenario} --seed {seed} --commanders {','.join(commanders)}"
-        try:
-            text = record_of(scenario, seed, commanders)
-            faults = self.read(name, text)
-            self.census.take(text, commanders)
-        except Exception:
+        if findings is None:
             self.totals["crashes"] += 1
-            print(f"{name}: crashed\n{traceback.format_exc()}", flush=True)
+            print(f"{name}: crashed\n{census}", flush=True)
             return
+        self.note(name, findings)
+        self.censuses[scenario in EPIC2].add(census)
         self.audited[scenario] += 1
-        print(f"{name}: {len(faults)} faults", file=sys.stderr, flush=True)
-        if faults and self.keep:
-            self.keep.mkdir(parents=True, exist_ok=True)
-            path = self.keep / f"{scenario.partition('/')[2]}-{seed}.jsonl"
-            path.write_text(text, encoding="utf-8")
+        print(f"{name}: {len(findings.faults)} faults", file=sys.stderr, flush=True)
 
-    def report(self):
-        if self.audited:
-            print(self.census)
-        for what, count in (*self.audited.items(), *reversed(self.totals.items())):
-            print(f"{count:>9,} {what}")
+    def play(self, battles, keep, workers):
+        pool = ProcessPoolExecutor(workers) if workers > 1 else None
+        try:
+            results = (pool.map if pool else map)(partial(play, keep), battles)
+            for battle, result in zip(battles, results, strict=True):
+                self.add(battle, *result)
+        finally:
+            if pool:
+                pool.shutdown(cancel_futures=True)
+
+    def report(self, markdown):
+        for census in self.censuses.values():
+            print(census.report(markdown), end="\n\n")
+        totals = [*self.audited.items(), *reversed(self.totals.items())]
+        if markdown:
+            print(tabulated([("Audited", "Count"), *totals], markdown))
+        else:
+            print("\n".join(f"{count:>9,} {what}" for what, count in totals))
 
 
 def main(argv=None):
-    arguments = parse(argv)
-    run = Run(arguments.keep)
-    full_names = {name.partition("/")[2]: name for name in SCENARIOS}
-    scenarios = [full_names[name] for name in arguments.scenario or ()] or SCENARIOS
+    arguments, run = parse(argv), Run()
+    named = [each for name in arguments.scenario for each in scenarios_named(name)]
+    scenarios = list(dict.fromkeys(named)) or [*SCENARIOS, *EPIC2]
+    count = 0 if arguments.records else arguments.battles
     try:
         for path in arguments.records:
-            run.read(path, path.read_text(encoding="utf-8"))
-        for n in range(0 if arguments.records else arguments.battles):
-            run.play(*nth_battle(n, scenarios, arguments.first))
+            run.note(path, audit(path.read_text(encoding="utf-8")))
+        battles = [nth_battle(n, scenarios, arguments.first) for n in range(count)]
+        run.play(battles, arguments.keep, arguments.workers)
     except KeyboardInterrupt:
         print("Stopped early.")
-    run.report()
+    run.report(arguments.markdown)
     return 1 if run.totals["faults"] or run.totals["crashes"] else 0
 
 

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 
+from tests.audit.epic2 import kinds as epic2
 from tests.audit.sequence import name_of
 from tests.audit.table import Table
 
@@ -45,13 +46,25 @@ NEITHER = "neither"
 
 
 class Census:
-    """Counts an event for the commander whose model, detachment or marker it names."""
+    """Counts of each kind of event, by column, and of who won. It holds battles of one game.
+
+    In Space Marine Battles a column is a scenario. The first game has too many for that, and counts
+    an event for the commander whose model, detachment or marker it names.
+    """
 
     def __init__(self):
-        self.counts = Counter()
+        self.counts, self.results, self.kinds = Counter(), Counter(), {}
 
     def take(self, text, commanders):
         header, *events = (json.loads(line) for line in text.split("\n") if line)
+        scenario, sides = header["scenario"], tuple(side["id"] for side in header["sides"])
+        self.results[scenario, sides, tuple(commanders), events[-1].get("winner")] += 1
+        if header["game"] == "epic2":
+            self.kinds |= dict.fromkeys(epic2.kinds_for(header))
+            column = scenario.rpartition("/")[2]
+            self.counts.update((kind, column) for kind in epic2.kinds_in(header, events))
+            return
+        self.kinds |= dict.fromkeys(KINDS)
         table, topic = Table(header), None
         players = dict(zip((side["id"] for side in header["sides"]), commanders, strict=True))
         for event in events:
@@ -60,22 +73,48 @@ class Census:
             self.counts.update((kind, players.get(side, NEITHER)) for side in _sides(event, table))
             table.apply(event)
 
+    def add(self, other):
+        self.counts.update(other.counts)
+        self.results.update(other.results)
+        self.kinds |= other.kinds
+
     def __str__(self):
-        players = sorted({player for _, player in self.counts}, reverse=True)
+        return self.report()
+
+    def report(self, markdown=False):
+        columns = sorted({column for _, column in self.counts}, reverse=True)
         seen = {kind for kind, _ in self.counts}
-        lines = [f"{'':34}" + "".join(f"{player:>11}" for player in players)]
-        for kind in sorted(seen):
-            lines.append(f"{kind:34}" + "".join(f"{self.counts[kind, it]:>11,}" for it in players))
-        lines.append(f"Never occurred: {', '.join(k for k in KINDS if k not in seen) or 'none'}")
-        for player in players if len(players) > 2 else ():
-            unused = (
-                k
-                for k in KINDS
-                if k in seen and not self.counts[k, player] + self.counts[k, NEITHER]
-            )
-            if player != NEITHER:
-                lines.append(f"Never for {player}: {', '.join(unused) or 'none'}")
-        return "\n".join(lines)
+        rows = [[kind, *(self.counts[kind, it] for it in columns)] for kind in sorted(seen)]
+        parts = [
+            tabulated(self._results(), markdown),
+            tabulated([["Event", *columns], *rows], markdown),
+            f"Never occurred: {', '.join(k for k in self.kinds if k not in seen) or 'none'}",
+        ]
+        for player in [it for it in columns if it != NEITHER and NEITHER in columns]:
+            used = {kind for kind, it in self.counts if it in (player, NEITHER)}
+            unused = ", ".join(kind for kind in self.kinds if kind in seen - used)
+            parts += [f"Never for {player}: {unused or 'none'}"] * (len(columns) > 2)
+        return ("\n\n" if markdown else "\n").join(parts)
+
+    def _results(self):
+        yield ["Scenario", "First side", "Second side", "First won", "Second won", "Drawn"]
+        for scenario, sides, commanders in sorted({key[:3] for key in self.results}):
+            names = [f"{side} ({it})" for side, it in zip(sides, commanders, strict=True)]
+            wins = [self.results[scenario, sides, commanders, side] for side in (*sides, None)]
+            yield [scenario, *names, *wins]
+
+
+def tabulated(rows, markdown):
+    """The first row is the headings. Numbers go to the right."""
+    rows = list(rows)
+    ways = [">" if isinstance(cell, int) else "<" for cell in rows[-1]]
+    rows = [[f"{cell:,}" if isinstance(cell, int) else cell for cell in row] for row in rows]
+    if markdown:
+        rows.insert(1, ["---:" if way == ">" else "---" for way in ways])
+        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    forms = "  ".join(f"{{:{way}{width}}}" for way, width in zip(ways, widths, strict=True))
+    return "\n".join(forms.format(*row).rstrip() for row in rows) + "\n"
 
 
 def _kind_of(event, table, topic):

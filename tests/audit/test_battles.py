@@ -95,8 +95,8 @@ def test_the_battles_hold_everything_that_is_checked():
 
 
 def test_the_auditor_shares_no_code_with_the_rules():
-    for path in Path(__file__).parent.glob("*.py"):
-        if path.stem.startswith("test_") or path.stem in ("battles", "__main__"):
+    for path in Path(__file__).parent.rglob("*.py"):
+        if path.stem.startswith("test_") or path.stem in ("battles", "brawls", "__main__"):
             continue
         nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
         names = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
@@ -108,6 +108,7 @@ def test_the_auditor_shares_no_code_with_the_rules():
             "tests.sim",
             "tests.geometry",
             "tests.audit.battles",
+            "tests.audit.epic2.brawls",
         )
         assert not [name for name in names if name.startswith(barred)], path.name
 

@@ -75,7 +75,8 @@ def locate(log, titan, origin, aimed, rolls=1):
     """The part and save of the square that is struck, if any. A template aims for the middle."""
     grid, event = facing(log.table, titan, origin), log.expect("location", "located", model=titan)
     down, across, part = event["aim"]
-    middle = tuple((max(each) + 1) // 2 for each in zip(*grid, strict=True))
+    rows = titan.hull["front"]
+    middle = (len(rows) + 1) // 2, (len(rows[0].split()) + 1) // 2
     fair = grid.get((down, across), [None])[0] == part and (aimed or (down, across) == middle)
     log.require(fair, "location", f"it may not aim at {event['aim']}")
     log.dice(event, 2 * rolls)

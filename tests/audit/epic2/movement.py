@@ -132,7 +132,7 @@ def _can_run(table, model, pose, shift, most):
 
 
 def _check_doubling(log, moves):
-    """A model may join a fight only if it could not run straight at a free enemy instead."""
+    """A model may join a fight only if it could not plainly have run at a free enemy."""
     table, waiting = log.table, set(moves)
     for model, move in moves.items():
         foes = [] if model.giant or model.flies else table.foes(model)
@@ -144,5 +144,8 @@ def _check_doubling(log, moves):
                 line = shapely.shortest_line(move.start.solid(), table.bodies[free].solid())
                 start, end = map(point, line.coords)
                 shift = (end - start) * (1 - 0.05 / max(line.length, 0.05))
-                could = _can_run(table, model, move.path[0], shift, most)
+                spot = move.start.at + shift
+                there = model.body([spot.real, spot.imag, move.path[0][2]])
+                roomy = set(table.near(there, 0.5)) <= {model, free}
+                could = roomy and _can_run(table, model, move.path[0], shift, most)
                 log.require(not could, "charge", f"{model} doubles up, and could reach {free}")

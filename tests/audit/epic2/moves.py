@@ -164,7 +164,7 @@ class Move:
         if table.order(model) not in ("charge", "command") and not self.hurt:
             foes = table.foes(model)
             log.require(not foes, "charge", f"{model} touches {foes} without charging")
-        while "clears-paths" in model.can and (event := log.maybe("terrain", by=model.id)):
+        while "clears-paths" in model.can and (event := log.maybe("terrain")):
             self._clear(event["feature"])
 
     def _clear(self, entry):

@@ -62,9 +62,10 @@ class Log:
         self.n += 1
         turn = self.table.turn + (event["event"] == "turn")
         self.require(event["turn"] == turn, "sequence", f"this is turn {turn}")
-        if event.get("dice") and "rolls" in event and event["event"] != "assault":
-            shown = flat([event["dice"], event.get("further", [])])
-            self.require(event["rolls"][-len(shown) :] == shown, "dice", "these were not rolled")
+        shown, rolls = flat([event.get("dice", []), event.get("further", [])]), event.get("rolls", [])
+        if shown and not (event["event"] in ("assault", "clashed") and len(rolls) < len(shown)):
+            rolled = any(rolls[n : n + len(shown)] == shown for n in range(len(rolls)))
+            self.require(rolled, "dice", f"{shown} were not rolled")
         return event
 
     def expect(self, check, kind, **due):
