@@ -46,7 +46,9 @@ def test_events_are_counted_for_the_commander_whose_model_they_name():
 def test_a_family_is_played_by_workers_and_counted_by_scenario(monkeypatch, capsys):
     monkeypatch.setattr(command, "ProcessPoolExecutor", ThreadPoolExecutor)
     monkeypatch.setattr(command, "record_of", lambda name, *_: brawl(name.partition("/")[2], 0))
-    assert command.main(["--scenario", "epic2", "--battles", "5", "--workers", "2", "--markdown"]) == 0
+    assert (
+        command.main(["--scenario", "epic2", "--battles", "5", "--workers", "2", "--markdown"]) == 0
+    )
     out = capsys.readouterr().out
     assert "| Event | wolves-and-towers | the-line | god-machines | big-mob | armageddon |" in out
     assert "| ended | 1 | 1 | 1 | 1 | 1 |" in out

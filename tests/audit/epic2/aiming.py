@@ -77,6 +77,12 @@ def check_bodyguard(log, model, gun, target):
                 log.require(not seen, "target", f"{target} commands, and {each} is nearer")
 
 
+def at_close_quarters(table, model, target):
+    """Sight reaches 2 cm within a wood or a building, however deep in it they are."""
+    shared = target in table.poses and set(table.stands_in(model)) & set(table.stands_in(target))
+    return any(it.ground.sight == "deep" for it in shared or ()) and table.within(model, target, 2)
+
+
 def check_line(log, line, view, arc):
     start, end = (complex(*each) for each in line)
     joins = all(b.gap(disc(at)) <= SLACK for b, at in zip(view.ends, (start, end), strict=True))
@@ -134,13 +140,18 @@ def modifiers(table, model, gun, target, observed):
         "smoke": -(model.giant and table.conditions[model].blaze >= 6),
     }
     if target in table.poses:
-        origin, at = table.bodies[model].at, table.bodies[target].at
-        walls = [wall for side, wall in wardings(table) if side != table.side(model)]
+        at = table.bodies[target].at
+        origin = at if gun.effect == "bombs" else table.bodies[model].at  # they fall from above
+        walls = [
+            wall for side, wall in wardings(table) if side != table.side(model) and origin != at
+        ]
         causes |= {} if "ignores-cover" in gun.rules else _cover(table, origin, target)
         causes |= {
             "dug in": -table.has(target, "dug-in"),
             "speed": -(target.flies and "nimble" in target.can),
-            "dodging": -(target.giant and target.hull["nimble"] and table.order(target) == "charge"),
+            "dodging": -(
+                target.giant and target.hull["nimble"] and table.order(target) == "charge"
+            ),
             "warding": -("drifts" not in target.can and any(map(track(origin, at).meets, walls))),
         }
     return {cause: int(amount) for cause, amount in causes.items() if amount}
@@ -151,6 +162,7 @@ def _cover(table, origin, target):
     pieces = [
         piece
         for piece in table.stands_in(target)
+        if not table.has(target, "popped-up")
         if not piece.ground.from_front or _is_behind(table, origin, target, piece)
     ]
     best = min(pieces, key=lambda piece: piece.ground.cover, default=None)
@@ -173,5 +185,5 @@ def _is_behind(table, origin, target, trench):
 def needs(log, event, score, causes):
     """Check a roll's modifiers and the score that they leave, and return that score."""
     log.same("modifiers", event, modifiers=causes)
-    log.same("needs", event, needs=max(score - sum(causes.values()), 1))
+    log.same("needs", event, needs=max(score - sum(causes.values()), 2))
     return event["needs"]

@@ -32,7 +32,10 @@ def _turn(log):
     log.expect("sequence", "turn")
     table.turn += 1
     table.new_turn()
-    status["immobilised"], status["halted"] = status.pop("held", set()), status.pop("drained", set())
+    status["immobilised"], status["halted"] = (
+        status.pop("held", set()),
+        status.pop("drained", set()),
+    )
     for brief in ("howling", "waaagh", "storming"):
         status[brief].clear()
 

@@ -64,7 +64,13 @@ PITS = {
     "wolves": (
         "wolves-and-towers",
         _pit(
-            ["ragnar", "njal", "ulrik", {"models": {"grey-hunters": 6}}, *_cards("land-speeder-squad")],
+            [
+                "ragnar",
+                "njal",
+                "ulrik",
+                {"models": {"grey-hunters": 6}},
+                *_cards("land-speeder-squad"),
+            ],
             _cards("sorcerer", "horrors", "beastmen", "silver-towers"),
         ),
     ),
@@ -76,6 +82,7 @@ def brawl(name, seed, turns=3):
     """The record of a built-in scenario or a pit, where the armies may set up all but touching."""
     base, keys = PITS.get(name, (name, {}))
     name, path = library.find_scenario(f"epic2/{base}")
-    data = read_toml(path) | {"from_centre": 2, "turn_limit": turns} | keys
+    data = read_toml(path) | {"turn_limit": turns} | keys
+    data |= {} if "defender" in data else {"from_centre": 2}
     scenario = game_named("epic2").load(data, name, path)
     return str(library.play(scenario, seed, (Brawler(seed), Brawler(-seed - 1))).record)

@@ -2,17 +2,26 @@
 
 import cmath
 import math
+from typing import NamedTuple
 
 from tests.audit.epic2 import aiming
 from tests.audit.epic2.damage import wound
 from tests.audit.epic2.hits import facing, hit, is_shielded, locate, settle
 from tests.audit.epic2.losses import Attack, batter, collapse, destroy, save_against, saves
-from tests.audit.epic2.models import SLACK, disc, point, track
+from tests.audit.epic2.models import SLACK, Model, disc, point, track
 from tests.audit.epic2.reading import displaced, scattered
+from tests.audit.epic2.table import Table
 from tests.audit.epic2.templates import covered, lay, shape_of
 from tests.audit.shapes import heading
 
 _NO_SAVE = 7
+
+
+class Declared(NamedTuple):
+    """The table when a detachment's fire was declared, and what an observation turret watches."""
+
+    table: Table
+    observed: Model | None = None
 
 
 def attack_of(table, model, gun):
@@ -25,22 +34,25 @@ def _is_struck(log, target, score, causes):
     return log.hits(event, aiming.needs(log, event, score, causes))
 
 
-def _rake(log, model, gun, shape, attack, score, observed=None, **how):
-    """One roll for each model under a template, friend or foe, and then for each building."""
-    table = log.table
+def _rake(log, declared, model, gun, shape, attack, score, **how):
+    """One roll for each model under a template, friend or foe, and then for each building.
+
+    Cover is as it was when the fire was declared.
+    """
+    table, (before, observed) = log.table, declared
     harm = gun.save if gun.points and gun.buildings is None else gun.buildings
     razes, spares = harm is not None and not how.get("high"), [] if gun.points else [model]
     models, pieces = lay(log, shape, buildings=razes, spares=spares, **how)
-    causes = {it: aiming.modifiers(table, model, gun, it, observed) for it in (*models, *pieces)}
+    causes = {it: aiming.modifiers(before, model, gun, it, observed) for it in (*models, *pieces)}
     for target in models:
         if target in table.poses and _is_struck(log, target, score, causes[target]):
             hit(log, attack, target)
     for piece in pieces:
-        if _is_struck(log, piece, score, causes[piece]):
+        if table.pieces[piece.id] is piece and _is_struck(log, piece, score, causes[piece]):
             batter(log, piece, harm)
 
 
-def flame(log, model, gun, aim):
+def flame(log, declared, model, gun, aim):
     """A fixed one lies straight ahead of its nozzle, and reaches only its own level."""
     table = log.table
     at, way = table.bodies[model].at, table.poses[model][2]
@@ -51,10 +63,10 @@ def flame(log, model, gun, aim):
         way = math.degrees(cmath.phase(aim - at))
         at += model.reach * heading(way)
     shape, attack = shape_of(table, gun.template, at, way), attack_of(table, model, gun)
-    _rake(log, model, gun, shape, attack, gun.to_hit, high=table.has(model, "high"))
+    _rake(log, declared, model, gun, shape, attack, gun.to_hit, high=table.has(model, "high"))
 
 
-def land(log, battery, gun, aim, event, observed):
+def land(log, declared, battery, gun, aim, event):
     """Only indirect fire scatters, and some weapons always."""
     impact = aim
     if event["indirect"] or "scatters" in gun.rules:
@@ -62,18 +74,18 @@ def land(log, battery, gun, aim, event, observed):
     log.same("scatter", event, impact=impact)
     model, impact = battery[0], point(event["impact"])
     if gun.points:
-        _barrage(log, battery, gun, impact, event["indirect"], observed)
+        _barrage(log, declared, battery, gun, impact, event["indirect"])
     elif gun.effect == "ball":
         _ball(log, model, gun, impact)
     elif gun.effect == "lifta-droppa":
-        _lift(log, model, gun, impact, observed)
+        _lift(log, model, gun, impact, declared.observed)
     else:
         shape = shape_of(log.table, gun.template, impact)
         put_marker(log, gun.effect, shape)
         (_engulf if gun.effect == "vortex" else _wind_blast)(log, shape)
 
 
-def _barrage(log, battery, gun, impact, indirect, observed):
+def _barrage(log, declared, battery, gun, impact, indirect):
     table, model, spots = log.table, battery[0], [impact]
     score = max(6 - (gun.points * len(battery) - 1) // 2, 2)
     attack = Attack(gun.save, None if indirect else table.bodies[model].at)
@@ -85,8 +97,7 @@ def _barrage(log, battery, gun, impact, indirect, observed):
             log.require(touches and len(spots) <= count, "template", "it is not one of the chain")
             spots.append(spot)
     for spot in spots:
-        if model in table.poses:
-            _rake(log, model, gun, shape_of(table, gun.template, spot), attack, score, observed)
+        _rake(log, declared, model, gun, shape_of(table, gun.template, spot), attack, score)
 
 
 def _ball(log, model, gun, impact):
@@ -217,10 +228,11 @@ def drop_bombs(log, event, model, path):
 
 
 def burst_bombs(log):
-    """Those of a Fire Lord that has been shot down never fell."""
+    """All burst together. Those of a Fire Lord that has been shot down never fell."""
+    declared = Declared(log.table.copy())
     for name, bomb in markers_of(log.table, "bomb").items():
         clear_marker(log, name)
-        if (model := log.table.models[bomb["by"]]) in log.table.poses:
+        if (model := log.table.models[bomb["by"]]) in declared.table.poses:
             gun = model.guns[bomb["mount"], None]
             attack = Attack(gun.save, cause="blasted")
-            _rake(log, model, gun, bomb["body"], attack, gun.to_hit, touching=True)
+            _rake(log, declared, model, gun, bomb["body"], attack, gun.to_hit, touching=True)

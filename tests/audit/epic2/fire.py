@@ -12,6 +12,7 @@ from tests.audit.epic2.melee import own_caf
 from tests.audit.epic2.models import SLACK, point
 from tests.audit.epic2.repairs import obeys
 from tests.audit.epic2.sight import View, arc_of, in_arc
+from tests.audit.epic2.templates import covered, shape_of
 
 _AT_POINT = ("barrage", "salvo", "ball", "vortex", "lifta-droppa", "wind-blast")
 
@@ -71,6 +72,7 @@ class _Shot:
 def _volley(log, shots):
     table, used, steps = log.table, Counter(), []
     observed = next((shot.target for shot in shots if shot.target in table.poses), None)
+    declared = bursts.Declared(table.copy(), observed)
     for shot in shots:
         model, gun = shot.model, shot.gun
         aiming.check_firer(log, model, gun)
@@ -80,7 +82,7 @@ def _volley(log, shots):
         log.require(fair, "shots", f"{model} has {shot.most} dice for its {gun.weapon}")
         alone = not (others or any(m is model for m, _ in table.fired))
         log.require(alone or "fires-alone" not in gun.rules, "shots", f"{model} lacks the power")
-        steps.append(_declare(log, shot, shots, observed))
+        steps.append(_declare(log, shot, shots, declared))
     for shot, step in zip(shots, steps, strict=True):
         if shot.model in table.poses:
             _use(table, shot)
@@ -88,25 +90,34 @@ def _volley(log, shots):
             settle(log)
 
 
-def _declare(log, shot, shots, observed):
+def _declare(log, shot, shots, declared):
     """Measure a shot, and return what rolls it."""
     table, model, gun, target = log.table, shot.model, shot.gun, shot.target
-    if target in table.poses and (why := aiming.why_spared(table, model, gun, target)):
-        log.require(False, "target", f"{model} may not fire at {target}: {why}")
     arc, laid = arc_of(table, model, gun), gun.effect in (*_AT_POINT, "flame")
+    marks = [target] * (target in table.poses)
+    if laid and gun.effect != "flame":
+        marks = covered(table, shape_of(table, gun.template, shot.aim), -SLACK)
+        marks = [
+            each for each in marks if table.side(each) != table.side(model) and table.foes(each)
+        ]
+    for mark in marks * (gun.effect != "wind-blast"):
+        why = aiming.why_spared(table, model, gun, mark)
+        log.require(not why, "target", f"{model} may not fire at {mark}: {why}")
     if laid and shot.aim is not None:
         log.require(in_arc(arc, shot.aim), "arc", f"{model} aims outside its arc")
     if gun.effect == "flame":
-        return partial(bursts.flame, log, model, gun, shot.aim)
+        return partial(bursts.flame, log, declared, model, gun, shot.aim)
     far = aiming.range_to(table, model, shot.aim if laid else target)
     log.require(far <= gun.range + SLACK, "range", f"{model} fires {far:.2f} cm, of {gun.range}")
     if laid:
         alike = [s for s in shots if (s.gun.mount, s.gun.mode) == (gun.mount, gun.mode)]
-        return partial(_at_point, log, shot, alike if gun.points else [shot], observed, table.copy())
+        return partial(_at_point, log, shot, alike if gun.points else [shot], declared)
     if target in table.poses:
         aiming.check_bodyguard(log, model, gun, target)
     view = View(table, model, target, ankles=gun.effect == "chainshot")
-    causes = aiming.modifiers(table, model, gun, target, observed)
+    if aiming.at_close_quarters(table, model, target):
+        view.walls.clear()
+    causes = aiming.modifiers(table, model, gun, target, declared.observed)
     return partial(_at_target, log, shot, view, arc, causes)
 
 
@@ -120,17 +131,17 @@ def _use(table, shot):
         table.rounds[key], table.reloading[key] = None, table.turn
 
 
-def _at_point(log, shot, alike, observed, declared):
-    """A battery fires once, under one template."""
+def _at_point(log, shot, alike, declared):
+    """A battery fires once, under one template, and its fire comes from the nearest gun."""
     log.require(abs(shot.aim - alike[0].aim) <= SLACK, "shots", "a battery has one template")
     battery = [each.model for each in alike if each.model in log.table.poses]
     if not shot.done:
         for each in alike:
             each.done = True
-        names = [each.id for each in battery]
-        event = log.expect("shots", "aimed", model=shot.model, battery=names, aim=shot.aim)
-        aiming.check_laying(log, declared, battery, shot.gun, shot.aim, event)
-        bursts.land(log, battery, shot.gun, shot.aim, event, observed)
+        battery.sort(key=lambda model: (abs(log.table.bodies[model].at - shot.aim), model.id))
+        event = log.expect("shots", "aimed", model=battery[0], weapon=shot.gun.weapon, aim=shot.aim)
+        aiming.check_laying(log, declared.table, battery, shot.gun, shot.aim, event)
+        bursts.land(log, declared, battery, shot.gun, shot.aim, event)
 
 
 def _at_target(log, shot, view, arc, causes):

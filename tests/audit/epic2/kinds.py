@@ -51,7 +51,7 @@ _DETAILS = {
 }
 _BOOKKEEPING = (
     "decided condition marker-removed marched turn rolled-off initiative revealed points edges zone"
-    " concealed"
+    " concealed left-out eased"
 )
 
 

@@ -94,6 +94,13 @@ def remove(log, model, cause):
             remove(log, rider, "with-transport")
 
 
+def leave_out(log, event):
+    """Models for which there is no room count as lost."""
+    for name in event.get("models", ()):
+        log.table.lost[log.table.models[name]] = log.table.turn
+        log.counts["models left out for want of room, on trust"] += 1
+
+
 def batter(log, piece, modifier):
     if save := log.table.pieces[piece.id].ground.save:
         event = log.expect("building", "battered", building=piece, needs=save - modifier)
@@ -104,6 +111,8 @@ def batter(log, piece, modifier):
 
 def collapse(log, piece):
     table = log.table
+    if not table.pieces[piece.id].ground.save:
+        return
     inside = [m for m in table.poses if not table.has(m, "high") and piece.holds(table.body(m).at)]
     rubble = log.expect("building", "terrain")["feature"]
     log.same("building", rubble | {"event": "terrain"}, id=piece.id, kind="rubble")

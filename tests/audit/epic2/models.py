@@ -1,5 +1,6 @@
 """Models, their guns and their shapes, from a record's header. Points are complex numbers."""
 
+import copy
 import math
 from dataclasses import dataclass, field
 from types import SimpleNamespace
@@ -74,6 +75,9 @@ class Condition:
     fires: int = 0
     blaze: int = 0
     harpooned: bool = False
+
+    def copy(self):
+        return Condition(*map(copy.copy, vars(self).values()))
 
     def destroy(self, *parts):
         self.destroyed.update(parts)

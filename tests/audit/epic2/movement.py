@@ -36,8 +36,10 @@ def _must_move(table, name):
 
 
 def _nearest(table, model):
+    """A Gargant takes no notice of fliers at high level."""
     body = table.body(model)
-    rough = {each: abs(table.bodies[each].at - body.at) for each in table.enemies(model)}
+    foes = [it for it in table.enemies(model) if not (model.gargant and table.has(it, "high"))]
+    rough = {each: abs(table.bodies[each].at - body.at) for each in foes}
     far = min(rough.values(), default=0) + 2 * max((each.reach for each in rough), default=0)
     gaps = {m: body.gap(table.bodies[m]) for m in rough if rough[m] <= far + 2 * body.reach}
     foe = min(gaps, key=gaps.get, default=None)
@@ -87,9 +89,9 @@ def _next_mover(log):
 def _shortfall(table, model, moves, was, foe):
     if model not in table.poses or (model.gargant and table.foes(model)):
         return ""
-    gone, least = moves[model].length if model in moves else 0, limits(table, model)[0]
-    if gone < least - SLACK:
-        return f"{model} goes {gone:.2f} cm of {least}"
+    gone, spent = (moves[model].length, moves[model].cost) if model in moves else (0, 0)
+    if spent < (least := limits(table, model)[0]) - SLACK:
+        return f"{model} goes {spent:.2f} cm of {least}"
     if foe and model.gargant:
         theirs = [each for each in table.detachments[foe.detachment] if each in table.poses]
         now = min(table.bodies[model].gap(table.bodies[each]) for each in theirs)

@@ -19,9 +19,9 @@ def limits(table, model):
     """The least and the most that its orders and its damage let it go in a turn."""
     order, troop = table.order(model), model.troop
     rate = troop.move / (2 if model.fitted("replaces-head") else 1)
-    double = order in ("charge", "fall-back", "command")
-    least = rate if order == "fall-back" and not model.flies else troop.least_move
+    double = order in ("charge", "fall-back", "command") and "drifts" not in model.can
     most = rate * (3 if table.has(model, "howling") else 2 if double else 1)
+    least = most / 2 if order == "fall-back" and not model.flies else troop.least_move
     if order == "charge" and troop.charge:
         least, most = troop.charge
     if condition := table.conditions.get(model):

@@ -25,7 +25,9 @@ def appoint_bosses(log):
         if card["mob"] and left and (not old or table.lost.get(old, table.turn) < table.turn):
             most = max(model.troop.height for model in left)
             biggest = [model for model in left if model.troop.height == most]
-            named = [model for model in biggest if model.id in log.shown.get(("status", "boss"), ())]
+            named = [
+                model for model in biggest if model.id in log.shown.get(("status", "boss"), ())
+            ]
             log.require(named, "orders", f"one of {biggest} should be Boss")
             table.bosses[name] = (named or biggest)[0]
             table.status["boss"].add(table.bosses[name])
@@ -74,7 +76,9 @@ def give_orders(log):
     _load(log)
     event = log.expect("initiative", "rolled-off")
     log.dice(event, 2)
-    scores = [d + table.alive("initiative", s) for d, s in zip(event["dice"], table.sides, strict=True)]
+    scores = [
+        d + table.alive("initiative", s) for d, s in zip(event["dice"], table.sides, strict=True)
+    ]
     won = scores[0] != scores[1] and event["side"] == table.sides[scores[1] > scores[0]]
     log.require(won, "initiative", f"the scores are {scores}")
     table.first = log.expect("initiative", "initiative")["first_player"]
@@ -131,7 +135,7 @@ def _once(log, model, ability):
 
 
 def howl(log):
-    """Space Wolf infantry within 35 cm of Ragnar charge, though Long Fangs need not."""
+    """Space Wolf infantry within 35 cm of Ragnar charge, though Long Fangs and commanders need not."""
     table = log.table
     while event := log.maybe("howled"):
         ragnar = table.models[event["model"]]
@@ -139,7 +143,7 @@ def howl(log):
         own = [model for model in (*table.poses, *table.aboard) if model.side == ragnar.side]
         wolves = [model for model in own if model.infantry and model.army == "space-wolves"]
         near = [model for model in wolves if table.within(ragnar, model, 35)]
-        must = {model.detachment for model in near if "restraint" not in model.can}
+        must = {model.detachment for model in near if not model.can & {"restraint", "command"}}
         fair = must <= set(event["detachments"]) <= {model.detachment for model in near}
         log.require(fair, "characters", f"the howl moves {sorted(must)}")
         for name in event["detachments"]:

@@ -62,7 +62,10 @@ class Log:
         self.n += 1
         turn = self.table.turn + (event["event"] == "turn")
         self.require(event["turn"] == turn, "sequence", f"this is turn {turn}")
-        shown, rolls = flat([event.get("dice", []), event.get("further", [])]), event.get("rolls", [])
+        shown, rolls = (
+            flat([event.get("dice", []), event.get("further", [])]),
+            event.get("rolls", []),
+        )
         if shown and not (event["event"] in ("assault", "clashed") and len(rolls) < len(shown)):
             rolled = any(rolls[n : n + len(shown)] == shown for n in range(len(rolls)))
             self.require(rolled, "dice", f"{shown} were not rolled")

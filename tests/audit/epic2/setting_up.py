@@ -6,20 +6,26 @@ import shapely
 
 from tests.audit.epic2.bursts import markers_of
 from tests.audit.epic2.ground import check_chain, no_room, put_down
+from tests.audit.epic2.losses import leave_out
 from tests.audit.epic2.models import SLACK, Condition, disc, point
 from tests.audit.epic2.moves import board
 from tests.audit.epic2.orders import appoint_bosses
 from tests.audit.shapes import outline_of
 
-_NOTES = ("rolled-off", "zone", "left-out", "concealed")
+_STEPS = "rolled-off edges zone eased terrain left-out marker hid concealed placed embarked"
 
 
 def set_up(log):
-    table = log.table
-    while event := log.maybe("edges", "terrain", "marker", "hid", "placed", "embarked", *_NOTES):
+    table, eased = log.table, {}
+    while event := log.maybe(*_STEPS.split()):
         match event["event"]:
             case "edges":
                 table.zones = {side: _zone(table, side, e) for side, e in event["edges"].items()}
+            case "eased":
+                eased[event["detachment"]] = event["wider"]
+                log.counts["zones eased for want of room, on trust"] += 1
+            case "left-out":
+                leave_out(log, event)
             case "terrain":
                 _fortify(log, event)
             case "marker":
@@ -33,14 +39,22 @@ def set_up(log):
                     continue
                 put_down(log, model, event["pose"])
                 if not _entry(table, model.card)["at"]:
-                    _check_zone(log, model.side, model, table.bodies[model].solid())
+                    _check_zone(
+                        log,
+                        model.side,
+                        model,
+                        table.bodies[model].solid(),
+                        eased.get(model.detachment, 0),
+                    )
             case "embarked":
                 board(log, event)
     for name, models in table.detachments.items():
         lead, placed = models[0], _entry(table, models[0].card)["at"]
         in_the_open = lead.giant or placed or (table.is_free(lead) and not lead.airborne)
         hides = lead.side == table.defender and not in_the_open
-        fair = table.survivors(name) == ([] if hides else models) and hides == (name in table.hidden)
+        fair = table.survivors(name) == (
+            [] if hides or lead in table.lost else models
+        ) and hides == (name in table.hidden)
         log.require(fair, "set-up", f"{name} should be {'hidden' if hides else 'on the table'}")
         if not placed:
             check_chain(log, name)
@@ -71,11 +85,12 @@ def _zone(table, side, edge):
         "south": (0, 0, width, deep),
         "north": (0, depth - deep, width, depth),
     }
-    return shapely.box(*boxes[edge]).buffer(SLACK, join_style="mitre")
+    return shapely.box(*boxes[edge])
 
 
-def _check_zone(log, side, name, shape):
-    log.require(log.table.zones[side].covers(shape), "set-up", f"{name} is outside its zone")
+def _check_zone(log, side, name, shape, wider=0):
+    zone = log.table.zones[side].buffer(wider + SLACK, join_style="mitre")
+    log.require(zone.covers(shape), "set-up", f"{name} is outside its zone")
 
 
 def _fortify(log, event):
@@ -135,8 +150,13 @@ def come_out(log, before_combat):
         near = [m for m in table.near(counter["body"], 25 - SLACK) if m.side != counter["side"]]
         log.require(not near, "hidden", f"{near} spot {name}")
     for name, at in shown.items():
+        if event := log.maybe("left-out", piece=name):
+            leave_out(log, event)
+            continue
         models = table.detachments[name]
-        free = not any(no_room(table, m, [at.real, at.imag, f]) for m in models for f in (0, 45, 90))
+        free = not any(
+            no_room(table, m, [at.real, at.imag, f]) for m in models for f in (0, 45, 90)
+        )
         crowded = table.near(disc(at), 3)
         while log.peek().get("model") in map(str, models) and log.comes("placed", "embarked"):
             if event := log.maybe("placed"):
@@ -145,11 +165,14 @@ def come_out(log, before_combat):
                 board(log, log.maybe("embarked"))
         log.require(table.survivors(name) == models, "hidden", f"not all of {name} come out")
         off = min(abs(table.body(model).at - at) for model in table.survivors(name))
-        mined = any(piece.ground.mined and piece.body.within(disc(at), 2) for piece in table.pieces.values())
+        mined = any(
+            piece.ground.mined and piece.body.within(disc(at), 2) for piece in table.pieces.values()
+        )
         fair = off <= 0.1 or crowded or mined or not free
         log.require(fair, "hidden", f"{name} comes out {off:.2f} cm from its counter")
         check_chain(log, name)
         table.status["dug-in"].update(models)
         if before_combat:
-            table.orders[name] = "command" if table.commands(name) else "first-fire"
+            usual = "drift" if "drifts" in models[0].can else "first-fire"
+            table.orders[name] = "command" if table.commands(name) else usual
             log.expect("orders", "ordered", detachment=name, order=table.orders[name])

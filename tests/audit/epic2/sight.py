@@ -116,7 +116,7 @@ def _rim(body):
 def arc_of(table, model, gun):
     """Its apex, middle and width. A stand in a bunker fires through the front."""
     at, facing = table.bodies[model].at, table.poses[model][2]
-    for piece in table.stands_in(model) if model.infantry else ():
+    for piece in table.stands_in(model) if "needs-no-sight" not in gun.rules else ():
         if piece.ground.holds:
             along = piece.front[1] - piece.front[0]
             return at, -1j * along / abs(along), 180

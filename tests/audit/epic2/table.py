@@ -66,9 +66,12 @@ class Table:
         self.travelled, self.charged_up = Counter(), Counter()
 
     def copy(self):
-        """To measure on, when models have since been lost."""
+        """As it is now, to measure on after losses."""
         twin = copy.copy(self)
         twin.poses, twin.bodies, twin.pieces = {**self.poses}, {**self.bodies}, {**self.pieces}
+        twin.status = defaultdict(set, {name: {*models} for name, models in self.status.items()})
+        twin.orders = {**self.orders}
+        twin.conditions = {model: each.copy() for model, each in self.conditions.items()}
         return twin
 
     def build(self, entry):
@@ -176,7 +179,7 @@ class Table:
 
     def is_pinned(self, model):
         if model.airborne:
-            return not model.flies and any(foe.airborne for foe in self.foes(model))
+            return not model.flies and any("skimmer" in foe.can for foe in self.foes(model))
         return any(foe.size >= model.size for foe in self.foes(model))
 
     def under(self, at):
