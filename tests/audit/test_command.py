@@ -45,21 +45,21 @@ def test_events_are_counted_for_the_commander_whose_model_they_name():
 
 def test_a_family_is_played_by_workers_and_counted_by_scenario(monkeypatch, capsys):
     monkeypatch.setattr(command, "ProcessPoolExecutor", ThreadPoolExecutor)
-    monkeypatch.setattr(command, "record_of", lambda name, *_: brawl(name.partition("/")[2], 0))
+    monkeypatch.setattr(command, "record_of", lambda name, *_: brawl(name.partition("/")[2], 0, 1))
     assert (
         command.main(["--scenario", "epic2", "--battles", "5", "--workers", "2", "--markdown"]) == 0
     )
     out = capsys.readouterr().out
     assert "| Event | wolves-and-towers | the-line | god-machines | big-mob | armageddon |" in out
     assert "| ended | 1 | 1 | 1 | 1 | 1 |" in out
-    winner = json.loads(brawl("big-mob", 0).splitlines()[-1])["winner"]
+    winner = json.loads(brawl("big-mob", 0, 1).splitlines()[-1])["winner"]
     wins = " | ".join(str(int(winner == side)) for side in ("imperial", "orks", None))
     assert f"| epic2/big-mob | imperial (random) | orks (random) | {wins} |" in out
     assert "| epic2/big-mob | 1 |" in out
 
 
 def test_the_kinds_of_space_marine_battles_go_down_to_weapons_and_results():
-    header = json.loads(brawl("big-mob", 0).splitlines()[0])
+    header = json.loads(brawl("big-mob", 0, 1).splitlines()[0])
     events = [
         {"event": "aimed", "weapon": "gutbuster", "mode": "ball", "indirect": False},
         {"event": "wounded", "model": "O3a", "table": "head", "score": 4},

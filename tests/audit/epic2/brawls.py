@@ -30,9 +30,12 @@ class Brawler:
         return next(samples)
 
 
-def _pit(blue, red, **keys):
+_MOUNTED = {"card": "tactical-detachment", "mounted": True}
+
+
+def _pit(blue, red, house=(8, 8), **keys):
     """A small table with a house, for a few models and cards."""
-    house = {"shape": "box", "size": [8, 8], "height": 5, "at": [25, 20]}
+    house = {"shape": "box", "size": list(house), "height": 5, "at": [25, 20]}
     sides = {
         side: {"cards": [{"models": {it: 1}} if isinstance(it, str) else it for it in army]}
         for side, army in (("blue", blue), ("red", red))
@@ -47,6 +50,26 @@ def _cards(*names):
 
 
 PITS = {
+    "mob": ("big-mob", _pit(["warhound"], _cards("gargant-big-mob", "battlewagon-squadron"))),
+    "guns": (
+        "wolves-and-towers",
+        _pit(
+            [*_cards("whirlwind-battery", "whirlwind-battery"), _MOUNTED],
+            _cards("doom-wings", "fire-lord", "cultists"),
+            house=(30, 4),
+            objectives=[[10, 10], [40, 30]],
+        ),
+    ),
+    "trenches": (
+        "the-line",
+        _pit(
+            [_MOUNTED, "warhound", "land-speeder"],
+            _cards("minefields", "bunkers", "chaos-marine-detachment", "horrors"),
+            table={"width": 80, "depth": 50},
+            defender="red",
+            objectives=None,
+        ),
+    ),
     "titans": (
         "god-machines",
         _pit(
