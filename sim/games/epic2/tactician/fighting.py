@@ -18,7 +18,7 @@ _MOB = 4
 
 
 def best_aim(outlook: Outlook, decision: Decision, volley: Sequence[Shot]) -> Square:
-    """The weapon is the last of its own `volley` to have been rolled for; or a wrecker or a mine."""
+    """The weapon is the last of its own `volley` to have fired; or else a wrecker or a mine."""
     state, squares, stage = outlook.state, decision.facts["options"], stage_of(outlook.state)
     troop = state.forces.units[str(decision.subject)].troop
     shots = [s for s in volley if s.target == decision.subject and s[:2] in state.fired]
@@ -92,8 +92,8 @@ def howls(outlook: Outlook, decision: Decision) -> str | None:
         and not (group.lead.can("restraint") or group.lead.can("command"))
         if abs(group.at - ragnar.at) < HOWL_REACH + group.spread
     ]
-    gains = [_gain(outlook, group, 3) for group in packs]
-    return "howl" if gains and 2 * sum(gain > 0.3 for gain in gains) >= len(gains) else None
+    gains = [_gain(outlook, group, 3) / group.worth for group in packs]
+    return "howl" if gains and 2 * sum(gain > 0.03 for gain in gains) >= len(gains) else None
 
 
 def joiners(outlook: Outlook, decision: Decision) -> list[str]:
