@@ -51,10 +51,14 @@ CHAPTERS = (
 def audit(text):
     """The `Findings` on a record's text: its `faults`, and `counts` of what was checked."""
     header, *events = (json.loads(line) for line in text.split("\n") if line)
+    return findings_on(header, events)
+
+
+def findings_on(header, events):
     findings = Findings()
     try:
         (epic2.audit if header["game"] == "epic2" else _audit_epic1)(header, events, findings)
-    except (LookupError, StopIteration, TypeError, ValueError) as error:
+    except (AttributeError, LookupError, StopIteration, TypeError, ValueError) as error:
         fault = f"this cannot follow what went before, so the audit stops: {error!r}"
         findings.require(False, "record", fault)
     return findings

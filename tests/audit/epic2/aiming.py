@@ -10,7 +10,8 @@ PSYCHIC = ("mind-blast", "purge-psyker", "destroy-daemon", "wind-blast")
 
 
 def fires_first(table, model, gun):
-    return table.order(model) in ("first-fire", "command", "drift") or "first-fire" in gun.rules
+    always = "first-fire" in gun.rules or "drifts" in model.can
+    return always or table.order(model) in ("first-fire", "command")
 
 
 def check_firer(log, model, gun):

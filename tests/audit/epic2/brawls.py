@@ -4,8 +4,8 @@ from functools import cache
 from random import Random
 
 from sim import library
-from terrain.files import read_toml
 from sim.games import game_named
+from terrain.files import read_toml
 
 
 class Brawler:

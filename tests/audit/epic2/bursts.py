@@ -134,7 +134,12 @@ def _lift(log, model, gun, at, observed):
         return _is_struck(log, target, gun.to_hit, causes)
 
     caught = [m for m in models if is_hit(m) and not saves(log, m, save_against(table, m, attack))]
-    lifted = [each for each in caught if destroy(log, each, "dropped")]
+    if caught:
+        log.expect("lifta-droppa", "lifted", model=model, lifted=[each.id for each in caught])
+    for each in caught:
+        for victim in (*table.passengers(each), each):
+            destroy(log, victim, "dropped")
+    lifted = [each for each in caught if each in table.lost]
     for piece in filter(is_hit, pieces):
         batter(log, piece, 0)
     if lifted:

@@ -7,12 +7,12 @@ from tests.audit.epic2.reading import direction, displaced
 from tests.audit.epic2.templates import lay
 
 
-def wound(log, model, part, modifier=0):
+def wound(log, model, part, modifier=0, name=None):
     """One roll on a part's table; or, with no modifier, the worst that it has."""
     table = log.table
     if model in table.lost:
         return
-    condition, name = table.conditions[model], table_for(model, part)
+    condition, name = table.conditions[model], name or table_for(model, part)
     event = log.expect("damage", "wounded", model=model, part=part, table=name)
     rolled = modifier is not None and name != "corvus"
     die = log.dice(event, int(rolled))
@@ -46,7 +46,8 @@ def _titan(log, titan, condition, part, name, score):
                 _blow_off(log, titan)
             if score == 6:
                 event = log.expect("damage", "flashback", model=titan)
-                wound(log, titan, "reactor" if log.dice(event, 1) <= 3 else "head")
+                part = "reactor" if log.dice(event, 1) <= 3 else "head"
+                wound(log, titan, part, name=part)
         case "reactor", 1 | 2 | 3 | 4:
             condition.damaged.add("reactor")
             condition.wounds.update(["melting"] * (score >= 3))
@@ -108,8 +109,7 @@ def _behead(log, gargant, condition):
     condition.destroy("head")
     condition.fires += 1
     orks = [name for name, models in table.detachments.items() if models[0].army == "orks"]
-    own = [name for name in orks if table.owner(name) == gargant.side and had_head]
-    take_tests(log, [name for name in own if table.reaches(gargant, name, 25)])
+    take_tests(log, [name for name in orks if had_head and table.reaches(gargant, name, 25)])
 
 
 def burn(log, gargant):
@@ -158,7 +158,7 @@ def _explode(log, model, count, cause):
     table, at = log.table, log.table.bodies[model].at
     reach = log.dice({"event": "an explosion", "dice": log.coming_rolls()}, count)
     blast = disc(at, model.radius + reach)
-    models, _ = lay(log, blast, touching=True, buildings=False, spares=[model])
     remove(log, model, cause)
+    models, _ = lay(log, blast, touching=True, buildings=False)
     table.build(log.expect("damage", "terrain")["feature"])
     table.blasted += [(each, at) for each in models]

@@ -6,8 +6,7 @@ Most change one event, and are tried on each event of its kind in turn.
 import copy
 import json
 
-from tests.audit.epic2.auditor import audit
-from tests.audit.findings import Findings
+from tests.audit.auditor import findings_on
 
 _STOP = {"event": "conceded"}
 
@@ -101,9 +100,4 @@ def shifted(by):
 
 
 def faults_of(header, events):
-    findings = Findings()
-    try:
-        audit(header, events, findings)
-    except (LookupError, StopIteration, TypeError, ValueError):
-        findings.require(False, "record", "it cannot be followed")
-    return [f"{fault.check}: {fault.what}" for fault in findings.faults]
+    return [f"{fault.check}: {fault.what}" for fault in findings_on(header, events).faults]

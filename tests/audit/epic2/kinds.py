@@ -5,7 +5,7 @@ from collections import defaultdict
 _PLAIN = (
     "moved embarked fired bombarded struck bombed salvo mined assault clashed broken howled loaded"
     " bound flashback strained recharged harpooned engulfed hauled willed dropped jolted seared"
-    " grabbed stormed unharmed hid ended"
+    " grabbed stormed smashed lifted unharmed hid ended"
 )
 _DETAILS = {
     "ordered": "first-fire advance charge fall-back none command drift",
@@ -20,7 +20,7 @@ _DETAILS = {
     "flickered": "held through",
     "located": "struck wide",
     "gazed": "held squashed",
-    "blow": "energy-whip wrecker",
+    "blow": "energy-whip wrecker power-ram",
     "repair": "shields reactor mind-impulse-units weapon",
     "morale": "pass fall-back rallied routed inspired",
     "morale for": "broken rally head Yarrick",

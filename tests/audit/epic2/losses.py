@@ -58,7 +58,7 @@ def is_spared(log, model):
         return log.expect("aura", "unharmed", model=model)
     if not log.table.near_ulrik(model):
         return False
-    event = log.expect("aura", "tended", model=model)
+    event = log.expect("aura", "tended", model=model, needs=5)
     log.same("aura", event, saved=log.dice(event, 1) >= 5)
     return event["saved"]
 
@@ -72,13 +72,13 @@ def destroy(log, model, cause):
 
 def remove(log, model, cause):
     table = log.table
+    log.expect("loss", "removed", model=model, cause=cause, destroyed=True)
     riders, wreck = table.passengers(model), table.bodies.get(model)
     lucky = [
         rider
         for rider in ([] if model.giant else riders)
         if cause == "routed" or saves(log, rider, rider.save) or is_spared(log, rider)
     ]
-    log.expect("loss", "removed", model=model, cause=cause)
     log.counts["losses"] += 1
     table.lift(model)
     table.lost[model] = table.turn

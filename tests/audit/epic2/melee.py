@@ -71,9 +71,10 @@ def _whip(log, titan, foe):
     if not foe.giant:
         hit(log, Attack(-1, cause="assaulted"), foe)
         return
-    jolt = log.dice(log.expect("blows", "jolted", model=titan, target=foe), 1)
-    condition = log.table.conditions[foe]
-    log.table.charged_up[titan] += max(jolt - condition.shields, 0)
+    event = log.expect("blows", "jolted", model=titan, target=foe)
+    jolt, condition = log.dice(event, 1), log.table.conditions[foe]
+    log.same("blows", event, excess=max(jolt - condition.shields, 0))
+    log.table.charged_up[titan] += event["excess"]
     condition.shields = max(condition.shields - jolt, 0)
 
 
@@ -133,7 +134,7 @@ def _beat(log, winner, titan, margin):
         parts.remove(part)
         return part
 
-    if log.comes("template") and margin >= 6 and _with(table, winner, "ram"):
+    if margin >= 6 and _with(table, winner, "ram") and log.maybe("blow", weapon="power-ram"):
         topple(log, titan, -heading(table.poses[titan][2]), -5)
     elif _with(table, winner, "burner") and (event := log.maybe("seared")):
         for _ in range(log.dice(event, 1)):
@@ -158,16 +159,10 @@ def demolish(log):
         for titan in table.giants
         if not any(titan in pair and all(each.giant for each in pair) for pair in table.fought)
     ]
-    while log.comes("battered"):
-        event = log.peek()
-        piece = table.pieces[event["building"]]
-        able = {
-            weapon["demolishes"]: titan
-            for titan in free
-            if titan in table.poses and table.within(titan, piece, CONTACT)
-            for weapon in gear_of(table, titan)
-        }
-        if (modifier := piece.ground.save - event["needs"]) not in able:
-            log.stray("building", "nothing can strike it so")
-        free.remove(able[modifier])
-        batter(log, piece, modifier)
+    while event := log.maybe("smashed"):
+        titan, piece = table.models[event["model"]], table.pieces[event["building"]]
+        modifiers = {weapon["demolishes"] for weapon in gear_of(table, titan)} - {None}
+        if not (modifiers and titan in free and table.within(titan, piece, CONTACT)):
+            log.stop("blows", f"{titan} cannot strike {piece}")
+        free.remove(titan)
+        batter(log, piece, min(modifiers))

@@ -11,8 +11,9 @@ def roll_for_harpoons(log):
     for titan in table.giants:
         if titan in table.poses and (condition := table.conditions[titan]).harpooned:
             condition.harpooned = log.dice(log.expect("control", "harpooned", model=titan), 1) > 1
-            table.status["captured"].discard(titan)
-            table.status["captured"].update([titan] * condition.harpooned)
+    table.status["captured"] = {
+        it for it in table.giants if it in table.poses and table.conditions[it].harpooned
+    }
 
 
 def appoint_bosses(log):
@@ -135,7 +136,7 @@ def _once(log, model, ability):
 
 
 def howl(log):
-    """Space Wolf infantry within 35 cm of Ragnar charge, though Long Fangs and commanders need not."""
+    """Space Wolf infantry within 35 cm of Ragnar charge. Long Fangs and commanders need not."""
     table = log.table
     while event := log.maybe("howled"):
         ragnar = table.models[event["model"]]

@@ -13,7 +13,7 @@ class LostError(Exception):
 
 
 class Log:
-    """Each check has a name, which comes first in `require`, `expect`, `same` and `stop`.
+    """Each check has a name, which is given to `require`, `expect`, `same`, `stray` or `stop`.
 
     Events that only show the state of things are put in `shown`, for `compare`.
     """

@@ -22,11 +22,16 @@ def end_phase(log):
         if titan in table.poses and not titan.gargant:
             _repair(log, titan, table.conditions[titan])
             if titan in table.poses and "weak-leg" in table.conditions[titan].wounds:
-                die = log.dice(log.expect("repairs", "strained", model=titan), 1)
-                if die <= {"charge": 2, "advance": 1}.get(table.order(titan), 0):
+                event = log.expect("repairs", "strained", model=titan)
+                strain = {"charge": 2, "advance": 1}.get(table.order(titan), 0)
+                log.same("repairs", event, snaps=log.dice(event, 1) <= strain)
+                if event["snaps"]:
                     topple(log, titan)
             settle(log)
     _recharge(log)
+    for key, fired in table.reloading.items():
+        if fired == table.turn - 1 and table.has(key[0], "immobilised"):
+            table.reloading[key] = table.turn  # its crew have not had their full turn
 
 
 def _repair(log, titan, condition):

@@ -124,7 +124,7 @@ DOCTORED = [
     ("flight: .* cannot fly", GUNS, figures("troops", abilities=without("flier"))),
     ("least move", GUNS, figures("troops", "doom-wing", least_move=140)),
     ("least move", GARGANTS, figures("troops", charge=lambda it: it and [15.5, 16])),
-    ("falling back", GARGANTS, Event("moved", order="fall-back").says(path=reflected)),
+    ("falling back", GUNS, Event("moved", order="fall-back").says(path=reflected)),
     ("mover: .* first-fire orders", WOLVES, reworded("advance", "first-fire")),
     ("mover: .* is pinned", WOLVES, figures("troops", abilities=without("skimmer"))),
     ("charge: .* without charging", WOLVES, reworded("charge", "advance")),
@@ -246,4 +246,4 @@ def test_every_check_has_a_doctored_record():
                     checks.add(check)
                 case ast.Call(ast.Attribute(attr=verb), [ast.Constant(check), *_]):
                     checks.update([check] * (verb in ("expect", "same", "stray", "stop")))
-    assert checks - {"record"} == {fault.partition(":")[0] for fault, *_ in DOCTORED}
+    assert checks == {fault.partition(":")[0] for fault, *_ in DOCTORED}
