@@ -102,6 +102,7 @@ def points_in(event: Event) -> dict[str, float]:
 class Teller:
     def __init__(self, header: Mapping[str, Any]) -> None:
         self._sides = {side["id"]: side.get("name") for side in header.get("sides", ())}
+        self._by_detachment = False
 
     def side(self, name: str) -> str:
         return self._sides.get(name) or name
@@ -110,6 +111,9 @@ class Teller:
         """An event's line of the story. A secret has none, and nor has mere bookkeeping."""
         if "seen_by" in event:
             return ""
+        self._by_detachment |= event["event"] == "marched"
+        if self._by_detachment and event["event"] == "moved" and "text" not in event:
+            return ""  # its detachment's move has been told
         text: str = event.get("text") or self._made_up(event)
         dice = [str(die) for die in dice_in(event.get("dice"))]
         if not set(dice) <= set(_NUMBER.findall(text)):

@@ -196,3 +196,10 @@ def test_a_failing_ffmpeg_is_quoted_and_the_old_file_stays(tmp_path, monkeypatch
     with pytest.raises(FileError, match=r"battle\.mp4: .* ffmpeg failed: Unknown encoder"):
         sim.report(skirmish(), tmp_path / "battle.mp4")
     assert (tmp_path / "battle.mp4").read_text() == "old"
+
+
+def test_a_move_that_is_told_by_detachment_is_not_told_again_by_model():
+    record = sim.play("big-mob", 1, ("random", "random"), last_turn=1).record
+    moves = [line for line in sim.story(record).splitlines() if " cm." in line and "moves" in line]
+    assert len(moves) == sum("moves" in e["text"] for e in record.events if e["event"] == "marched")
+    assert moves

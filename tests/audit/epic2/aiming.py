@@ -38,7 +38,9 @@ def check_firer(log, model, gun):
 
 
 def range_to(table, model, target):
-    return max(table.body(model).gap(table.body(target)), 0) + 25 * table.has(target, "high")
+    """A Fire Lord's own shooting is unmodified, and it alone has a gun that can be as high."""
+    above = table.has(target, "high") and not table.has(model, "high")
+    return max(table.body(model).gap(table.body(target)), 0) + 25 * above
 
 
 def why_spared(table, model, gun, target):
