@@ -4,6 +4,7 @@ from sim.engine.protocols import Game
 from sim.games.epic2.baselines import CloseIn, StandAndFire
 from sim.games.epic2.guessing import guess
 from sim.games.epic2.loading import load_scenario
+from sim.games.epic2.scenes_loading import load_scene, scene_at
 from sim.games.epic2.staff import Staff
 from sim.games.epic2.tactician import Tactician
 
@@ -14,6 +15,6 @@ GAME: Game = Game(
     commanders={"tactician": Tactician, "stand-and-fire": StandAndFire, "close-in": CloseIn},
     guess=guess,
     staff=Staff,
-    load_scene=None,  # type: ignore[arg-type]
-    scene_at=None,  # type: ignore[arg-type]
+    load_scene=lambda data, name, source: load_scene(GAME, data, name, source),
+    scene_at=scene_at,
 )
