@@ -110,4 +110,4 @@ class Tactician:
             return [fighting.best_aim(outlook, decision, self._volley)]
         if topic in _RANKED:
             return _RANKED[topic](outlook, decision, self._rng)
-        return [_JUDGED[topic](outlook, decision)]
+        return [_JUDGED[topic](outlook, decision)] if topic in _JUDGED else []

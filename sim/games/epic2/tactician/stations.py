@@ -89,18 +89,22 @@ def company(outlook: Outlook, group: Group, spots: Points) -> Floats:
     return worth + _SCREENED * group.worth * screened
 
 
+def _has_moved(outlook: Outlook, group: Group) -> bool:
+    return outlook.state.orders_shown and group.name not in outlook.state.pending
+
+
 def _span(outlook: Outlook, leader: Group, follower: Group, reach: float) -> float:
     """How far apart their middles may be, allowing for a leader who has yet to move."""
-    state = outlook.state
-    waiting = not state.orders_shown or leader.name in state.pending
-    move = leader.pace * (0.5 if leader.lead.troop.giant else 1.5) * waiting
+    move = (
+        leader.pace * (0.5 if leader.lead.troop.giant else 1.5) * (not _has_moved(outlook, leader))
+    )
     return reach + min(move, 18) + (leader.spread + follower.spread) / 2
 
 
 def _need(outlook: Outlook, leader: Group, follower: Group) -> float:
     """Little, if another leader has it in hand: one who has moved, or else is nearer."""
     for other, reach in missions.leaders_of(outlook, follower):
-        gap, moved = abs(other.at - follower.at), other.name not in outlook.state.pending
+        gap, moved = abs(other.at - follower.at), _has_moved(outlook, other)
         near = other is not leader and gap < _span(outlook, other, follower, reach)
         if near and (
             moved or (gap < abs(leader.at - follower.at) and not other.lead.can("commissar"))
