@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from sim.games.epic2 import duties, gaits, marches, moves, strides, ways
+from sim.games.epic2 import drills, duties, gaits, marches, moves, strides, ways
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.state import State
 from sim.games.epic2.terms import MarkerKind, Plan
@@ -50,10 +50,10 @@ def _for_troops(
     makers: Makers = []
     for party in [afoot, movers][: 1 + (len(afoot) < len(movers))]:
         if party:
-            makers += [partial(marches.charge, state, party, each) for each in foes]
-            makers += [partial(marches.march, state, party, goal) for goal in goals]
+            makers += [partial(drills.charge, state, party, each) for each in foes]
+            makers += [partial(drills.march, state, party, goal) for goal in goals]
     if state.ground.minefields and afoot:
-        makers += [partial(marches.march, state, afoot, goal, wary=False) for goal in goals]
+        makers += [partial(drills.march, state, afoot, goal, wary=False) for goal in goals]
     stands = [unit for unit in afoot if unit.troop.infantry]
     if stands and (seats := moves.seats_for(state, stands[0])):
         makers += [partial(mount_up, state, afoot, seats, goal) for goal in goals[:1]]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from sim.games.epic2 import duties, gaits, marches, strides, ways
+from sim.games.epic2 import drills, duties, gaits, marches, strides, ways
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.tactician import ferrying, flying, formations, missions, ordering, storming
 from sim.games.epic2.tactician.missions import Mission
@@ -105,8 +105,8 @@ def charges(outlook: Outlook, group: Group, movers: Sequence[Unit], foe: Group) 
             near = at + 5 * (group.at - at) / (abs(group.at - at) or 1)
             plan = ride(outlook, group, movers, near, foes, doubling)
         else:
-            plan = marches.charge(state, movers, foes, doubling=doubling)
-        if not any(marches.touches(state, move) for move in plan):
+            plan = drills.charge(state, movers, foes, doubling=doubling)
+        if not any(drills.touches(state, move) for move in plan):
             return
         yield plan
 
@@ -163,10 +163,10 @@ def ride(
             if spot != group.at
             else ()
         )
-    after = marches.after(state, plan)
+    after = drills.after(state, plan)
     stands = [u for u in movers if u.troop.infantry and not gaits.why_still(after, u, {})]
     if not stands:
         return plan
     if foes:
-        return plan + marches.charge(after, stands, foes, doubling=doubling)
+        return plan + drills.charge(after, stands, foes, doubling=doubling)
     return plan + _form_up(marches.March(after, stands), spot, front)

@@ -1,0 +1,54 @@
+"""A detachment's usual moves, the march and the charge, and what follows from a plan."""
+
+import math
+from collections.abc import Sequence
+
+from sim.engine.paths import length_of, steps_of
+from sim.games.epic2 import gaits, moves
+from sim.games.epic2.forces import Unit
+from sim.games.epic2.marches import March
+from sim.games.epic2.state import State
+from sim.games.epic2.terms import Move, Plan
+
+
+def march(
+    state: State, movers: Sequence[Unit], goal: complex, most: float = math.inf, wary: bool = True
+) -> Plan:
+    """Towards a point, and facing on from where they began."""
+    middle = sum(state.poses[state.aboard.get(u.id, u.id)].at for u in movers) / len(movers)
+    return March(state, movers, wary=wary).close_up(
+        goal, most, goal + 50 * ((goal - middle) or 1) / (abs(goal - middle) or 1)
+    )
+
+
+def charge(
+    state: State, movers: Sequence[Unit], foes: Sequence[Unit], doubling: bool = True
+) -> Plan:
+    """Into as many of some enemies as can be reached, with the rest following on."""
+    planner = March(state, movers)
+
+    def apart(unit: Unit, foe: Unit) -> float:
+        return abs(planner.start_of(unit).at - state.poses[foe.id].at)
+
+    goals, escorts = {}, any(unit.troop.infantry for unit in movers)
+    for unit in sorted(movers, key=lambda unit: min(apart(unit, foe) for foe in foes)):
+        nearest = sorted(foes, key=lambda foe: apart(unit, foe))
+        goals[unit] = state.poses[nearest[0].id].at
+        if not (unit.troop.figures.carries and (escorts or planner.trial.passengers(unit))):
+            planner.engage(unit, nearest, doubling)
+    return planner.close_up(goals)
+
+
+def touches(state: State, move: Move) -> bool:
+    return move.into is None and bool(moves.touched(state, state.forces.units[move.model], move))
+
+
+def after(state: State, plan: Plan) -> State:
+    """The table once some vehicles have made their moves."""
+    trial = state.copy()
+    for move in plan:
+        unit = state.forces.units[move.model]
+        moves.apply(
+            trial, unit, move, length_of(steps_of(move.path)) / gaits.limits(state, unit).most
+        )
+    return trial
