@@ -16,9 +16,8 @@ def march(
 ) -> Plan:
     """Towards a point, and facing on from where they began."""
     middle = sum(state.poses[state.aboard.get(u.id, u.id)].at for u in movers) / len(movers)
-    return March(state, movers, wary=wary).close_up(
-        goal, most, goal + 50 * ((goal - middle) or 1) / (abs(goal - middle) or 1)
-    )
+    beyond = goal + 50 * (goal - middle) / (abs(goal - middle) or 1)
+    return March(state, movers, wary=wary).close_up(goal, most, beyond)
 
 
 def charge(

@@ -13,7 +13,8 @@ from sim.games.epic2.terms import Order, Shot
 from sim.games.epic2.titans.grids import Square
 
 _BLOWS = ("topple", "burn", "grab", "strike")
-_MOB = 4
+_LATE = 3
+_MOB = 3
 """So many Orks that are fighting, or running, are worth the Waaagh!"""
 
 
@@ -83,7 +84,7 @@ def first_mover(outlook: Outlook, decision: Decision) -> str:
 
 
 def howls(outlook: Outlook, decision: Decision) -> str | None:
-    """When most of the packs that hear it would reach a fight that they should win."""
+    """When most packs that hear it would reach a fight that they should win; or, late, to run."""
     ragnar = outlook.own[outlook.state.forces.units[str(decision.subject)].detachment]
     packs = [
         group
@@ -92,8 +93,13 @@ def howls(outlook: Outlook, decision: Decision) -> str | None:
         and not (group.lead.can("restraint") or group.lead.can("command"))
         if abs(group.at - ragnar.at) < HOWL_REACH + group.spread
     ]
-    gains = [_gain(outlook, group, 3) / group.worth for group in packs]
-    return "howl" if gains and 2 * sum(gain > 0.03 for gain in gains) >= len(gains) else None
+    late, orders = outlook.state.turn >= _LATE, outlook.state.orders
+    keen = [
+        _gain(outlook, group, 3) > 0.03 * group.worth
+        or (late and not group.riding and orders[group.name] is not Order.FIRST_FIRE)
+        for group in packs
+    ]
+    return "howl" if keen and 2 * sum(keen) >= len(keen) else None
 
 
 def joiners(outlook: Outlook, decision: Decision) -> list[str]:

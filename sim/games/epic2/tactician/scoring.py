@@ -8,7 +8,7 @@ import numpy as np
 
 from geometry.kernels.layout import Floats, Points
 from sim.games.epic2 import gaits, sight
-from sim.games.epic2.tactician import missions, stations
+from sim.games.epic2.tactician import ferrying, missions, stations
 from sim.games.epic2.tactician.cover import cover_of
 from sim.games.epic2.tactician.missions import Mission
 from sim.games.epic2.tactician.outlook import Group, Outlook
@@ -19,6 +19,8 @@ _NEXT_TURN = 0.5
 """What next turn's fire counts for."""
 _CAUTION = 0.25
 """The share of the fire that could reach it that a detachment expects to draw."""
+_LOADED = 2.0
+"""How much more fire a full transport draws."""
 _COVERED = 0.55
 """What each point of cover leaves of the hits."""
 _RING = np.exp(1j * np.radians([0, 25, -25, 55, -55, 90, -90, 180]))
@@ -80,7 +82,7 @@ class Scorer:
         soon = self._bands(gaps - outlook.closing - self.group.pace / 2)
         later = self._dealt(np.maximum(self._outgoing, self._assault()), soon, sees * arcs)
         threat = (self._incoming[np.arange(len(outlook.foes)), now] * seen).sum(axis=1)
-        threat *= _COVERED ** self._cover(spots) * bareness(self.state, self.group.lead)
+        threat *= self._exposure(spots) * bareness(self.state, self.group.lead)
         loss = self.group.worth * -np.expm1(-_CAUTION * threat / len(self.group.units))
         return place + _NEXT_TURN * later - loss, fire
 
@@ -192,10 +194,18 @@ class Scorer:
         off = abs(np.angle((self.outlook.places - spots[:, None]) / way[:, None]))
         return np.where(off < math.pi - abs(np.angle(way / heading))[:, None] - 0.2, 1.0, 0.1)
 
-    def _cover(self, spots: Points) -> Floats:
-        if not (stands := self.group.stands):
-            return np.zeros(len(spots))
-        return cover_of(self.state.ground).at(spots, len(stands), self.front)
+    def _exposure(self, spots: Points) -> Floats:
+        """Stands have any cover. Where it is too far to get out, they die with their ride."""
+        group = self.group
+        if not group.stands:
+            return np.ones(len(spots))
+        cover = _COVERED ** cover_of(self.state.ground).at(spots, len(group.stands), self.front)
+        if not (group.riding and group.afoot):
+            return np.asarray(cover)
+        aboard = (
+            abs(spots - group.at) > ferrying.ride(2 * group.pace, 2 * group.lead.troop.move) + 2
+        )
+        return np.where(aboard, _LOADED * len(group.units) / len(group.afoot), cover)
 
 
 def _along(start: complex, road: list[complex], distance: float) -> complex:
