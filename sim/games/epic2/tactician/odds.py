@@ -7,6 +7,7 @@ from itertools import product
 
 import numpy as np
 
+from geometry import TOLERANCE
 from geometry.kernels.layout import Floats
 from sim.games.epic2.dice import at_least
 from sim.games.epic2.titans.fitting import kind_of
@@ -96,7 +97,7 @@ def _scatters(radius: float) -> Floats:
     gaps = abs(
         np.arange(math.ceil(radius) + 14)[:, None, None] - np.arange(2, 13) * bearings[:, None]
     )
-    return np.asarray((gaps <= radius).mean(axis=1) @ _totals(2))
+    return np.asarray((gaps <= radius + TOLERANCE).mean(axis=1) @ _totals(2))
 
 
 def caught(gaps: Floats, radius: float, scatters: bool) -> Floats:
