@@ -9,9 +9,9 @@ demo: .venv/installed
 		--record out/battle.jsonl --snapshot out/battle.png
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto --maxprocesses 4
 	@# Again as plain Python, where an index out of bounds raises.
-	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q tests/geometry
+	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n auto --maxprocesses 4 tests/geometry
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

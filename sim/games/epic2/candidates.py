@@ -8,9 +8,10 @@ from functools import partial
 from sim.games.epic2 import drills, duties, gaits, marches, moves, strides, ways
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.state import State
-from sim.games.epic2.terms import MarkerKind, Plan
+from sim.games.epic2.terms import MarkerKind, Order, Plan
 
 _BEARINGS = [cmath.rect(1, n * math.pi / 4) for n in range(8)]
+_FLIGHTS = [cmath.rect(1, n * math.pi / 12) for n in range(24)]
 _MOST_FOES = 3
 
 Makers = list[Callable[[], Plan]]
@@ -52,6 +53,8 @@ def _for_troops(
         if party:
             makers += [partial(drills.charge, state, party, each) for each in foes]
             makers += [partial(drills.march, state, party, goal) for goal in goals]
+    if afoot and state.order_of(afoot[0]) is Order.FALL_BACK:
+        makers += [partial(drills.flee, state, afoot, way) for way in _FLIGHTS]
     if state.ground.minefields and afoot:
         makers += [partial(drills.march, state, afoot, goal, wary=False) for goal in goals]
     stands = [unit for unit in afoot if unit.troop.infantry]

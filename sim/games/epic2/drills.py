@@ -1,14 +1,18 @@
-"""A detachment's usual moves, the march and the charge, and what follows from a plan."""
+"""A detachment's usual moves, march, charge and flight, and what follows from a plan."""
 
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
+from geometry.batches import with_scratch
 from sim.engine.paths import length_of, steps_of
 from sim.games.epic2 import gaits, moves
 from sim.games.epic2.forces import Unit
-from sim.games.epic2.marches import March
+from sim.games.epic2.kernels import kinds, moving
+from sim.games.epic2.marches import SPARE, March, run_to
 from sim.games.epic2.state import State
-from sim.games.epic2.terms import Move, Plan
+from sim.games.epic2.terms import CONTACT, Move, Plan
 
 
 def march(
@@ -36,6 +40,21 @@ def charge(
         if not (unit.troop.figures.carries and (escorts or planner.trial.passengers(unit))):
             planner.engage(unit, nearest, doubling)
     return planner.close_up(goals)
+
+
+def flee(state: State, movers: Sequence[Unit], way: complex) -> Plan:
+    """Each runs its least move straight along one bearing, if it can. The foremost go first."""
+    trial, plan, alone = state.copy(), [], (kinds.ANY_MODEL, 2 * CONTACT, np.empty(0, int), 0.0)
+    for unit in sorted(movers, key=lambda unit: -(state.poses[unit.id].at / way).real):
+        start, limits = state.poses[unit.id], gaits.limits(state, unit)
+        going = state.ground.going(gaits.mover_of(state, unit, crosses_wire=False))
+        where = gaits.layout_for(trial, going), unit.figure, gaits.gait_of(state, unit)
+        spots = start.at + way * np.arange(limits.least + SPARE, limits.most, 0.5)
+        run = start.at, start.heading, spots, limits.most - SPARE
+        if (n := with_scratch(moving.first_spot, *where, *run, alone)) >= 0:
+            plan.append(Move(unit.id, run_to((start,), complex(spots[n]), unit.troop.infantry)))
+            trial.place(unit, plan[-1].path[-1])
+    return tuple(plan)
 
 
 def touches(state: State, move: Move) -> bool:

@@ -312,3 +312,14 @@ def test_a_malformed_move_is_refused_and_changes_nothing(answer):
         game.answer(answer)
     assert re.match(r"^[A-Z][\w ]+$", refusal.value.rule)
     assert (len(game.battle.events), game.state.poses["B1a"]) == (before, START)
+
+
+def test_a_retreat_that_only_a_straight_run_can_make_is_not_excused():
+    """The lane is barely wider than the Rhino, which has no room to turn in it."""
+    lane = [piece("cliff", 20, y, 90, y + 5, 3) for y in (24.2, 30.8)]
+    game = Skirmish([model("rhino", 70, 30, 180)], [model("boyz", 95, 30)], terrain=lane)
+    game.state.shaken["B1"] = 1
+    game.orders(B1="fall-back")
+    with game.refuses("must move 25 cm"):
+        game.move(B1a=[0, 1])
+    game.move(B1a=[0, 25.5])
