@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from sim.cli import battles, campaigns, files, measuring, pictures, studies
+from sim.cli import battles, campaigns, files, measuring, pictures, serving, studies
 from sim.cli.terminal import reporting_mistakes
 
 app = typer.Typer(
@@ -27,6 +27,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "replay": battles.replay,
     "render": pictures.render,
     "measure": measuring.measure,
+    "serve": serving.serve,
     "study": studies.study,
     "new": files.new,
     "check": files.check,

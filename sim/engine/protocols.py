@@ -11,7 +11,9 @@ from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, Decision
 
 if TYPE_CHECKING:
+    from sim.engine.kits import Kit
     from sim.engine.moments import Moment
+    from sim.engine.prompts import Prompt
     from sim.engine.scenes import Scene
 
 
@@ -112,3 +114,6 @@ class Game:
     """As `load`, for a scene file."""
     scene_at: Callable[[Any, "Moment"], "Scene"]
     """The scene of one of its scenarios at a moment of a battle."""
+    prompt: Callable[[Decision, Any], "Prompt"] | None = None
+    """How a decision is put to a person, given that side's view."""
+    kit: "Kit | None" = None

@@ -171,6 +171,10 @@ class Scene(ABC):
             title = f"{name} from {where} along {facing:g}°"
         return self._under(title, pose.place(outline), radius, others)
 
+    @property
+    def template_names(self) -> list[str]:
+        return list(self._templates())
+
     def _template(self, template: Length) -> tuple[str, BaseGeometry, float]:
         known = self._templates()
         if isinstance(template, str) and template in known:

@@ -75,6 +75,8 @@ def _pyproj() -> ModuleType:
 def _crs(name: str) -> Any:
     """A system of places on the earth, or None."""
     pyproj = _pyproj()
+    if set(name) & set("=[({"):  # a whole definition, unlike a code, can name files to read
+        return None
     try:
         crs = pyproj.CRS(name)
     except pyproj.exceptions.ProjError:

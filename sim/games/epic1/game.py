@@ -3,7 +3,9 @@
 from sim.engine.protocols import Game
 from sim.games.epic1.baselines import CloseIn, StandAndFire
 from sim.games.epic1.guessing import guess
+from sim.games.epic1.kit import KIT
 from sim.games.epic1.loading import load_scenario
+from sim.games.epic1.prompts import prompt
 from sim.games.epic1.scenes import load_scene, scene_at
 from sim.games.epic1.staff import Staff
 from sim.games.epic1.tactician import Tactician
@@ -17,4 +19,6 @@ GAME: Game = Game(
     staff=Staff,
     load_scene=lambda data, name, source: load_scene(GAME, data, name, source),
     scene_at=scene_at,
+    prompt=prompt,
+    kit=KIT,
 )

@@ -139,28 +139,40 @@ def _as_plan(state: State, movers: Sequence[Unit], answer: Any) -> Plan:
     return tuple(plan)
 
 
+def after(state: State, trial: State, order: Order, entry: Sequence[Any]) -> State:
+    """A trial of some moves from a state, with one more. The chain is not checked."""
+    trial = trial.copy()
+    for move in _as_plan(state, [state.forces.units[entry[0]]], [entry]):
+        _try(state, trial, order, move)
+    return trial
+
+
+def _try(state: State, trial: State, order: Order, move: Move) -> Move:
+    """Check one move, and make it in the trial."""
+    unit = state.forces.units[move.model]
+    if unit.card.infantry:
+        move = walking.check_walk(trial, unit, order, move)
+    elif unit.card.titan:
+        strides.check_stride(trial, unit, order, move.path)
+    else:
+        check_move(trial, unit, order, move.path)
+        if order is Order.CHARGE:
+            check_priority(trial, unit, move.path)
+    if state.missions:
+        exits.check(trial, unit, move.path)
+    if departs(state, unit, order, move):
+        _take_off(trial, unit)
+    elif move.into in state.forces.units:
+        trial.embark(unit.id, str(move.into))
+    else:
+        trial.place(unit.id, move.path[-1], move.into)
+    return move
+
+
 def _tried(state: State, movers: Sequence[Unit], order: Order, plan: Plan) -> tuple[Plan, Link]:
     """Check each move in turn. Returns them, and the weakest link among those who would remain."""
-    trial, checked = state.copy(), []
-    for move in plan:
-        unit = state.forces.units[move.model]
-        if unit.card.infantry:
-            move = walking.check_walk(trial, unit, order, move)
-        elif unit.card.titan:
-            strides.check_stride(trial, unit, order, move.path)
-        else:
-            check_move(trial, unit, order, move.path)
-            if order is Order.CHARGE:
-                check_priority(trial, unit, move.path)
-        if state.missions:
-            exits.check(trial, unit, move.path)
-        checked.append(move)
-        if departs(state, unit, order, move):
-            _take_off(trial, unit)
-        elif move.into in state.forces.units:
-            trial.embark(unit.id, str(move.into))
-        else:
-            trial.place(unit.id, move.path[-1], move.into)
+    trial = state.copy()
+    checked = [_try(state, trial, order, move) for move in plan]
     if order is Order.FALL_BACK:
         for unit in movers:
             if all(move.model != unit.id for move in plan):

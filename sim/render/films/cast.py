@@ -34,6 +34,10 @@ class Cast:
         standing = self._stage.standing(name)
         self._stage.put(at, f"model/{name}", standing and self._sprite(standing, frames))
 
+    def portrait(self, name: str) -> str:
+        """The figure of a model as it is now, whether or not it is on the table."""
+        return self._figure(Standing(self._stage.reader.cast[name], Pose(0, 0)), [])
+
     def _sprite(self, standing: Standing, frames: Sequence[Frame]) -> Sprite:
         stage, model = self._stage, standing.model
         riders = [rider for rider, vehicle in stage.moment.aboard.items() if vehicle == model.id]

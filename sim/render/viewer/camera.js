@@ -80,6 +80,17 @@ export class Camera {
     this.#look((left + right) / 2, (bottom + top) / 2, this.zoom * shrink);
   }
 
+  /** Fill the view with some bounds, at no more than so many pixels to a centimetre. */
+  frame([left, bottom, right, top], closest) {
+    const scale = Math.min(this.#scaleToFit(right - left, top - bottom, 2 * MARGIN), closest);
+    this.#look((left + right) / 2, (bottom + top) / 2, (this.zoom * scale) / this.scale);
+  }
+
+  /** Show what another camera does. */
+  copy({ centre, zoom }) {
+    this.#look(centre.x, centre.y, zoom);
+  }
+
   /** Slide the table by some pixels. */
   pan(right, down) {
     this.#look(this.centre.x - right / this.scale, this.centre.y + down / this.scale, this.zoom);

@@ -27,7 +27,8 @@ const PAN_KEYS = { w: [0, 1], a: [1, 0], s: [0, -1], d: [-1, 0] };
 export class TableView extends EventTarget {
   element;
   camera;
-  /** A group over all the sprites, in centimetres, for the owner's own drawing. */
+  /** A group over all the sprites, in centimetres, for the owner's own drawing. The style
+   * variable `--pixel` is the centimetres in a pixel. */
   overlay = svg("g");
 
   #film;
@@ -123,6 +124,7 @@ export class TableView extends EventTarget {
     set(this.#world, { transform: `matrix(${scale} 0 0 ${-scale} ${x} ${y})` });
     const pen = clamp(scale / this.#film.table.scale, FINEST_PEN, BROADEST_PEN);
     this.#world.style.setProperty("--pen", `${pen.toFixed(1)}px`);
+    this.#world.style.setProperty("--pixel", 1 / scale);
     this.#placeLabels();
   }
 

@@ -247,7 +247,7 @@ def _scattering(
     def proposals() -> list[Callable[[], Any]]:
         return [partial(ring, radius, turn) for radius in (3.4, 5.8) for turn in range(0, 360, 45)]
 
-    facts = {"impact": xy(impact.at)}
+    facts = {"impact": xy(impact.at), "count": most}
     return Decision(
         Kind.POINT, stand.side, topic, stand.id, check, proposals, facts, topic == "mines"
     )

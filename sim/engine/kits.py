@@ -1,0 +1,27 @@
+"""What a game offers to one who lays out a table."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+
+class Entry(NamedTuple):
+    """A table of a scenario file that may have an `at`, with a pose for each model."""
+
+    keys: tuple[str | int, ...]
+    """The way to it from the top of the file."""
+    models: Sequence[Sequence[str]]
+    """The ids that `at` would place, for each of its `copies`."""
+
+
+@dataclass(frozen=True)
+class Kit:
+    title: str
+    pieces: Mapping[str, Mapping[str, Any]]
+    """Ready-made terrain by name, each as a `[table]` would list it."""
+    models: Callable[[Mapping[str, Any]], Mapping[str, Mapping[str, Any]]]
+    """From a scene file's data: each model that could be added, by name, as `[[models]]` keys."""
+    choices: Mapping[str, Sequence[str]]
+    """Other keys of `[[models]]`, and the values that each may have."""
+    entries: Callable[[Any], Sequence[Entry]]
+    """Those of a scenario."""

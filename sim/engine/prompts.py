@@ -1,0 +1,162 @@
+"""How a game puts a decision to a person: the question, and the tool that makes an answer.
+
+A prompt is made only when a person is asked, from the decision and that side's view, so it costs
+commanders nothing and cannot tell a secret. A game that gives none is still playable: see
+`plain_prompt`. Tools only make answers. The decision's own check is still the referee.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from shapely.geometry.base import BaseGeometry
+
+from geometry import Pose
+from sim.engine.decisions import Decision, Kind
+from sim.engine.paths import Path
+from sim.engine.rulings import Point
+
+
+class Gait(NamedTuple):
+    """How far one model may go, in centimetres, and how far it may turn, in degrees."""
+
+    most: float
+    least: float = 0.0
+    turn: float | None = None
+    """In all. None is no limit."""
+    walks: bool = False
+    """It goes any way without turning."""
+    turns: int | None = None
+    """How many equal pivots `turn` is made of, where the rules count them."""
+    reverses: bool = True
+    first_pivot_free: bool = False
+    turns_last: bool = False
+    endings: Mapping[str, tuple[Any, ...]] = {}
+    """What a player may add to `[model, path]`, by its name."""
+
+
+@dataclass(frozen=True)
+class Moving:
+    """The answer is a list of `[model, path, ...]`, in the order that they move."""
+
+    gaits: Mapping[str, Gait]
+    state: Any = None
+    after: Callable[[Any, Sequence[Any]], Any] = lambda state, move: state
+    """A state after one more model's move. It raises if that move, by itself, is illegal."""
+    start: Callable[[Any, str, complex], Pose | None] = lambda state, model, aim: None
+    """Where a model that is indoors or aboard comes out, on its way to a point."""
+    entering: Callable[[Any, str, Path, complex], Sequence[Any] | None] = lambda *_: None
+    """The move into the building or transport, if any, at the point where a model is dropped."""
+
+
+class Laid(NamedTuple):
+    """A template on the table: an outline grown by a radius, and the models that it catches."""
+
+    outline: BaseGeometry
+    radius: float = 0.0
+    under: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Pointing:
+    """The answer is made from up to `most` points."""
+
+    most: int = 1
+    answer: Callable[[list[Point]], Any] = lambda points: points[0]
+    points: Callable[[Any], Sequence[Point]] = lambda answer: [answer]
+    """Those of an answer, which may have moved them to where the rules need them."""
+    template: Callable[[Point], Laid] | None = None
+    area: BaseGeometry | None = None
+    """Where they may go, or the arc that they must be in."""
+
+
+@dataclass(frozen=True)
+class Posing:
+    """The answer is made from poses: one for each of some models, or one for a `piece`."""
+
+    names: Sequence[str]
+    answer: Callable[[Mapping[str, Pose]], Any]
+    poses: Callable[[Any], Mapping[str, Pose]]
+    piece: BaseGeometry | None = None
+    area: BaseGeometry | None = None
+    optional: bool = False
+    """Whether some of the models may be left out."""
+
+    @classmethod
+    def of_all(cls, names: Sequence[str], **more: Any) -> "Posing":
+        """The answer is a pose for each, in order, and None for one that is left out."""
+
+        def poses(answer: Any) -> dict[str, Pose]:
+            return {name: pose for name, pose in zip(names, answer, strict=True) if pose}
+
+        return cls(names, lambda given: [given.get(name) for name in names], poses, **more)
+
+    @classmethod
+    def of_one(cls, name: str, **more: Any) -> "Posing":
+        return cls([name], lambda given: given[name], lambda answer: {name: answer}, **more)
+
+
+class Aim(NamedTuple):
+    """One way of using a weapon. No volley has two of one `firer` and `weapon`."""
+
+    firer: str
+    weapon: str
+    mode: str | None
+    target: str | Point | None
+    chance: float | None = None
+
+
+@dataclass(frozen=True)
+class Shooting:
+    """The answer is a list of shots."""
+
+    options: Sequence[Any]
+    aim: Callable[[Any], Aim]
+    templates: Mapping[Aim, Pointing] = field(default_factory=dict)
+    """For each aim with no target that may be given a point, how that makes a shot."""
+
+
+@dataclass(frozen=True)
+class Interrupting:
+    """The answer is `[model, mark]`, to fire as the subject passes that mark of its path."""
+
+    path: Path
+    chances: Mapping[tuple[str, float], float]
+
+
+Tool = Moving | Pointing | Posing | Shooting | Interrupting
+
+
+@dataclass(frozen=True)
+class Prompt:
+    question: str
+    tool: Tool | None = None
+    """None is a plain choice among the decision's options."""
+    nothing: str = "None"
+    """The words for the answer None, or for an empty list."""
+    words: Callable[[Any], str | None] = lambda option: None
+    """The words for an option or an answer, where its value does not say enough."""
+
+
+def plain_prompt(decision: Decision) -> Prompt:
+    """What a decision's kind and facts say by themselves."""
+    facts = decision.facts
+    area = facts["zone"].outline if "zone" in facts else None
+    about = f" for {decision.subject}" if decision.subject else ""
+    question = f"{decision.topic.replace('-', ' ').capitalize()}{about}"
+    match decision.kind:
+        case Kind.POINT:
+            return Prompt(question, Pointing(area=area))
+        case Kind.POSE if "piece" in facts:
+            piece = facts["piece"]
+            return Prompt(question, Posing.of_one(piece.id, piece=piece.outline, area=area))
+        case Kind.POSE if "models" in facts:
+            return Prompt(question, Posing.of_all(facts["models"], area=area))
+        case Kind.PATH if "limits" in facts:
+            limits = facts["limits"].items()
+            gaits = {
+                model: Gait(**{key: told[key] for key in Gait._fields if key in told})
+                for model, told in limits
+            }
+            return Prompt(question, Moving(gaits))
+    return Prompt(question)

@@ -1,0 +1,90 @@
+// Buttons, fields and cards: the page's own, and those that the server lists for a tool.
+
+import { html, set } from "../viewer/dom.js";
+import { uploadOf } from "./api.js";
+
+export function button(words, action, attributes = {}) {
+  const element = html("button", { class: "chip", ...attributes }, words);
+  element.addEventListener("click", action);
+  return element;
+}
+
+/** A button that asks for a file, and hands it on as an upload. */
+export function fileButton(words, accept, take, attributes = {}) {
+  const input = html("input", { type: "file", accept, "aria-label": words });
+  input.addEventListener("change", async () => {
+    const upload = input.files[0] && (await uploadOf(input.files[0]));
+    input.value = "";
+    if (upload) await take(upload);
+  });
+  return html("label", { class: "chip file", ...attributes }, words, input);
+}
+
+export function drawNotice(notice) {
+  if (!notice) return "";
+  const rule = notice.style === "cut" ? `Stopped short · ${notice.rule}` : notice.rule;
+  return html("p", { class: `notice ${notice.style}` }, html("strong", {}, rule), notice.fault);
+}
+
+/** Put controls in an element. `press(control, value)` hears of each use. The focus stays put. */
+export function showControls(element, controls, press) {
+  const focused = element.contains(document.activeElement) && document.activeElement.dataset.on;
+  element.replaceChildren(...controls.map((control) => drawControl(control, press)));
+  const named = [...element.querySelectorAll("[data-on]")];
+  named.find(({ dataset }) => dataset.on === focused)?.focus({ preventScroll: true });
+}
+
+function drawControl(control, press) {
+  return DRAWERS[control.type](control, press);
+}
+
+function pressable(element, control, press) {
+  element.addEventListener("click", () => press(control, control.value));
+  const name = control.on && [...control.on, control.value ?? []].flat().join("/");
+  return set(element, { "aria-pressed": control.lit, "data-on": name });
+}
+
+function drawButton(control, press) {
+  const { words, detail, title, advised } = control;
+  const parts = [html("span", {}, words), detail && html("small", {}, detail)];
+  const attributes = { class: advised ? "chip advised" : "chip", title, "aria-label": title };
+  return pressable(html("button", attributes, ...parts), control, press);
+}
+
+const DRAWERS = {
+  button: drawButton,
+
+  meter(control, press) {
+    const element = drawButton(control, press);
+    element.classList.add("meter");
+    element.style.setProperty("--share", control.share);
+    return element;
+  },
+
+  field(control, press) {
+    const { words, value, choices, on } = control;
+    const input = choices
+      ? html("select", {}, ...choices.map((choice) => new Option(choice || "…", choice)))
+      : html("input", { spellcheck: false });
+    set(input, { "data-on": on.join("/"), "aria-label": words }).value = value;
+    input.addEventListener("change", () => press(control, input.value));
+    return html("label", { class: "field" }, html("span", {}, words), input);
+  },
+
+  facts(control, press) {
+    const { words, rows, verdict, style } = control;
+    const row = ([name, text]) => html("div", {}, name && html("dt", {}, name), html("dd", {}, text));
+    const parts = [words, verdict && html("span", { class: `verdict ${style}` }, verdict)];
+    const heading = control.on
+      ? pressable(html("button", { class: "heading" }, ...parts), control, press)
+      : html("h3", { class: "heading" }, ...parts);
+    return html("section", { class: "ruling" }, heading, html("dl", {}, ...rows.map(row)));
+  },
+
+  group({ words, controls, style }, press) {
+    if (!controls.length) return "";
+    const members = controls.map((control) => drawControl(control, press));
+    const holder = html("div", { class: style }, ...members);
+    return html("section", { class: "group" }, words && html("h3", {}, words), holder);
+  },
+};

@@ -1,0 +1,62 @@
+"""Real dice. A battle that runs short of them is played on with stand-ins, only to see what for."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from sim.engine.battle import Battle
+from sim.engine.clerk import Event
+from sim.engine.dice import Dice, ScriptedDice, SeededDice
+
+# Low dice, high dice and any dice. What is the same for all three does not depend on the roll.
+_STAND_INS: tuple[list[int], ...] = ([1, 2] * 8, [6, 5] * 8, [])
+_PURPOSE = ("event", "side", "detachment", "model", "weapon", "target", "needs")
+
+
+class Counted:
+    """The typed dice and then stand-ins, with a count of all that were rolled."""
+
+    def __init__(self, typed: Sequence[int], stand_ins: Sequence[int] = ()) -> None:
+        self._dice: Dice = ScriptedDice([*typed, *stand_ins], SeededDice(0))
+        self.rolled = 0
+
+    def roll(self) -> int:
+        self.rolled += 1
+        return self._dice.roll()
+
+    def copy(self) -> Dice:
+        return self._dice.copy()
+
+
+class Shortage(NamedTuple):
+    """The roll that a battle is waiting for."""
+
+    events: list[Event]
+    """All that has happened before it."""
+    purpose: Event
+    """What is sure about the event that it is for."""
+    typed: list[int]
+    """Those of its dice that are already in."""
+    more: int
+    """How many more it is likely to take."""
+
+
+def shortage(play: Callable[[Dice], Battle], typed: Sequence[int], spent: int) -> Shortage:
+    """`play` makes one step, for which `typed` is too few. Earlier steps `spent` so many dice."""
+    outlooks = []
+    for stand_ins in _STAND_INS:
+        events = play(dice := Counted(typed, stand_ins)).events
+        written, rolling = 0, None
+        for number, event in enumerate(events):
+            if written + len(event.get("rolls", ())) > spent + len(typed):
+                events, rolling = events[:number], event
+                break
+            written += len(event.get("rolls", ()))
+        # A player may be asked about a die before any event tells of it.
+        count = len(rolling["rolls"]) if rolling else spent + dice.rolled - written
+        outlooks.append((rolling or {}, written + count - spent - len(typed)))
+    first = outlooks[0][0]
+    sure = [key for key in _PURPOSE if all(e.get(key) == first.get(key) for e, _ in outlooks)]
+    secret = any("seen_by" in event for event, _ in outlooks)
+    purpose = {} if secret else {key: first[key] for key in sure if first.get(key) is not None}
+    done = list(typed[max(written - spent, 0) :])
+    return Shortage(events, purpose, done, min(more for _, more in outlooks))

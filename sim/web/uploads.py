@@ -1,0 +1,75 @@
+"""Files that come from the page. None of them can name a file on the server's disk."""
+
+import tempfile
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from pydantic import Base64Bytes, BaseModel, Field
+
+from sim import library
+from sim.engine.protocols import Scenario
+from sim.games import built_in_scenarios, example_scene
+from sim.sources import EXAMPLE
+from sim.web.errors import MissingError
+from terrain import FileError
+from terrain.files import read_text
+from terrain.validation import unknown
+
+
+class Upload(BaseModel):
+    name: str = Field(max_length=300)
+    data: Base64Bytes
+
+    @contextmanager
+    def on_disk(self) -> Iterator[Path]:
+        """A copy for the usual readers, under a name of our own. Their errors cite the user's."""
+        with tempfile.TemporaryDirectory(prefix="hulldown-") as folder:
+            path = Path(folder) / "upload"
+            path.write_bytes(self.data)
+            try:
+                yield path
+            except FileError as error:
+                raise FileError(str(error).replace(str(path), self.name)) from None
+
+    def text(self) -> str:
+        with self.on_disk() as path:
+            return read_text(path)
+
+
+def built_in_text(name: str) -> str:
+    """Only a whole built-in name will do: the commands would also take a path."""
+    known = built_in_scenarios() | {EXAMPLE: example_scene()}
+    if name not in known:
+        raise MissingError(unknown("scenario", name, known))
+    return read_text(known[name])
+
+
+def parsed(text: str, name: str) -> dict[str, Any]:
+    try:
+        text.encode()
+        return tomllib.loads(text)
+    except ValueError as error:
+        raise FileError(f"{name}: is not valid TOML: {error}") from None
+    except RecursionError:
+        raise FileError(f"{name}: is nested too deeply") from None
+
+
+def map_named_in(data: Mapping[str, Any]) -> str | None:
+    table = data.get("table")
+    return str(table["map"]) if isinstance(table, Mapping) and "map" in table else None
+
+
+def mapless(data: Mapping[str, Any], name: str) -> Mapping[str, Any]:
+    """Data that is safe to give to a game, which would look for a `map` on this disk."""
+    if map_named_in(data) is not None:
+        raise FileError(f"{name}: table.map: open the file in Lay out, which asks for its map")
+    return data
+
+
+def scenario_in(data: Mapping[str, Any], name: str) -> Scenario:
+    if "models" in data and "sides" not in data:
+        raise FileError(f"{name}: is a scene, with no 'sides' to play")
+    return library.game_of(data, Path(name)).load(mapless(data, name), name, Path(name))

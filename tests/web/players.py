@@ -1,0 +1,122 @@
+"""Doing what the page does, without a browser."""
+
+import base64
+import json
+
+from fastapi.testclient import TestClient
+
+from sim.web.app import make_app
+
+# Two Land Raiders (15 cm on advance orders) face one, 40 cm off. A block stands east of them.
+TANKS = """
+version = 1
+game = "epic1"
+title = "Tanks"
+first_player = "blue"
+
+[table]
+terrain = [{ id = "block", shape = "box", size = [10, 10], height = 5, at = [40, 10] }]
+
+[sides.blue]
+edge = "south"
+detachments = [{ models = { land-raider = 2 }, at = [[20, 10, 90], [25, 10, 90]] }]
+
+[sides.red]
+edge = "north"
+detachments = [{ models = { land-raider = 1 }, at = [[20, 50, 270]] }]
+"""
+
+
+def client_for(folder, **options):
+    return TestClient(make_app(folder), base_url="http://127.0.0.1:8040", **options)
+
+
+def upload(name, text):
+    return {"name": name, "data": base64.b64encode(text.encode()).decode()}
+
+
+def good(response):
+    assert response.status_code == 200, response.text
+    return response.json()
+
+
+def controls_in(sketch):
+    waiting = list(sketch["controls"])
+    while waiting:
+        yield (control := waiting.pop(0))
+        waiting += control.get("controls", [])
+
+
+def words_in(sketch):
+    return json.dumps([sketch["controls"], sketch["tags"]], ensure_ascii=False)
+
+
+class Player:
+    def __init__(self, client, text=None, name="mine.toml", seats=(None, None), **ways):
+        given = {"name": name, "text": text, "seats": seats, "seed": 1, "open_play": True} | ways
+        self.client = client
+        self.id = good(client.post("/api/battles", json=given))["id"]
+        self.address = f"/api/battles/{self.id}"
+        self.reload()
+
+    def reload(self):
+        return self._take(good(self.client.get(self.address)))
+
+    def _take(self, state):
+        self.state, self.sketch = state, state.get("sketch")
+        return state
+
+    @property
+    def asked(self):
+        return self.state.get("question", {}).get("words", "")
+
+    def trying(self, do, **more):
+        step = {"ticket": self.state["ticket"], "has": self.state["has"], "do": do, **more}
+        return self.client.post(self.address, json=step)
+
+    def do(self, do, **more):
+        return self._take(good(self.trying(do, **more)))
+
+    def answer(self, *answers):
+        for answer in answers:
+            self.do("answer", answer=answer)
+
+    def gesture(self, do, *on, **more):
+        gesture = {"do": do, "on": on, **more}
+        stroke = {"ticket": self.state["ticket"], "draft": self.sketch["draft"], "gesture": gesture}
+        self.sketch = good(self.client.post(f"{self.address}/sketch", json=stroke))
+        return self.sketch
+
+    def drag(self, *on, by):
+        return self.gesture("drag", *on, start=(0, 0), at=by)
+
+    def submit(self):
+        assert self.sketch["submit"]["legal"], self.sketch["notice"]
+        self.answer(self.sketch["submit"]["answer"])
+
+    @property
+    def paths(self):
+        return {move[0]: move[1] for move in self.sketch["submit"]["answer"]}
+
+    def record(self):
+        return [json.loads(line) for line in self.client.get(f"{self.address}/record").iter_lines()]
+
+
+class Bench:
+    def __init__(self, client, mode="lay-out", **opening):
+        self.client, self.mode = client, mode
+        self.draft = good(client.post("/api/bench/open", json=opening))["draft"]
+        self.gesture("look")
+
+    @property
+    def text(self):
+        return self.draft["text"]
+
+    def gesture(self, do, *on, **more):
+        stroke = {"mode": self.mode, "draft": self.draft, "gesture": {"do": do, "on": on, **more}}
+        self.sketch = good(self.client.post("/api/bench/sketch", json=stroke))
+        self.draft = self.sketch["draft"]
+        return self.sketch
+
+    def drag(self, *on, by, **more):
+        return self.gesture("drag", *on, start=(0, 0), at=by, **more)
