@@ -112,6 +112,8 @@ class Shooting:
 
     options: Sequence[Any]
     aim: Callable[[Any], Aim]
+    turned_on: Callable[[Any, str], Any] | None = None
+    """An option with another target, so that the rules can say what is wrong with it."""
     templates: Mapping[Aim, Pointing] = field(default_factory=dict)
     """For each aim with no target that may be given a point, how that makes a shot."""
 

@@ -9,6 +9,8 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from sim.engine.errors import IllegalAnswerError
+from sim.engine.protocols import Scenario
+from sim.render.films import Film
 from sim.render.telling import Teller
 from sim.web import sittings
 from sim.web.errors import RequestError
@@ -16,7 +18,7 @@ from sim.web.replies import reply
 from sim.web.screens import Screen
 from sim.web.shelf import Die, Shelf
 from sim.web.sketches import Gesture
-from sim.web.uploads import built_in_text, parsed, scenario_in
+from sim.web.uploads import built_in_text, parsed, scenario_in, set_up
 from terrain import FileError
 from terrain.validation import Name
 
@@ -29,7 +31,7 @@ class Source(BaseModel):
     name: Name
     text: str | None = None
 
-    def load(self) -> Any:
+    def load(self) -> Scenario:
         text = built_in_text(self.name) if self.text is None else self.text
         return scenario_in(parsed(text, self.name), self.name)
 
@@ -105,10 +107,10 @@ def routes(room: Room) -> APIRouter:
     @router.post("/seats")
     async def seats(source: Source) -> Response:
         scenario = source.load()
-        teller = Teller(scenario.header(scenario.start(0)))
-        sides = [teller.side(side) for side in scenario.sides]
-        commanders = sittings.commanders_of(scenario.game)
-        return reply({"title": scenario.title, "sides": sides, "commanders": commanders})
+        record = set_up(scenario)
+        sides = list(map(Teller(record.header).side, scenario.sides))
+        told = {"title": scenario.title, "sides": sides, "film": Film.of(record)}
+        return reply(told | {"commanders": sittings.commanders_of(scenario.game)})
 
     @router.get("/battles")
     async def battles() -> Response:

@@ -13,7 +13,7 @@ from sim.render.telling import Teller, turn_name, words
 from sim.web.errors import RequestError, StaleError
 from sim.web.sittings import Sitting, plain
 from sim.web.sketches import Gesture, Sketch
-from sim.web.standing import Standing, middle_of
+from sim.web.standing import Standing
 from sim.web.tools import tool_for
 from sim.web.tools.tool import Tool
 
@@ -151,9 +151,8 @@ class Screen:
         still = not any(handle.get("drags") for handle in sketch.handles)
         for name, order in standing.moment.orders.items() if still else ():
             if members := [m for m in standing.detachments[name] if m in standing.poses]:
-                middle = middle_of(standing.poses[m].at for m in members)
-                foot = min(standing.poses[m].y - standing.reach(m) for m in members)
-                sketch.tag("order", complex(middle.real, foot), words(order))
+                leader = members[0]
+                sketch.tag("order", standing.poses[leader].at, words(order), standing.reach(leader))
         return sketch
 
     def _dice(self) -> dict[str, Any]:

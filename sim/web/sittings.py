@@ -12,12 +12,12 @@ from sim.engine.decisions import Decision
 from sim.engine.dice import Dice, ScriptedDice, stream
 from sim.engine.errors import IllegalAnswerError, OutOfDiceError
 from sim.engine.protocols import Commander, Game, Result, Scenario
-from sim.engine.records import FORMAT, VERSION, Record
+from sim.engine.records import Record
 from sim.render.telling import Teller, turn_name
 from sim.web import throws
 from sim.web.errors import RequestError
 from sim.web.shelf import Entry, Saved
-from sim.web.uploads import scenario_in
+from sim.web.uploads import scenario_in, set_up
 from terrain import FileError
 from terrain.validation import unknown
 
@@ -34,7 +34,11 @@ def plain(value: Any) -> Any:
 
 
 def begun(
-    scenario: Scenario, seats: Sequence[str | None], seed: int | None, **ways: bool
+    scenario: Scenario,
+    seats: Sequence[str | None],
+    seed: int | None,
+    typed_dice: bool,
+    open_play: bool,
 ) -> "Sitting":
     if len(seats) != len(scenario.sides):
         raise RequestError(f"name a player for each side: {', '.join(scenario.sides)}")
@@ -43,12 +47,12 @@ def begun(
     saved = Saved(
         name=scenario.name,
         title=scenario.title,
-        setup=plain(scenario.header(scenario.start(seed))["setup"]),
+        setup=set_up(scenario, seed=seed).header["setup"],
         rules_revision=scenario.game.revision,
         seed=seed,
         seats=dict(zip(scenario.sides, seats, strict=True)),
-        typed_dice=ways["typed_dice"],
-        open_play=ways["open_play"] and not any(seats),
+        typed_dice=typed_dice,
+        open_play=open_play and not any(seats),
     )
     return Sitting(saved)
 
@@ -67,10 +71,7 @@ class Sitting:
             side: library.commander(name or TACTICIAN, self.scenario, side, saved.seed)
             for side, name in saved.seats.items()
         }
-        # The table is the one before any event, so that it tells nothing that events have not.
-        start = self.scenario.header(self.scenario.start(saved.seed))
-        named = {"game": self.scenario.game.name, "scenario": saved.name, "title": saved.title}
-        self.header = plain({"format": FORMAT, "version": VERSION, **named, **start})
+        self.header = set_up(self.scenario, seed=saved.seed).header
         self.shortage: throws.Shortage | None = None
         self._battle: Battle | None = None
         """At the last decision. While dice are short, the log's last entry is still to come."""

@@ -83,11 +83,12 @@ class Sketch:
         if len(corners := [xy(point) for point in points]) > 1:
             self.mark(style, shapely.LineString(corners))
 
-    def tag(self, style: str, at: complex, text: str) -> None:
-        self.tags.append({"style": style, "at": xy(at), "text": text})
+    def tag(self, style: str, at: complex, text: str, reach: float = 0.2) -> None:
+        """Words near a place, which keep out of its `reach` and off all else."""
+        self.tags.append({"style": style, "at": xy(at), "text": text, "reach": reach})
 
-    def ghost(self, model: str, pose: Pose) -> None:
-        self.ghosts.append({"model": model, "pose": pose})
+    def ghost(self, model: str, pose: Pose, reach: float) -> None:
+        self.ghosts.append({"model": model, "pose": pose, "reach": reach})
 
     def grip(self, on: Sequence[str], shape: BaseGeometry, title: str, drags: bool = True) -> None:
         """A handle that is the thing itself."""

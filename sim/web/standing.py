@@ -105,10 +105,10 @@ class Standing:
             joined.append(other)
             link = shapely.shortest_line(*(grown(cores[n], radii[n]) for n in (one, other)))
             style = "broken" if gap > limit + geometry.TOLERANCE else "whole"
-            sketch.mark(f"link {style}", link)
+            sketch.mark(f"chain {style}", link)
             if gap > 0.75 * limit:
                 middle = complex(*link.centroid.coords[0])
-                sketch.tag(f"link {style}", middle, f"{gap:.1f} of {limit:g} cm")
+                sketch.tag(style, middle, f"{gap:.1f} of {limit:g} cm")
 
 
 def middle_of(points: Iterable[complex]) -> complex:

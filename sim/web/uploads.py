@@ -2,7 +2,7 @@
 
 import tempfile
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,9 @@ from typing import Any
 from pydantic import Base64Bytes, BaseModel, Field
 
 from sim import library
+from sim.engine.clerk import Event
 from sim.engine.protocols import Scenario
+from sim.engine.records import FORMAT, VERSION, Record
 from sim.games import built_in_scenarios, example_scene
 from sim.sources import EXAMPLE
 from sim.web.errors import MissingError
@@ -73,3 +75,10 @@ def scenario_in(data: Mapping[str, Any], name: str) -> Scenario:
     if "models" in data and "sides" not in data:
         raise FileError(f"{name}: is a scene, with no 'sides' to play")
     return library.game_of(data, Path(name)).load(mapless(data, name), name, Path(name))
+
+
+def set_up(scenario: Scenario, events: Iterable[Event] = (), seed: int = 0) -> Record:
+    """A record with the table as it is before any event, and with no seed."""
+    named = {"game": scenario.game.name, "scenario": scenario.name, "title": scenario.title}
+    header = {"format": FORMAT, "version": VERSION, **named}
+    return Record.of(header | scenario.header(scenario.start(seed)), events)

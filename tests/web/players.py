@@ -7,7 +7,7 @@ from fastapi.testclient import TestClient
 
 from sim.web.app import make_app
 
-# Two Land Raiders (15 cm on advance orders) face one, 40 cm off. A block stands east of them.
+# Two Land Raiders (16 cm on advance orders) face one, 40 cm off. A block stands east of them.
 TANKS = """
 version = 1
 game = "epic1"

@@ -137,7 +137,9 @@ def shooting(decision: Decision, view: State) -> Shooting:
         weapon = weapons.get(shot.mount, shot.mount.replace("-", " "))
         return Aim(firer.id, weapon, shot.mode, shot.target, chance)
 
-    return Shooting(list(options), aim)
+    if decision.topic != "fire":
+        return Shooting(list(options), aim)
+    return Shooting(list(options), aim, lambda shot, target: shot._replace(target=target))
 
 
 def aiming(decision: Decision, view: State) -> Pointing:

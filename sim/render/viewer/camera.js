@@ -3,7 +3,7 @@
 import { clamp } from "./dom.js";
 
 // Pixels: the room round a whole table, and how far a pointer may slip and still be a tap.
-const MARGIN = 24;
+const MARGIN = 28;
 const SLIP = 5;
 const CLOSEST = 120; // pixels to a centimetre
 const ZOOM_FOR_A_WHEEL_PIXEL = 0.002;

@@ -37,6 +37,7 @@ export class TableView extends EventTarget {
   #labels = new Labels();
   #layers = new Map();
   #drawn = new Map();
+  #notes = [];
   #spriteOf = new WeakMap();
 
   /** `film` is anything with a film's `table`, `inks` and `figures`, which may grow later. */
@@ -70,6 +71,16 @@ export class TableView extends EventTarget {
       if (!this.#drawn.has(key)) this.#drawn.set(key, this.#draw(key, sprite));
       moveSprite(this.#drawn.get(key), frameAt(sprite.track, time));
     }
+    this.#placeLabels();
+  }
+
+  /** Find room for the owner's own labels: each is a `label`, or none, `at` a place with a `reach`. */
+  annotate(notes) {
+    this.#notes = notes.map(({ at: [x, y], ...sprite }, n) => ({
+      key: `note/${n}/${sprite.label?.colour}`,
+      sprite: { ...sprite, model: null },
+      frame: { x, y, facing: 270 },
+    }));
     this.#placeLabels();
   }
 
@@ -130,7 +141,7 @@ export class TableView extends EventTarget {
 
   #placeLabels() {
     const { camera } = this;
-    const subjects = [...this.#drawn.values()]
+    const subjects = [...this.#notes, ...this.#drawn.values()]
       .filter(({ sprite }) => sprite.label || sprite.reach)
       .sort((a, b) => labelRank(a) - labelRank(b))
       .map(({ key, sprite, frame }) => ({

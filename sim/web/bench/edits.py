@@ -120,7 +120,9 @@ def _spots(layout: Layout) -> Iterator[complex]:
 
 def _room_for(layout: Layout, shape: BaseGeometry, poses: Iterable[Pose]) -> Pose:
     standing, table = layout.standing, shapely.box(0, 0, layout.size.real, layout.size.imag)
-    taken = shapely.STRtree([*map(standing.body, standing.poses), *map(standing.piece, layout.pieces)])
+    taken = shapely.STRtree(
+        [*map(standing.body, standing.poses), *map(standing.piece, layout.pieces)]
+    )
     for pose in poses:
         there = pose.place(shape)
         if table.covers(there) and not taken.query(there, "dwithin", _CLEAR).size:

@@ -10,12 +10,12 @@ from sim import library
 from sim.engine.kits import Entry
 from sim.engine.moments import at_line
 from sim.engine.protocols import Scenario
-from sim.engine.records import FORMAT, VERSION, Record
+from sim.engine.records import Record
 from sim.engine.scenes import Scene
 from sim.render.films import Film
 from sim.render.films.format import Whole
 from sim.web.standing import Standing
-from sim.web.uploads import mapless, parsed, scenario_in
+from sim.web.uploads import mapless, parsed, scenario_in, set_up
 from terrain import centimetres
 
 
@@ -53,8 +53,6 @@ class Layout:
         """Where each piece of fixed terrain is in the file's list."""
 
     def _set_up(self, scenario: Scenario) -> Record:
-        named = {"game": self.game.name, "scenario": self.name, "title": scenario.title}
-        header = {"format": FORMAT, "version": VERSION, **named}
         events = [
             {"event": "placed", "turn": 0, "model": model, "pose": pose_in(place)}
             for entry in self.entries
@@ -62,7 +60,7 @@ class Layout:
                 entry.models[0], found_at(self.data, entry.keys).get("at") or (), strict=False
             )
         ]
-        return Record.of(header | scenario.header(scenario.start(0)), events)
+        return set_up(scenario, events)
 
     @cached_property
     def scene(self) -> Scene:

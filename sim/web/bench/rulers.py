@@ -126,7 +126,7 @@ def _show_view(sketch: Sketch, layout: Layout, view: ViewMeasurement) -> None:
     sketch.controls.append(facts(view.title, [("", summary), *rows]))
     for other in view.others:
         style, at = _STYLES.get(other.verdict, "bad"), layout.standing.poses[other.model].at
-        sketch.tag(f"beside {style}", at + layout.standing.reach(other.model), other.verdict)
+        sketch.tag(style, at, other.verdict, layout.standing.reach(other.model))
 
 
 def _show_template(
@@ -187,5 +187,7 @@ def _show_ruling(sketch: Sketch, ruler: Ruler, layout: Layout, weapon: Sighting)
     sketch.line("tape", ends)
     if ruling.line:
         sketch.line(f"sight {style}", [complex(*end) for end in ruling.line])
-    needs = f" · {ruling.needs}+" if ruling.needs else ""
-    sketch.tag(f"above {style}", sum(ends) / 2, f"{ruling.verdict} · {ruling.range:.2f} cm{needs}")
+    needs, standing = f", needs {ruling.needs}+" if ruling.needs else "", layout.standing
+    target = standing.poses[ruling.target].at
+    sketch.tag(style, target, f"{ruling.verdict}{needs}", standing.reach(ruling.target))
+    sketch.tag("fine", (3 * ends[0] + ends[1]) / 4, f"{ruling.range:.2f} cm")

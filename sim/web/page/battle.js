@@ -125,7 +125,7 @@ export class Battle {
   #follow() {
     const { film, timeline, table } = this.#viewer;
     const now = timeline.time >= film.end;
-    this.element.classList.toggle("now", now);
+    this.#easel.hidden = !now;
     this.element.classList.toggle("asking", now && Boolean(this.#question));
     if (!now || !this.#focus) return;
     const focus = this.#focus;

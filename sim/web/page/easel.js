@@ -4,6 +4,20 @@ import { svg } from "../viewer/dom.js";
 import { drawFigure } from "../viewer/figures.js";
 
 const SLIP = 4; // pixels that a pointer may move and still be a tap
+const KNOB_REACH = 1; // centimetres that labels keep away
+const GOOD = ["#fff", "#1d7a46"];
+const BAD = ["#fff", "#c2185b"];
+const TAG_COLOURS = {
+  fine: ["#fff", "#26241f"],
+  good: GOOD,
+  whole: GOOD,
+  fair: ["#fff", "#a55f00"],
+  bad: BAD,
+  broken: BAD,
+  faulty: BAD,
+  quiet: ["#0b6bcb", "#fcfaf5d1"],
+  order: ["#26241f", "#ffe9a0"],
+};
 const KNOB_ICONS = {
   move: "M0-8 3-4.5H1V-1H4.5V-3L8 0 4.5 3V1H1V4.5H3L0 8-3 4.5H-1V1H-4.5V3L-8 0-4.5-3V-1H-1V-4.5H-3Z",
   turn: "M4.2-4.2A6 6 0 1 0 6 0H4A4 4 0 1 1 2.8-2.8L1-1H6.5V-6.5Z",
@@ -19,6 +33,8 @@ export class Easel {
   #handleOf = new WeakMap();
   #held = null;
   #tapped = null;
+  #sketch = {};
+  #hidden = false;
 
   /** `listener` has `gesture(gesture)`, and perhaps `answer(value)` for a handle that is one. */
   constructor(table, listener) {
@@ -32,13 +48,24 @@ export class Easel {
     table.addEventListener("pick", ({ detail }) => this.#tap(this.#tapped, detail.place));
   }
 
-  show({ marks = [], ghosts = [], tags = [], handles = [] } = {}) {
+  /** Hide the sketch, or show it again. */
+  set hidden(hidden) {
+    if (hidden === this.#hidden) return;
+    this.#hidden = hidden;
+    this.show(this.#sketch);
+  }
+
+  show(sketch = {}) {
+    this.#sketch = sketch;
+    const { marks = [], ghosts = [], tags = [], handles = [] } = this.#hidden ? {} : sketch;
+    const bodies = ghosts.map(({ pose, reach }) => ({ at: pose, reach }));
+    const knobs = handles.filter(({ at }) => at).map(({ at }) => ({ at, reach: KNOB_REACH }));
+    this.#table.annotate([...tags.map(noteOf), ...bodies, ...knobs]);
     this.#table.overlay.replaceChildren(
       ...marks.filter(isGround).map(drawMark),
       ...ghosts.map((ghost) => this.#drawGhost(ghost)),
       ...marks.filter((mark) => !isGround(mark)).map(drawMark),
       ...handles.filter(({ d }) => d).map((handle) => this.#drawHandle(handle)),
-      ...tags.map(drawTag),
       ...handles.filter(({ d }) => !d).map((handle) => this.#drawHandle(handle)),
     );
   }
@@ -106,8 +133,9 @@ function drawMark({ style, d }) {
   return svg("path", { class: `mark ${style}`, d });
 }
 
-function drawTag({ style, at, text }) {
-  return pinned(at, `tag ${style}`, svg("text", {}, text));
+function noteOf({ style, at, text, reach }) {
+  const [colour, backing] = TAG_COLOURS[style];
+  return { at, reach, label: { text, colour, backing } };
 }
 
 /** Things of one size on the screen, at a place on the table. */

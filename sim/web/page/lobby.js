@@ -1,6 +1,8 @@
 // Before a battle: a scenario, who plays it and with what dice. And the battles that are kept.
 
 import { html } from "../viewer/dom.js";
+import { Film } from "../viewer/film.js";
+import { TableView } from "../viewer/table.js";
 import { ask } from "./api.js";
 import { keptDraft } from "./bench.js";
 import { button, fileButton } from "./controls.js";
@@ -82,7 +84,10 @@ function select(choices, chosen) {
   return html("select", {}, ...options);
 }
 
-function drawMuster(source, about, { title, sides, commanders }) {
+function drawMuster(source, about, { title, sides, commanders, film: data }) {
+  const film = new Film(data);
+  const table = new TableView(film);
+  table.show(film.spritesAt(Infinity));
   const players = [["", "A person"], ...commanders.map((name) => [name, `Computer: ${name}`])];
   const seats = sides.map((_, number) => select(players, number ? "tactician" : ""));
   const dice = select([
@@ -116,6 +121,7 @@ function drawMuster(source, about, { title, sides, commanders }) {
   const fields = [...sides.map((side, n) => field(side, seats[n])), shared, field("Dice", dice)];
   return [
     html("div", {}, html("h2", {}, title), html("p", {}, about)),
+    table.element,
     html("div", { class: "seats" }, ...fields, field("Seed", seed)),
     start,
   ];

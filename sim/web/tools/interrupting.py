@@ -32,7 +32,7 @@ class Interrupting(Tool[Interruption, prompts.Interrupting]):
 
     def _when(self, mark: float) -> str:
         gone = length_of(steps_of(part_of(self.given.path, 0, mark)))
-        return f"after {gone:.1f} cm" if gone else "before it has gone anywhere"
+        return f"after {gone:.1f} cm" if gone else "at its start"
 
     def _best(self) -> dict[str, float]:
         """The mark of each model's best chance, the best of all first."""
@@ -71,8 +71,8 @@ class Interrupting(Tool[Interruption, prompts.Interrupting]):
         pose, answer = pose_along(path, mark), (draft.model, mark)
         style = "shot" if self.decision.allows(answer) else "shot faulty"
         sketch.line(style, [standing.pose_of(draft.model).at, pose.at])
-        sketch.ghost(mover, pose)
+        sketch.ghost(mover, pose, standing.reach(mover))
         sketch.mark("caught", standing.body(mover, pose))
         sketch.grip(["target"], standing.body(mover, pose), mover)
-        sketch.tag("above", pose.at + 1j * standing.reach(mover), self._when(mark))
+        sketch.tag("fine", pose.at, self._when(mark), standing.reach(mover))
         return answer

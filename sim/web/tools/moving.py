@@ -172,12 +172,12 @@ class Moving(Tool[Plan, prompts.Moving]):
                 sketch.mark("vacated", standing.body(model))
                 sketch.grip(["start", model], standing.body(model), f"{model}, from its start")
             sketch.line(f"path {style}", (pose.at for pose in leg.path))
-            sketch.ghost(model, end)
+            sketch.ghost(model, end, standing.reach(model))
             for n, stop in enumerate(draft.routes[model].stops[:-1]):
                 sketch.knob(["stop", model, str(n)], "stop", complex(*stop), "Way point")
             if alone or len(draft.routes) <= 3:
-                gone, beside = length_of(steps_of(leg.path)), end.at + standing.reach(model)
-                sketch.tag(f"beside {style}", beside, f"{gone:.1f} cm")
+                gone = length_of(steps_of(leg.path))
+                sketch.tag(style, end.at, f"{gone:.1f} cm", standing.reach(model))
         sketch.mark(f"{'chosen' if model == draft.selected else 'halo'} {style}", body)
         sketch.grip(["model", model], body, model)
 
@@ -202,9 +202,9 @@ class Moving(Tool[Plan, prompts.Moving]):
             over = round(gone - gait.most, 1)
             notes = [f"{over:.1f} cm over" if over > 0 else f"{abs(over):.1f} cm left"]
             if gait.turns:
-                notes.append(counted(max(gait.turns - int(turned), 0), "turn"))
+                notes.append(f"{counted(max(gait.turns - int(turned), 0), 'turn')} left")
             elif gait.turn is not None:
-                notes.append(f"{max(gait.turn - turned, 0):.0f}°")
+                notes.append(f"{max(gait.turn - turned, 0):.0f}° left")
             notes += [f"must go {gait.least:g}"] * (gone < gait.least)
             notes += [f"into {leg.rest[0]}"] if leg and leg.rest and leg.rest[0] else []
             notes += ["aboard"] * (leg is None and model not in self.standing.poses)

@@ -113,7 +113,7 @@ class Posing(Tool[Poses, prompts.Posing]):
         for name, pose in poses.items():
             body = self._body(name, pose)
             if given.piece is None:
-                sketch.ghost(name, pose)
+                sketch.ghost(name, pose, self._reach(name))
             kind = "piece" if given.piece else "chosen" if name == draft.selected else "halo"
             sketch.mark(f"{kind} {style}", body)
             sketch.grip(["model", name], body, name)

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from sim.engine import prompts
+from sim.engine.errors import IllegalAnswerError
 from sim.engine.prompts import Aim
 from sim.engine.rulings import xy
 from sim.render.telling import counted, words
@@ -19,6 +20,7 @@ class Volley(Draft):
     """By weapon: its place among the aims, and the point that it is given, if it needs one."""
     aiming: str | None = None
     """The weapon whose point a tap on the table moves."""
+    queried: str | None = None
 
 
 def _weapon(aim: Aim) -> str:
@@ -75,7 +77,10 @@ class Shooting(Tool[Volley, prompts.Shooting]):
     def change(self, draft: Volley, gesture: Gesture) -> None:
         aims = self._aims
         draft.shots = {w: shot for w, shot in draft.shots.items() if 0 <= shot[0] < len(aims)}
+        draft.queried = None
         match gesture.do, gesture.on:
+            case _, ["why-not", name]:
+                draft.queried = name
             case _, ["target", name]:
                 at_it = [n for n, aim in enumerate(aims) if aim.target == name]
                 for number in at_it:
@@ -108,6 +113,7 @@ class Shooting(Tool[Volley, prompts.Shooting]):
         firers = list(dict.fromkeys(aim.firer for aim in aims))
         for firer in firers:
             self.light(sketch, firer)
+        self._show_others(sketch, draft, targets)
         for name in targets:
             if (shape := standing.shape_of(name)) is not None:
                 sketch.mark("caught" if any(a.target == name for a in chosen) else "option", shape)
@@ -117,6 +123,22 @@ class Shooting(Tool[Volley, prompts.Shooting]):
         sketch.look_at(standing.places_of([*firers, *targets]), 8)
         sketch.controls += self._controls(draft, many=len(firers) > 1)
         return self._answer(draft)
+
+    def _show_others(self, sketch: Sketch, draft: Volley, targets: Sequence[str]) -> None:
+        """An enemy that is no target can be tapped, to learn why not."""
+        standing, options, turned_on = self.standing, self.given.options, self.given.turned_on
+        aiming = any(self._takes_a_point(number) for number, _ in draft.shots.values())
+        if not (turned_on and options) or aiming:
+            return
+        for name in standing.poses:
+            if standing.models[name]["side"] != self.decision.side and name not in targets:
+                sketch.grip(["why-not", name], standing.body(name), name, drags=False)
+        if draft.queried:
+            try:
+                self.decision.checked([turned_on(options[0], draft.queried)])
+            except IllegalAnswerError as refusal:
+                sketch.tell("refused", refusal)
+                self.light(sketch, draft.queried, "blocker")
 
     def _show_shot(self, sketch: Sketch, weapon: str, number: int, point: Spot | None) -> None:
         aim, standing = self._aims[number], self.standing

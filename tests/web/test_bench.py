@@ -1,0 +1,158 @@
+"""Lay out and Measure, against the files and rulings of the commands."""
+
+import difflib
+import json
+import tomllib
+
+import pytest
+from pytest import approx
+
+import sim
+from sim.games import built_in_scenarios, example_scene
+from tests.web.players import TANKS, Bench, good, upload, words_in
+
+SCENE = example_scene().read_text("utf-8")
+HUT = json.dumps({"type": "Polygon", "coordinates": [[[2, 2], [8, 2], [8, 6], [2, 6], [2, 2]]]})
+
+
+def changed_lines(old, new):
+    diff = difflib.ndiff(old.splitlines(), new.splitlines())
+    return [line for line in diff if line[0] in "+-"]
+
+
+def saved(bench, tmp_path):
+    (path := tmp_path / "saved.toml").write_text(bench.text, "utf-8")
+    return path
+
+
+def test_a_drag_changes_one_line_and_keeps_every_comment_and_unit(client):
+    bench = Bench(client, built_in="scene")
+    bench.drag("model", "B", by=(1.52, -2), done=False)
+    assert bench.text == SCENE
+    bench.drag("model", "B", by=(1.52, -2))
+    assert changed_lines(SCENE, bench.text) == ["- at = [44, 23.2]", "+ at = [45.5, 21.2]"]
+
+
+def test_what_is_laid_out_is_what_the_commands_read(client, tmp_path):
+    bench = Bench(client, game="epic1")
+    bench.gesture("press", "add-piece", "Block")
+    for key, value in (("x", "20in"), ("y", "10"), ("length", "100mm"), ("id", "keep")):
+        bench.gesture("press", "set", key, value=value)
+    bench.gesture("drag", "turn", at=(50.8, 40))
+    bench.gesture("press", "add-model", value="Rhino")
+    bench.gesture("press", "set", "order", value="charge")
+    bench.gesture("press", "copy")
+    bench.gesture("tap", "model", "A")
+    bench.gesture("press", "nudge", "north")
+    bench.gesture("tap", "model", "B")
+    bench.gesture("press", "remove")
+    scene = sim.scene(saved(bench, tmp_path))
+    [keep] = scene.table.features
+    assert (keep.id, keep.outline.bounds) == ("keep", approx((47.8, 5, 53.8, 15)))
+    assert (list(scene.poses), scene.poses["A"]) == (["A", "C", "D"], (30, 30.1, 0))
+    assert '"20in"' in bench.text
+    assert bench.text.count('order = "charge"') == 2
+
+
+def test_a_change_that_would_spoil_the_file_is_refused(client):
+    bench = Bench(client, built_in="scene")
+    dragged = bench.drag("model", "A", by=(16, 7.5), done=False)
+    assert "chapel" in dragged["notice"]["fault"]
+    assert any(mark["style"] == "piece faulty" for mark in dragged["marks"])
+    bench.drag("model", "A", by=(16, 7.5))
+    assert "is not a length" in bench.gesture("press", "set", "x", value="far")["notice"]["fault"]
+    assert "the id 'B'" in bench.gesture("press", "set", "id", value="B")["notice"]["fault"]
+    assert bench.text == SCENE
+
+
+def test_one_of_a_scenarios_copies_is_put_down_moved_and_played(client, tmp_path):
+    bench = Bench(client, built_in="space-marine/engage-and-destroy")
+    bench.gesture("press", "put-down", "I2a")
+    before = tomllib.loads(bench.text)["sides"]["imperial"]["detachments"]
+    assert ["at" in each for each in before] == [False, True, False]
+    bench.drag("model", "I2b", by=(1, 1))
+    battle = sim.play(saved(bench, tmp_path), last_turn=0)
+    x, y, facing = before[1]["at"][1]
+    assert battle.state.poses["I2b"] == approx((x + 1, y + 1, facing))
+    assert len(battle.state.poses) == 12
+    assert "# A file can change a card" in bench.text
+    bench.gesture("press", "remove")
+    assert " at = [[" not in bench.text
+
+
+def test_a_layout_can_be_fixed_so_that_its_pieces_can_be_dragged(client):
+    bench = Bench(
+        client,
+        file=upload(
+            "mine.toml",
+            SCENE[: SCENE.index("[table]")]
+            + '[table]\nlayout = "scatter"\n[[models]]\nid = "A"\ncard = "rhino"\nat = [2, 2]\n',
+        ),
+    )
+    assert len(bench.sketch["handles"]) == 1
+    assert len(bench.gesture("press", "fix-layout")["handles"]) == 15
+
+
+def test_a_map_is_written_into_the_file_and_turns_about_its_middle(client, tmp_path):
+    text = TANKS.replace(
+        "[table]", '[table]\nmap = "hut.geojson"\nsquare = 1\nwidth = 100\ndepth = 60'
+    )
+    opened = good(client.post("/api/bench/open", json={"file": upload("mine.toml", text)}))
+    assert opened["needs_map"] == "hut.geojson"
+    (tmp_path / "hut.geojson").write_text(HUT)
+    (tmp_path / "named.toml").write_text(text)
+    [hut, _] = sim.load(tmp_path / "named.toml").fixed.features
+    bench = Bench(client, draft=opened["draft"], map=upload("hut.geojson", HUT))
+    x, y = hut.outline.centroid.coords[0]
+    bench.gesture("tap", "piece", hut.id)
+    bench.gesture("drag", "turn", at=(x, y + 9))
+    block, turned = sim.load(saved(bench, tmp_path)).fixed.features
+    assert (block.id, turned.outline.bounds) == ("block", approx((x - 2, y - 3, x + 2, y + 3)))
+
+
+def test_an_imported_map_replaces_the_terrain(client):
+    draft = Bench(client, built_in="space-marine/convoy").draft
+    bench = Bench(client, draft=draft, map=upload("hut.geojson", HUT))
+    assert len(tomllib.loads(bench.text)["table"]["terrain"]) == 1
+
+
+@pytest.mark.parametrize("name", ["space-marine/firestorm", "titanicus/duel", "epic2/the-line"])
+def test_a_built_in_scenario_opens_as_it_is_written(client, name):
+    bench = Bench(client, built_in=name)
+    assert bench.text == built_in_scenarios()[name].read_text("utf-8")
+    assert bench.sketch["playable"]
+
+
+def test_the_ruling_follows_a_drag_and_is_that_of_the_command(client):
+    bench = Bench(client, "measure", built_in="scene")
+    for shift in ((0, 0), (0, -5), (0, 3)):
+        told = words_in(bench.drag("model", "B", by=shift, done=False))
+        weapons = sim.scene("scene").nudged("B", *shift).shot("A", "B").weapons
+        assert all(f'"verdict": "{each.ruling.verdict}"' in told for each in weapons)
+        assert any(each.rule in told and f"{each.ruling.range:.2f} cm" in told for each in weapons)
+    assert {"arc", "ring", "blocker"} <= {mark["style"] for mark in bench.sketch["marks"]}
+
+
+def test_a_view_and_a_template_are_drawn_and_saved(client):
+    bench = Bench(client, "measure", built_in="scene")
+    assert "unseen" in {mark["style"] for mark in bench.gesture("press", "tool", "view")["marks"]}
+    bench.gesture("press", "tool", "template")
+    bench.gesture("tap", at=(44, 27))
+    assert '["Touched (the rule)", "nothing"]' in words_in(bench.sketch)
+    bench.gesture("press", "ruler", "template", value="4in")
+    assert '["Touched (the rule)", "B, C"]' in words_in(bench.sketch)
+    assert [mark["style"] for mark in bench.sketch["marks"]].count("caught") == 2
+    assert client.post("/api/bench/picture", json=bench.draft).content.startswith(b"\x89PNG")
+    assert (
+        "unknown template"
+        in bench.gesture("press", "ruler", "template", value="x")["notice"]["fault"]
+    )
+
+
+def test_a_scenario_is_measured_once_it_has_models_on_the_table(client):
+    assert (
+        "two models"
+        in Bench(client, "measure", built_in="titanicus/duel").sketch["notice"]["fault"]
+    )
+    bench = Bench(client, "measure", file=upload("mine.toml", TANKS))
+    assert "2.80 cm (1.10 in), edge to edge" in words_in(bench.sketch)

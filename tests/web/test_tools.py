@@ -1,0 +1,231 @@
+"""What the server makes of gestures. Distances are from the cards: see TANKS."""
+
+import dataclasses
+import math
+
+import pytest
+from pytest import approx
+
+from sim.games.epic1.game import GAME
+from tests.web.players import TANKS, Player, controls_in, words_in
+
+# Ten stands of 2 by 2 cm (8 cm on advance orders), in two ranks.
+RANKS = [[10 + 2.5 * (n % 5), 10 + 2.5 * (n // 5), 90] for n in range(10)]
+
+
+def with_blue(detachments, terrain=""):
+    own = "[{ models = { land-raider = 2 }, at = [[20, 10, 90], [25, 10, 90]] }]"
+    return TANKS.replace(own, detachments).replace("terrain = [", f"terrain = [{terrain}")
+
+
+def moving(client, order="advance", text=TANKS):
+    player = Player(client, text)
+    player.answer(order, "advance")
+    assert player.asked.startswith("Move B1")
+    return player
+
+
+def marks(player, style):
+    return [mark for mark in player.sketch["marks"] if mark["style"] == style]
+
+
+def test_a_drag_becomes_a_pivot_and_a_run_with_what_is_left(client):
+    player = moving(client)
+    player.drag("model", "B1a", by=(-3, 4))
+    facing = math.degrees(math.atan2(4, -3))
+    assert player.paths["B1a"] == [[20, 10, 90], approx([20, 10, facing]), approx([17, 14, facing])]
+    assert "11.0 cm left · 1 turn left" in words_in(player.sketch)
+    player.submit()
+    assert player.record()[-1]["path"][-1] == approx([17, 14, facing])
+
+
+def test_a_slight_wobble_costs_no_turn(client):
+    player = moving(client)
+    player.drag("model", "B1a", by=(0.1, 5))
+    assert player.paths["B1a"] == [[20, 10, 90], approx([20, 15, 90])]
+
+
+def test_a_move_stops_at_its_limit_or_is_refused_by_how_much(client):
+    player = moving(client)
+    player.drag("all", by=(0, 20))
+    assert [path[-1] for path in player.paths.values()] == [
+        approx([20, 26, 90]),
+        approx([25, 26, 90]),
+    ]
+    assert (player.sketch["notice"]["style"], player.sketch["submit"]["legal"]) == ("cut", True)
+    player.gesture("press", "fitting")
+    player.drag("all", by=(0, 1.5))
+    assert player.sketch["notice"]["fault"].endswith("moves 17.50 cm, limit 16 cm")
+    assert not player.sketch["submit"]["legal"]
+    assert "1.5 cm over" in words_in(player.sketch)
+
+
+def test_a_move_stops_against_what_is_in_its_way(client):
+    player = moving(client)
+    player.drag("model", "B1b", by=(15, 0))
+    # The block's wall is at x = 35, and the hull reaches 1.3 cm ahead.
+    assert player.paths["B1b"][-1] == approx([33.7, 10, 0], abs=1e-3)
+
+
+def test_a_charge_has_one_turn_of_a_right_angle(client):
+    player = moving(client, "charge")
+    player.gesture("tap", "model", "B1a")
+    player.gesture("tap", at=(15, 8))
+    assert player.paths["B1a"][1:] == [approx([20, 10, 180]), approx([15, 10, 180])]
+    assert "no turns left" in words_in(player.sketch)
+
+
+def test_way_points_can_be_added_moved_and_taken_back(client):
+    player = moving(client)
+    player.gesture("tap", "model", "B1a")
+    player.gesture("tap", at=(20, 14))
+    player.gesture("tap", at=(23, 18))
+    player.gesture("drag", "stop", "B1a", "0", at=(20, 18))
+    assert player.paths["B1a"][1:] == [approx(p) for p in ([20, 18, 90], [20, 18, 0], [23, 18, 0])]
+    player.gesture("press", "back")
+    player.gesture("drag", "turn", at=(10, 18))
+    assert player.paths["B1a"][1:] == [approx([20, 18, 90]), approx([20, 18, 180])]
+
+
+def test_the_chain_stretches_and_breaks(client):
+    player = moving(client)
+    assert len(marks(player, "chain whole")) == 1
+    player.drag("model", "B1a", by=(0, 12))
+    # From a rear corner, (20.8, 20.7), to a front one, (24.2, 11.3).
+    gap = math.hypot(3.4, 9.4)
+    assert len(marks(player, "chain broken")) == 1
+    assert f"{gap:.1f} of 6 cm" in words_in(player.sketch)
+    assert player.sketch["notice"]["fault"] == f"B1a and B1b are {gap:.2f} cm apart, limit 6 cm"
+
+
+def test_ten_stands_move_in_one_drag_though_each_is_in_the_next_ones_way(client):
+    player = moving(client, text=with_blue(f"[{{ models = {{ tactical = 10 }}, at = {RANKS} }}]"))
+    player.drag("all", by=(2.5, 0))
+    ends = [path[-1] for _, path in sorted(player.paths.items())]
+    assert ends == [approx([x + 2.5, y, 90]) for x, y, _ in RANKS]
+    player.gesture("tap", at=(17.5, 40))
+    assert [path[-1][1] - path[0][1] for path in player.paths.values()] == approx([5.5] * 10)
+    player.submit()
+
+
+def test_a_stand_dropped_on_a_building_goes_in_and_comes_out_by_the_nearest_wall(client):
+    house = '{ id = "house", shape = "box", size = [3, 3], height = 5, at = [10, 12.5] }, '
+    player = moving(
+        client, text=with_blue("[{ models = { tactical = 1 }, at = [[10, 10, 90]] }]", house)
+    )
+    player.drag("model", "B1a", by=(0.2, 2.4))
+    [(_, [room], building)] = player.sketch["submit"]["answer"]
+    assert (room[:2], building) == (approx([10, 12.5]), "house")
+    player.submit()
+    while player.asked != "Give B1 its orders":
+        player.answer([])
+    player.answer("advance", "advance")
+    while not player.asked.startswith("Move B1"):
+        player.answer([])
+    player.drag("model", "B1a", by=(0, 6))
+    assert [pose[1] for pose in player.paths["B1a"]] == approx([15, 18.5], abs=0.06)
+    player.submit()
+
+
+def test_a_stand_dropped_on_a_transport_boards_it(client):
+    blue = "[{ models = { tactical = 1 }, at = [[10, 10, 90]] }, { models = { rhino = 1 }, at = [[10, 16, 90]] }]"
+    player = Player(client, with_blue(blue))
+    player.answer("advance", "first-fire", "advance")
+    while not player.asked.startswith("Move B1"):
+        player.answer("B1")
+    player.drag("model", "B1a", by=(0, 6))
+    player.submit()
+    assert any(event.get("vehicle") == "B2a" for event in player.record())
+
+
+def test_a_detachment_is_set_up_by_tap_ranks_and_turn(client):
+    player = Player(client, with_blue("[{ models = { rhino = 3 } }]"))
+    assert (player.asked, player.sketch["submit"]["legal"]) == ("Set up B1", True)
+    player.gesture("tap", at=(70, 20))
+    assert player.sketch["notice"]["style"] == "refused"
+    player.drag("all", by=(0, -14))
+    player.gesture("drag", "turn", at=(70, 50))
+    player.gesture("press", "ranks", "Line")
+    poses = player.sketch["submit"]["answer"]
+    assert poses[1] == approx([70, 6, 90])
+    assert [pose[1] for pose in poses] == approx([6] * 3)
+    player.submit()
+
+
+def test_snap_fire_is_taken_where_the_target_is_dragged_to_or_declined(client):
+    player = Player(client, TANKS)
+    player.answer("advance", "first-fire", [["B1a", [[20, 10, 90], [20, 14, 90]]]])
+    assert player.asked == "Snap fire at B1a?"
+    assert player.sketch["submit"]["instead"] | {"detail": ""} == {
+        "type": "button", "words": "Hold fire", "answer": None, "detail": ""
+    }  # fmt: skip
+    player.gesture("drag", "target", at=(22, 13))
+    assert player.sketch["submit"]["answer"] == ["R1a", approx(0.75)]
+    assert "after 3.0 cm" in words_in(player.sketch)
+
+
+def test_weapons_are_turned_on_a_target_and_a_hidden_enemy_says_why_not(client):
+    red = "{ models = { land-raider = 1 }, at = [[20, 50, 270]] }"
+    player = Player(
+        client, TANKS.replace(red, red + ", { models = { rhino = 1 }, at = [[48, 10, 0]] }")
+    )
+    player.answer("first-fire", "first-fire", "first-fire", "B1a")
+    assert {shot[2] for shot in player.sketch["submit"]["answer"]} == {"R1a"}
+    for control in [each for each in controls_in(player.sketch) if each.get("lit")]:
+        player.gesture("press", *control["on"])
+    assert player.sketch["submit"]["words"] == "Hold fire"
+    assert len(player.gesture("tap", "target", "R1a")["submit"]["answer"]) == 2
+    assert "R2a is" in player.gesture("tap", "why-not", "R2a")["notice"]["fault"]
+
+
+def test_a_template_lights_up_what_it_covers(client):
+    player = Player(
+        client,
+        with_blue("[{ models = { whirlwind = 1 }, at = [[20, 20, 90]] }]")
+        + '[cards.whirlwind]\nmounts = [{ weapon = "multi-launcher", code = "Tt2" }]',
+    )
+    player.answer("first-fire", "first-fire")
+    player.submit()
+    assert player.asked.startswith("Aim the")
+    assert player.gesture("tap", at=(30, 40))["notice"]["fault"].endswith("catches none of R1a")
+    assert not marks(player, "caught")
+    assert player.drag("point", "0", by=(-9, 9))["hint"] == "At (21.0, 49.0), over R1a"
+    assert len(marks(player, "caught")) == 1
+    player.submit()
+
+
+def test_a_game_with_no_prompts_is_played_from_its_menu(client, monkeypatch):
+    bare = dataclasses.replace(GAME, prompt=None, kit=None)
+    monkeypatch.setattr("sim.games.epic1.game.GAME", bare)
+    player = Player(client, TANKS)
+    assert player.asked == "Order for B1"
+    player.answer("advance", "advance")
+    player.answer(next(c["answer"] for c in controls_in(player.sketch) if "answer" in c))
+    assert player.asked == "Move for R1"
+
+
+@pytest.mark.parametrize(
+    ("scenario", "turns"),
+    [
+        ("space-marine/the-trap-infantry", 1),
+        ("titanicus/random", 1),
+        ("epic2/wolves-and-towers", 1),
+    ],
+)
+def test_each_topic_can_be_answered_by_advice_and_from_its_menu(client, scenario, turns):
+    player, topics = Player(client, name=scenario), set()
+    while "question" in player.state and player.state["turn"] != f"Turn {turns + 1}":
+        topic = "".join(w for w in player.asked.split() if w.isalpha())
+        if topic not in topics and player.sketch["submit"]:
+            menu = controls_in(player.gesture("press", "menu"))
+            ready = [each for each in menu if each.get("on", [])[:1] == ["menu"]][1:]
+            assert ready
+            for each in ready[:: len(ready) // 3 + 1]:
+                assert not set(each["words"]) & set("[]{}'")
+                assert player.gesture("press", *each["on"])["submit"]["legal"], each
+            assert player.gesture("press", "advice")["submit"]["legal"]
+            player.submit()
+        else:
+            player.do("hand-over")
+        topics.add(topic)
+    assert len(topics) > 4
