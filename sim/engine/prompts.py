@@ -31,6 +31,8 @@ class Gait(NamedTuple):
     reverses: bool = True
     first_pivot_free: bool = False
     turns_last: bool = False
+    edges_back: float = 0.0
+    """How far it may back off first, from something that leaves it no room to pivot."""
     endings: Mapping[str, tuple[Any, ...]] = {}
     """What a player may add to `[model, path]`, by its name."""
 

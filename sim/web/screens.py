@@ -74,7 +74,10 @@ class Screen:
         self._holder = self.sitting.decision.side if self.sitting.decision else None
 
     def cover(self) -> None:
-        self._holder = None
+        """Whoever had the screen must take it again."""
+        if self._holder:
+            self._holder = None
+            self.moved_on()
 
     @property
     def viewer(self) -> str:

@@ -130,5 +130,5 @@ def facts(words: str, rows: Iterable[Sequence[str]], verdict: str = "", style: s
 
 
 def group(words: str, controls: Iterable[Control], style: str = "chips") -> Control:
-    """Its style is "chips", "list" or "fields"."""
+    """Its style says how they are set out, such as "chips", "list" or "fields"."""
     return {"type": "group", "words": words, "controls": list(controls), "style": style}

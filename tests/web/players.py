@@ -120,3 +120,23 @@ class Bench:
 
     def drag(self, *on, by, **more):
         return self.gesture("drag", *on, start=(0, 0), at=by, **more)
+
+
+def try_each_topic(player, until):
+    """Play on, with the tool of each new kind of question. Returns those kinds."""
+    topics = set()
+    while "question" in player.state and player.state["turn"] != until:
+        topic = " ".join(word for word in player.asked.split() if word.isalpha())
+        if topic not in topics and player.sketch["submit"]:
+            menu = controls_in(player.gesture("press", "menu"))
+            ready = [each for each in menu if each.get("on", [])[:1] == ["menu"]][1:]
+            assert ready
+            for each in ready[:: len(ready) // 3 + 1]:
+                assert not set(each["words"]) & set("[]{}'")
+                assert player.gesture("press", *each["on"])["submit"]["legal"], each
+            assert player.gesture("press", "advice")["submit"]["legal"]
+            player.submit()
+        else:
+            player.do("hand-over")
+        topics.add(topic)
+    return topics

@@ -2,17 +2,20 @@
 
 import difflib
 import json
+import re
 import tomllib
 
 import pytest
-from pytest import approx
 
 import sim
 from sim.games import built_in_scenarios, example_scene
 from tests.web.players import TANKS, Bench, good, upload, words_in
 
+approx = pytest.approx
+
 SCENE = example_scene().read_text("utf-8")
-HUT = json.dumps({"type": "Polygon", "coordinates": [[[2, 2], [8, 2], [8, 6], [2, 6], [2, 2]]]})
+CORNERS = [[12, 16], [48, 16], [48, 32], [12, 32], [12, 16]]
+HUT = json.dumps({"type": "Polygon", "coordinates": [CORNERS]})
 
 
 def changed_lines(old, new):
@@ -94,7 +97,7 @@ def test_a_layout_can_be_fixed_so_that_its_pieces_can_be_dragged(client):
 
 
 def test_a_map_is_written_into_the_file_and_turns_about_its_middle(client, tmp_path):
-    text = TANKS.replace(
+    text = re.sub(r", at = \[\[.*\]\]", "", TANKS).replace(
         "[table]", '[table]\nmap = "hut.geojson"\nsquare = 1\nwidth = 100\ndepth = 60'
     )
     opened = good(client.post("/api/bench/open", json={"file": upload("mine.toml", text)}))
@@ -107,13 +110,15 @@ def test_a_map_is_written_into_the_file_and_turns_about_its_middle(client, tmp_p
     bench.gesture("tap", "piece", hut.id)
     bench.gesture("drag", "turn", at=(x, y + 9))
     block, turned = sim.load(saved(bench, tmp_path)).fixed.features
-    assert (block.id, turned.outline.bounds) == ("block", approx((x - 2, y - 3, x + 2, y + 3)))
+    assert (block.id, turned.outline.bounds) == ("block", approx((x - 8, y - 18, x + 8, y + 18)))
 
 
-def test_an_imported_map_replaces_the_terrain(client):
-    draft = Bench(client, built_in="space-marine/convoy").draft
-    bench = Bench(client, draft=draft, map=upload("hut.geojson", HUT))
-    assert len(tomllib.loads(bench.text)["table"]["terrain"]) == 1
+def test_an_imported_map_replaces_the_terrain_and_models_make_way(client, tmp_path):
+    draft = Bench(client, built_in="scene").draft
+    opening = {"draft": draft, "map": upload("hut.geojson", HUT)}
+    assert "A, B, C" in good(client.post("/api/bench/open", json=opening))["notes"][-1]
+    scene = sim.scene(saved(Bench(client, **opening), tmp_path))
+    assert (len(scene.table.features), len(scene.poses)) == (1, 3)
 
 
 @pytest.mark.parametrize("name", ["space-marine/firestorm", "titanicus/duel", "epic2/the-line"])
@@ -137,9 +142,9 @@ def test_a_view_and_a_template_are_drawn_and_saved(client):
     bench = Bench(client, "measure", built_in="scene")
     assert "unseen" in {mark["style"] for mark in bench.gesture("press", "tool", "view")["marks"]}
     bench.gesture("press", "tool", "template")
-    bench.gesture("tap", at=(44, 27))
+    bench.gesture("tap", at=(50, 27))
     assert '["Touched (the rule)", "nothing"]' in words_in(bench.sketch)
-    bench.gesture("press", "ruler", "template", value="4in")
+    bench.gesture("press", "ruler", "template", value="6in")
     assert '["Touched (the rule)", "B, C"]' in words_in(bench.sketch)
     assert [mark["style"] for mark in bench.sketch["marks"]].count("caught") == 2
     assert client.post("/api/bench/picture", json=bench.draft).content.startswith(b"\x89PNG")

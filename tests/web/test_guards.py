@@ -140,7 +140,7 @@ def test_no_file_or_name_makes_it_read_a_path(client, tmp_path):
 
 def test_a_map_cannot_define_a_projection_which_could_name_files(client):
     pytest.importorskip("pyproj")
-    draft = good(client.post("/api/bench/open", json={"built_in": "scene"}))["draft"]
+    draft = good(client.post("/api/bench/open", json={"built_in": "titanicus/duel"}))["draft"]
     corners = [[530_000 + x, 180_000 + y] for x, y in SQUARE["coordinates"][0]]
 
     def opened(system):
@@ -148,8 +148,8 @@ def test_a_map_cannot_define_a_projection_which_could_name_files(client):
         town = json.dumps({"type": "Polygon", "coordinates": [corners], "crs": crs})
         return client.post("/api/bench/open", json={"draft": draft, "map": upload("town", town)})
 
-    assert opened("EPSG:27700").status_code == 200
-    assert opened("+proj=utm +zone=30 +ellps=WGS84").status_code == 400
+    assert good(opened("EPSG:27700"))["notes"]
+    assert "+proj=utm" in opened("+proj=utm +zone=30 +ellps=WGS84").json()["error"]
 
 
 def test_an_error_cites_the_users_file_and_no_path(client):

@@ -4,13 +4,34 @@ import dataclasses
 import math
 
 import pytest
-from pytest import approx
 
 from sim.games.epic1.game import GAME
-from tests.web.players import TANKS, Player, controls_in, words_in
+from tests.web.players import TANKS, Player, controls_in, try_each_topic, words_in
+
+approx = pytest.approx
 
 # Ten stands of 2 by 2 cm (8 cm on advance orders), in two ranks.
 RANKS = [[10 + 2.5 * (n % 5), 10 + 2.5 * (n // 5), 90] for n in range(10)]
+
+ARMIES = """
+version = 1
+game = "epic2"
+objectives = []
+
+[options]
+free_choice = true
+
+[sides.blue]
+edge = "south"
+cards = [
+    { card = "assault-detachment", mounted = true, at = [[20, 20, 0], [24, 20, 0], [28, 20, 0]] },
+    { card = "basilisk-battery", at = [[56, 10, 90], [60, 10, 90], [64, 10, 90]] },
+]
+
+[sides.red]
+edge = "north"
+cards = [{ card = "leman-russ-squadron", at = [[56, 50, 270], [60, 50, 270], [64, 50, 270]] }]
+"""
 
 
 def with_blue(detachments, terrain=""):
@@ -31,12 +52,12 @@ def marks(player, style):
 
 def test_a_drag_becomes_a_pivot_and_a_run_with_what_is_left(client):
     player = moving(client)
-    player.drag("model", "B1a", by=(-3, 4))
-    facing = math.degrees(math.atan2(4, -3))
-    assert player.paths["B1a"] == [[20, 10, 90], approx([20, 10, facing]), approx([17, 14, facing])]
+    player.drag("model", "B1a", by=(3, 4))
+    facing = math.degrees(math.atan2(4, 3))
+    assert player.paths["B1a"] == [[20, 10, 90], approx([20, 10, facing]), approx([23, 14, facing])]
     assert "11.0 cm left · 1 turn left" in words_in(player.sketch)
     player.submit()
-    assert player.record()[-1]["path"][-1] == approx([17, 14, facing])
+    assert player.record()[-1]["path"][-1] == approx([23, 14, facing])
 
 
 def test_a_slight_wobble_costs_no_turn(client):
@@ -65,6 +86,24 @@ def test_a_move_stops_against_what_is_in_its_way(client):
     player.drag("model", "B1b", by=(15, 0))
     # The block's wall is at x = 35, and the hull reaches 1.3 cm ahead.
     assert player.paths["B1b"][-1] == approx([33.7, 10, 0], abs=1e-3)
+
+
+def test_a_tank_against_a_wall_backs_off_to_turn(client):
+    player = moving(client, text=TANKS.replace("[25, 10, 90]", "[33.7, 10, 0]").replace("[20, 10, 90]", "[27, 10, 90]"))
+    player.drag("model", "B1b", by=(-1, 5))
+    start, backed, _, end = player.paths["B1b"]
+    assert backed[0] < start[0]
+    assert end[:2] == approx([32.7, 15])
+    player.submit()
+
+
+def test_each_run_may_be_forward_or_in_reverse(client):
+    player = moving(client, "fall-back")
+    player.gesture("press", "backward")
+    player.gesture("tap", at=(22.5, 6))
+    player.gesture("press", "backward")
+    player.gesture("tap", at=(17.5, 6))
+    assert player.paths["B1a"][1:] == [approx(p) for p in ([20, 6, 90], [20, 6, 180], [15, 6, 180])]
 
 
 def test_a_charge_has_one_turn_of_a_right_angle(client):
@@ -99,7 +138,10 @@ def test_the_chain_stretches_and_breaks(client):
 
 
 def test_ten_stands_move_in_one_drag_though_each_is_in_the_next_ones_way(client):
-    player = moving(client, text=with_blue(f"[{{ models = {{ tactical = 10 }}, at = {RANKS} }}]"))
+    player = moving(
+        client,
+        text=with_blue(f"[{{ models = {{ tactical = 10 }}, commanders = 1, at = {RANKS} }}]"),
+    )
     player.drag("all", by=(2.5, 0))
     ends = [path[-1] for _, path in sorted(player.paths.items())]
     assert ends == [approx([x + 2.5, y, 90]) for x, y, _ in RANKS]
@@ -111,13 +153,16 @@ def test_ten_stands_move_in_one_drag_though_each_is_in_the_next_ones_way(client)
 def test_a_stand_dropped_on_a_building_goes_in_and_comes_out_by_the_nearest_wall(client):
     house = '{ id = "house", shape = "box", size = [3, 3], height = 5, at = [10, 12.5] }, '
     player = moving(
-        client, text=with_blue("[{ models = { tactical = 1 }, at = [[10, 10, 90]] }]", house)
+        client,
+        text=with_blue(
+            "[{ models = { tactical = 1 }, commanders = 1, at = [[10, 10, 90]] }]", house
+        ),
     )
     player.drag("model", "B1a", by=(0.2, 2.4))
     [(_, [room], building)] = player.sketch["submit"]["answer"]
     assert (room[:2], building) == (approx([10, 12.5]), "house")
     player.submit()
-    while player.asked != "Give B1 its orders":
+    while not player.asked.startswith("Give"):
         player.answer([])
     player.answer("advance", "advance")
     while not player.asked.startswith("Move B1"):
@@ -128,7 +173,8 @@ def test_a_stand_dropped_on_a_building_goes_in_and_comes_out_by_the_nearest_wall
 
 
 def test_a_stand_dropped_on_a_transport_boards_it(client):
-    blue = "[{ models = { tactical = 1 }, at = [[10, 10, 90]] }, { models = { rhino = 1 }, at = [[10, 16, 90]] }]"
+    stand = "{ models = { tactical = 1 }, commanders = 1, at = [[10, 10, 90]] }"
+    blue = f"[{stand}, {{ models = {{ rhino = 1 }}, at = [[10, 16, 90]] }}]"
     player = Player(client, with_blue(blue))
     player.answer("advance", "first-fire", "advance")
     while not player.asked.startswith("Move B1"):
@@ -204,28 +250,31 @@ def test_a_game_with_no_prompts_is_played_from_its_menu(client, monkeypatch):
     assert player.asked == "Move for R1"
 
 
-@pytest.mark.parametrize(
-    ("scenario", "turns"),
-    [
-        ("space-marine/the-trap-infantry", 1),
-        ("titanicus/random", 1),
-        ("epic2/wolves-and-towers", 1),
-    ],
-)
-def test_each_topic_can_be_answered_by_advice_and_from_its_menu(client, scenario, turns):
-    player, topics = Player(client, name=scenario), set()
-    while "question" in player.state and player.state["turn"] != f"Turn {turns + 1}":
-        topic = "".join(w for w in player.asked.split() if w.isalpha())
-        if topic not in topics and player.sketch["submit"]:
-            menu = controls_in(player.gesture("press", "menu"))
-            ready = [each for each in menu if each.get("on", [])[:1] == ["menu"]][1:]
-            assert ready
-            for each in ready[:: len(ready) // 3 + 1]:
-                assert not set(each["words"]) & set("[]{}'")
-                assert player.gesture("press", *each["on"])["submit"]["legal"], each
-            assert player.gesture("press", "advice")["submit"]["legal"]
-            player.submit()
-        else:
-            player.do("hand-over")
-        topics.add(topic)
-    assert len(topics) > 4
+@pytest.mark.parametrize("scenario", ["titanicus/random", "epic2/god-machines"])
+def test_each_topic_can_be_answered_by_advice_and_from_its_menu(client, scenario):
+    assert len(try_each_topic(Player(client, name=scenario), until="Turn 2")) > 4
+
+
+def test_space_marine_battles_has_passengers_and_templates_at_a_point(client):
+    player = Player(client, ARMIES)
+    while not player.asked.startswith("Move B1"):
+        options = [c["answer"] for c in controls_in(player.sketch) if "answer" in c]
+        wanted = [each for each in ("advance", "blue", "B1") if each in options]
+        player.answer(wanted[0]) if wanted else player.do("hand-over")
+    rider = next(c["words"] for c in controls_in(player.sketch) if "aboard" in c.get("detail", ""))
+    player.drag("all", by=(0, 5))
+    assert rider not in player.paths
+    player.gesture("press", "model", rider)
+    player.gesture("tap", at=(20, 29))
+    assert player.paths[rider][-1][:2] == approx([20, 29])
+    player.submit()
+    while player.asked != "Choose targets for B2":
+        player.answer([]) if player.asked.startswith(("Move", "Choose")) else player.do("hand-over")
+    for control in [each for each in controls_in(player.sketch) if each.get("lit")]:
+        player.gesture("press", *control["on"])
+    at_a_point = next(c for c in controls_in(player.sketch) if c["words"].startswith("A point"))
+    player.gesture("press", *at_a_point["on"])
+    [shot] = player.gesture("tap", at=(60, 51))["submit"]["answer"]
+    assert shot[3] == [60, 51]
+    assert len(marks(player, "template")) == 1
+    assert marks(player, "caught")

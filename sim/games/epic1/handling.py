@@ -17,7 +17,7 @@ from sim.games.epic1 import limits, placing, plans, templates
 from sim.games.epic1.advanced.support import SCATTER
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.infantry import walking
-from sim.games.epic1.kernels.manoeuvres import LEAST_RETREAT
+from sim.games.epic1.kernels.manoeuvres import EDGE_BACK, LEAST_RETREAT
 from sim.games.epic1.state import State
 from sim.games.epic1.targeting import Shot
 from sim.games.epic1.terms import Order
@@ -72,6 +72,7 @@ def _gait(state: State, unit: Unit, order: Order) -> Gait:
         turns=limits.TURNS[order],
         reverses=retreats,
         first_pivot_free=retreats,
+        edges_back=EDGE_BACK,
     )
 
 

@@ -83,7 +83,14 @@ export class Camera {
   /** Fill the view with some bounds, at no more than so many pixels to a centimetre. */
   frame([left, bottom, right, top], closest) {
     const scale = Math.min(this.#scaleToFit(right - left, top - bottom, 2 * MARGIN), closest);
-    this.#look((left + right) / 2, (bottom + top) / 2, (this.zoom * scale) / this.scale);
+    // As little as may be of the view is off the table.
+    const within = (middle, pixels, length) => {
+      const half = Math.min((pixels / 2 - MARGIN) / scale, length / 2);
+      return clamp(middle, half, length - half);
+    };
+    const x = within((left + right) / 2, this.width, this.#table.width);
+    const y = within((bottom + top) / 2, this.height, this.#table.depth);
+    this.#look(x, y, (this.zoom * scale) / this.scale);
   }
 
   /** Show what another camera does. */

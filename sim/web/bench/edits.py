@@ -5,7 +5,7 @@ A `file` is a tomlkit document, or while a drag goes on a plain copy of its data
 
 import copy
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from string import ascii_uppercase
 from typing import Any
@@ -31,7 +31,7 @@ _CLEAR = 0.5
 
 def short(number: float) -> float:
     """To a hundredth of a millimetre, and with no ".0" to write."""
-    return int(rounded) if (rounded := round(number, 3)).is_integer() else rounded
+    return int(rounded) if (rounded := round(float(number), 3)).is_integer() else rounded
 
 
 def typed(text: str) -> float | str:
@@ -118,16 +118,34 @@ def _spots(layout: Layout) -> Iterator[complex]:
     return iter(sorted(whole, key=lambda spot: abs(spot - size / 2)))
 
 
-def _room_for(layout: Layout, shape: BaseGeometry, poses: Iterable[Pose]) -> Pose:
+def _room_for(
+    layout: Layout, shape: BaseGeometry, poses: Iterable[Pose], among: list[Any] | None = None
+) -> Pose:
+    """The first pose that is clear of some shapes; by default, of all that is on the table."""
     standing, table = layout.standing, shapely.box(0, 0, layout.size.real, layout.size.imag)
-    taken = shapely.STRtree(
-        [*map(standing.body, standing.poses), *map(standing.piece, layout.pieces)]
-    )
+    if among is None:
+        among = [*map(standing.body, standing.poses), *map(standing.piece, standing.moment.terrain)]
+    taken = shapely.STRtree(among)
     for pose in poses:
         there = pose.place(shape)
         if table.covers(there) and not taken.query(there, "dwithin", _CLEAR).size:
             return pose
     raise RequestError("there is no room for it on the table")
+
+
+def make_way(file: Any, layout: Layout, pieces: Sequence[BaseGeometry]) -> list[str]:
+    """Move any model that new terrain would fall on to the nearest room. Returns those."""
+    standing = layout.standing
+    bodies = {name: standing.body(name) for name in standing.poses}
+    buried = [name for name, body in bodies.items() if shapely.intersects(body, pieces).any()]
+    for name in buried:
+        pose, _ = standing.poses[name], bodies.pop(name)
+        spots = sorted(_spots(layout), key=lambda spot: abs(spot - pose.at))
+        poses = (Pose(spot.real, spot.imag, pose.facing) for spot in spots)
+        to = _room_for(layout, standing.body(name, Pose(0, 0)), poses, [*pieces, *bodies.values()])
+        bodies[name] = standing.body(name, to)
+        move(file, layout, "model", name, to)
+    return buried
 
 
 def add_pieces(file: Any, pieces: Iterable[Mapping[str, Any]]) -> None:

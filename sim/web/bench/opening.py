@@ -7,6 +7,7 @@ import tomlkit
 
 from sim.games import game_named, game_names
 from sim.web.bench import edits
+from sim.web.bench.layouts import layout_of
 from sim.web.errors import MissingError, RequestError
 from sim.web.uploads import Upload, map_named_in, parsed
 from terrain import FileError, read_map
@@ -71,4 +72,7 @@ def with_map(text: str, name: str, upload: Upload) -> tuple[str, list[str]]:
     ids = distinct([feature.id for feature in ground.features], taken)
     pieces = zip(ground.features, ids, strict=True)
     edits.add_pieces(file, [edits.spelt_out(f.to_json() | {"id": id}) for f, id in pieces])
-    return tomlkit.dumps(file), list(ground.notes)
+    notes, outlines = list(ground.notes), [feature.outline for feature in ground.features]
+    if not named and (moved := edits.make_way(file, layout_of(text, name), outlines)):
+        notes.append(f"Moved out of the way of the map: {', '.join(moved)}.")
+    return tomlkit.dumps(file), notes

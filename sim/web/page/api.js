@@ -38,7 +38,8 @@ export function complain(words) {
 export function uploadOf(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
-    reader.onload = () => resolve({ name: file.name, data: reader.result.split("base64,")[1] ?? "" });
+    reader.onload = () =>
+      resolve({ name: file.name, data: reader.result.split("base64,")[1] ?? "" });
     reader.onerror = () => reject(refusal(`${file.name}: cannot be read`));
     reader.readAsDataURL(file);
   });

@@ -2,14 +2,14 @@
 
 import { html, tinted } from "../viewer/dom.js";
 import { Viewer } from "../viewer/viewer.js";
-import { ask } from "./api.js";
+import { ask, complain } from "./api.js";
 import { undoKey } from "./drafting.js";
 import { Easel } from "./easel.js";
 import { drawFooter, drawHandOver, drawResult, drawThrow } from "./pauses.js";
 import { Question } from "./question.js";
 
 // Pixels to a centimetre. On a table that is shown smaller than this, a question is zoomed in on.
-const TOO_SMALL = 8;
+const TOO_SMALL = 7;
 const CLOSEST = 14;
 const USUAL_SPEED = "2";
 
@@ -58,6 +58,7 @@ export class Battle {
   async #recover(error) {
     if (error.status !== 409) throw error;
     this.#show(await ask(`battles/${this.#id}`));
+    complain("This page was behind its battle, and has caught up. Please try that again.");
   }
 
   #show(state) {
@@ -77,7 +78,11 @@ export class Battle {
     tinted(this.#panel, film.side(state.side?.id)?.colour ?? "var(--ink)");
 
     const news = film.steps.filter(({ start }) => start >= state.seen);
-    if (this.#zoomed && news.some(({ side }) => side && side !== state.side?.id)) table.camera.showAll();
+    const elsewhere = news.some(({ side }) => side && side !== state.side?.id);
+    if (this.#zoomed && (elsewhere || (state.sketch && !this.#focus))) {
+      table.camera.showAll();
+      this.#zoomed = false;
+    }
     // Only moves and fire are worth waiting for.
     const first = news.find(({ side }) => side);
     timeline.seek(first ? first.start : film.end);

@@ -115,8 +115,16 @@ export class Bench {
       { class: "chip", "aria-label": "Start from" },
       new Option("Start from…", ""),
       option("The example scene", { built_in: "scene" }),
-      html("optgroup", { label: "A bare table" }, ...games.map((g) => option(g.title, { game: g.name }))),
-      html("optgroup", { label: "A scenario" }, ...scenarios.map((s) => option(s.name, { built_in: s.name }))),
+      html(
+        "optgroup",
+        { label: "A bare table" },
+        ...games.map((g) => option(g.title, { game: g.name })),
+      ),
+      html(
+        "optgroup",
+        { label: "A scenario" },
+        ...scenarios.map((s) => option(s.name, { built_in: s.name })),
+      ),
     );
     select.addEventListener("change", () => {
       this.#open(JSON.parse(select.value));
@@ -160,7 +168,8 @@ export class Bench {
     this.#play.hidden = !sketch.playable;
     if (gesture.done === false) return;
     // What has been typed, and not yet applied, outlasts anything that leaves the file as it was.
-    if (this.#text.defaultValue !== draft.text) this.#text.value = this.#text.defaultValue = draft.text;
+    if (this.#text.defaultValue !== draft.text)
+      this.#text.value = this.#text.defaultValue = draft.text;
     try {
       localStorage.setItem(KEPT, JSON.stringify(draft));
     } catch {

@@ -73,7 +73,8 @@ const DRAWERS = {
 
   facts(control, press) {
     const { words, rows, verdict, style } = control;
-    const row = ([name, text]) => html("div", {}, name && html("dt", {}, name), html("dd", {}, text));
+    const row = ([name, text]) =>
+      html("div", {}, name && html("dt", {}, name), html("dd", {}, text));
     const parts = [words, verdict && html("span", { class: `verdict ${style}` }, verdict)];
     const heading = control.on
       ? pressable(html("button", { class: "heading" }, ...parts), control, press)

@@ -94,7 +94,8 @@ export class Drafting {
 
 /** Undo or redo, if a key is for one of those. Says whether it was. */
 export function undoKey(event, drafting) {
-  if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(event.key.toLowerCase())) return false;
+  if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(event.key.toLowerCase()))
+    return false;
   if (event.shiftKey || event.key === "y") drafting?.redo();
   else drafting?.undo();
   return true;

@@ -23,7 +23,9 @@ export async function drawLobby(laidOut) {
   }
 
   function drawCard({ name, title, about }) {
-    const card = button(html("strong", {}, title), () => choose({ name }, about), { class: "tile" });
+    const card = button(html("strong", {}, title), () => choose({ name }, about), {
+      class: "tile",
+    });
     card.append(html("small", {}, about));
     cards.set(name, card);
     return card;
@@ -32,7 +34,11 @@ export async function drawLobby(laidOut) {
   const shelves = [...Map.groupBy(scenarios, ({ name }) => name.split("/")[0])]
     .sort(([one], [other]) => (other in FAMILIES) - (one in FAMILIES))
     .flatMap(([family, own]) => [
-      html("h2", {}, FAMILIES[family] ?? games.find((g) => g.name === own[0].game)?.title ?? family),
+      html(
+        "h2",
+        {},
+        FAMILIES[family] ?? games.find((g) => g.name === own[0].game)?.title ?? family,
+      ),
       html("div", { class: "tiles" }, ...own.map(drawCard)),
     ]);
   const own = fileButton("Open a scenario file", ".toml", async (file) => {
@@ -59,7 +65,11 @@ export async function drawLobby(laidOut) {
 /** Kept battles, each a link into a mode. */
 export function drawShelf(heading, battles, mode) {
   const draw = ({ id, title, players, status }) => {
-    const parts = [html("strong", {}, title), html("small", {}, status), html("small", {}, players)];
+    const parts = [
+      html("strong", {}, title),
+      html("small", {}, status),
+      html("small", {}, players),
+    ];
     const link = html("a", { class: "tile", href: `#${mode}/${id}` }, ...parts);
     const holder = html("div", { class: "kept" }, link);
     const remove = async () => {
@@ -80,7 +90,9 @@ function field(words, input) {
 }
 
 function select(choices, chosen) {
-  const options = choices.map(([value, words]) => new Option(words, value, false, value === chosen));
+  const options = choices.map(
+    ([value, words]) => new Option(words, value, false, value === chosen),
+  );
   return html("select", {}, ...options);
 }
 

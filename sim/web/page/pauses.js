@@ -16,7 +16,10 @@ export function drawThrow({ dice, turn }, step) {
   const slots = drawDice(typed.map((face) => ({ face })));
   slots.append(...Array.from({ length: more }, () => html("span", { class: "die blank" })));
   const keys = FACES.map((die) =>
-    button(drawDice([{ face: die }]), () => step({ die }), { class: "face", "aria-label": `${die}` }),
+    button(drawDice([{ face: die }]), () => step({ die }), {
+      class: "face",
+      "aria-label": `${die}`,
+    }),
   );
   const count = `${more} ${typed.length ? "more " : ""}${more === 1 ? "die" : "dice"}`;
   return [
@@ -37,7 +40,11 @@ export function drawHandOver({ side, turn }, step) {
   const take = () => step({ do: "take-screen" });
   return [
     heading(turn, `Pass the screen to ${side.name}`, "Both of you may look at it now."),
-    html("div", { class: "actions" }, button(`Only ${side.name} is looking`, take, { class: "primary" })),
+    html(
+      "div",
+      { class: "actions" },
+      button(`Only ${side.name} is looking`, take, { class: "primary" }),
+    ),
   ];
 }
 
@@ -48,7 +55,8 @@ export function drawResult({ result }, step, id) {
 }
 
 export function drawFooter(state, step, id) {
-  const link = (words, taken, name) => button(words, () => step(taken), { class: "link", "aria-label": name });
+  const link = (words, taken, name) =>
+    button(words, () => step(taken), { class: "link", "aria-label": name });
   const spans = [
     ["decision", "this"],
     ["turn", `the ${state.turn_name}`],
@@ -57,7 +65,8 @@ export function drawFooter(state, step, id) {
   const sure = (words, taken) => () => confirm(words) && step(taken);
   const handOver = spans.map(([span, words]) => {
     const taken = { do: "hand-over", span };
-    const action = span === "battle" ? sure("Let the tactician finish the battle?", taken) : () => step(taken);
+    const action =
+      span === "battle" ? sure("Let the tactician finish the battle?", taken) : () => step(taken);
     return button(words, action, { class: "link", "aria-label": `Tactician plays ${words}` });
   });
   const record = html(
@@ -65,13 +74,22 @@ export function drawFooter(state, step, id) {
     { class: "link", href: `/api/battles/${id}/record`, download: "" },
     state.whole_record ? "Save the record" : "Save what is known",
   );
-  const concede = button("Concede", sure("Give up the battle?", { do: "concede" }), { class: "link" });
+  const concede = button("Concede", sure("Give up the battle?", { do: "concede" }), {
+    class: "link",
+  });
   const secrets = state.secrets.map((line) => html("p", {}, line)).reverse();
   return html(
     "footer",
     {},
     state.question && html("p", {}, html("span", {}, "Tactician plays"), ...handOver),
-    html("p", {}, state.undo && link(`Undo the last ${state.undo}`, { do: "undo" }), record, state.question && concede),
-    secrets.length > 0 && html("details", {}, html("summary", {}, "Secrets"), html("div", {}, ...secrets)),
+    html(
+      "p",
+      {},
+      state.undo && link(`Undo the last ${state.undo}`, { do: "undo" }),
+      record,
+      state.question && concede,
+    ),
+    secrets.length > 0 &&
+      html("details", {}, html("summary", {}, "Secrets"), html("div", {}, ...secrets)),
   );
 }

@@ -124,7 +124,8 @@ class Moving(Tool[Plan, prompts.Moving]):
             route = self._changed(draft, model)
             route.stops = [*route.stops[: None if further else -1], xy(ends[model] + shift)]
             route.facing = None if further else route.facing
-            route.backward = draft.backward
+            last = len(route.stops) - 1
+            route.backward = [n for n in route.backward if n < last] + [last] * draft.backward
 
     def draw(self, draft: Plan, sketch: Sketch) -> list[Any]:
         gaits, standing = self.given.gaits, self.standing
@@ -171,6 +172,8 @@ class Moving(Tool[Plan, prompts.Moving]):
             if model in standing.poses:
                 sketch.mark("vacated", standing.body(model))
                 sketch.grip(["start", model], standing.body(model), f"{model}, from its start")
+                # Under all others, since a mate may have moved up into its place.
+                sketch.handles.insert(0, sketch.handles.pop())
             sketch.line(f"path {style}", (pose.at for pose in leg.path))
             sketch.ghost(model, end, standing.reach(model))
             for n, stop in enumerate(draft.routes[model].stops[:-1]):
@@ -217,4 +220,4 @@ class Moving(Tool[Plan, prompts.Moving]):
         endings = dict.fromkeys(name for m in held for name in gaits[m].endings)
         tools += [button(name, "ending", name, lit=name in chosen) for name in endings]
         tools.append(button("Stop at the limit", "fitting", lit=draft.fitting))
-        return [group("", tools), group("", meters, "list")]
+        return [group("", tools), group("", meters, "list two" if len(meters) > 5 else "list")]

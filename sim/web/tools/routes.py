@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
@@ -27,9 +27,10 @@ class Route(BaseModel):
 
     stops: list[Spot] = Field(default=[], max_length=MOST_STEPS)
     facing: Number | None = None
-    backward: bool = False
+    backward: list[int] = []
+    """Which of the stops it reverses to."""
     ending: str | None = None
-    exact: tuple[list[Stance], list[str | None]] | None = None
+    exact: tuple[list[Stance], Annotated[list[str | None], Field(max_length=2)]] | None = None
     """Its path and the rest of its move, once they are settled. Any change forgets them."""
 
 
@@ -75,15 +76,15 @@ def path_through(start: Pose, route: Route, gait: Gait, within_limits: bool) -> 
     >>> [(round(x), round(y), facing) for x, y, facing in path]
     [(0, 0, 0.0), (0, 0, 90.0), (0, 5, 90.0), (0, 8, 90.0)]
     """
-    path, way = [start], -1 if route.backward else 1
+    path = [start]
 
     def pivot(turn: float, most: float) -> None:
         turn = min(max(turn, -most), most) if within_limits else turn
         if abs(turn) > TOLERANCE:
             path.append(path[-1].turned(turn))
 
-    for stop in (complex(*each) for each in route.stops):
-        here = path[-1]
+    for number, stop in enumerate(complex(*each) for each in route.stops):
+        here, way = path[-1], -1 if number in route.backward else 1
         if abs(stop - here.at) < _LEAST_RUN:
             continue
         if gait.walks:
@@ -148,12 +149,28 @@ class Rehearsal:
         if route.stops:
             start = self._moving.start(self._state, model, complex(*route.stops[0])) or start
         rest = gait.endings.get(route.ending or "", ())
-        leg = wanted = Leg(model, path_through(start, route, gait, False), rest)
-        if (refusal := self._refusal(wanted)) and self._fitting:
+        route = self._with_room_to_turn(model, start, route)
+        leg = Leg(model, path_through(start, route, gait, False), rest)
+        if (refusal := self._refusal(leg)) and self._fitting:
             leg = leg._replace(path=path_through(start, route, gait, True), cut=refusal)
             leg = leg._replace(path=_up_to(leg.path, gait.most))
             refusal = self._refusal(leg)
         return leg._replace(refusal=refusal)
+
+    def _with_room_to_turn(self, model: str, start: Pose, route: Route) -> Route:
+        """A route whose first pivot would strike something backs off first, if that helps."""
+        gait = self._moving.gaits[model]
+        opening = path_through(start, route, gait, True)[:2]
+        pivots = len(opening) == 2 and opening[1].at == start.at
+        if not (gait.edges_back and pivots and self._refusal(Leg(model, opening))):
+            return route
+        for share in (0.25, 0.5, 0.75, 1.0):
+            stops = [xy(start.ahead(-share * gait.edges_back).at), *route.stops]
+            backward = [0, *(number + 1 for number in route.backward)]
+            eased = route.model_copy(update={"stops": stops, "backward": backward})
+            if not self._refusal(Leg(model, path_through(start, eased, gait, True)[:3])):
+                return eased
+        return route
 
     def _trimmed(self, leg: Leg) -> Leg:
         """The furthest along its path that a model may stop, which is often in contact."""
@@ -185,10 +202,12 @@ def route_of(path: Path, rest: Sequence[Any], gait: Gait) -> Route:
     """The route that a settled move is changed by."""
     steps = steps_of(path)
     runs = [(step, end) for step, end in zip(steps, path[1:], strict=True) if not step.pivot]
+    if runs and runs[0][0].amount < 0 and gait.edges_back and not gait.reverses:
+        del runs[0]  # it only backed off, and may not need to next time
     return Route(
         stops=[xy(end.at) for _, end in runs] or [xy(path[0].at)] * bool(rest),
         facing=path[-1].facing if steps and steps[-1].pivot else None,
-        backward=not gait.walks and any(step.amount < 0 for step, _ in runs),
+        backward=[n for n, (step, _) in enumerate(runs) if step.amount < 0 and not gait.walks],
         ending=next((name for name, own in gait.endings.items() if own == tuple(rest)), None),
         exact=(list(path), list(rest)),
     )

@@ -1,0 +1,47 @@
+"""What this game offers to one who lays out a table."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sim.engine.kits import Entry, Kit
+from sim.games.epic2.catalogue import with_built_ins
+from sim.games.epic2.scenario import Scenario
+
+_HILL = [[-14, 0], [-9, -8], [3, -10], [13, -5], [14, 4], [5, 10], [-8, 8]]
+_WOODS = [[-10, -2], [-5, -8], [6, -7], [11, 1], [5, 8], [-6, 7]]
+
+
+def _models(data: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    troops = with_built_ins(data, "the scene")["troops"]
+    return {troop.get("name") or name: {"card": name} for name, troop in troops.items()}
+
+
+def _entries(scenario: Scenario) -> list[Entry]:
+    """A Titan's free escorts follow it, and fortifications are not models."""
+    forces, found = scenario.forces, []
+    for side in scenario.sides:
+        for number, card in enumerate(each for each in forces.cards.values() if each.side == side):
+            own = [forces.detachments[n] for n in card.detachments[: len(card.figures.detachments)]]
+            if afoot := [
+                unit.id for each in own for unit in each.members if unit.id not in each.seats
+            ]:
+                found.append(Entry(("sides", side, "cards", number), [afoot]))
+    return found
+
+
+KIT = Kit(
+    title="Space Marine Battles",
+    pieces={
+        "Building": {"shape": "box", "size": [8, 7], "height": 5},
+        "Hill": {"kind": "hill", "outline": _HILL, "height": 2},
+        "Woods": {"kind": "woods", "outline": _WOODS, "height": 3},
+        "Rubble": {"kind": "rubble", "shape": "box", "size": [8, 7], "height": 0.5},
+        "Crater": {"kind": "crater", "shape": "round", "size": 6, "height": 0},
+        "Marsh": {"kind": "marsh", "outline": _WOODS, "height": 0},
+        "Road": {"kind": "road", "shape": "box", "size": [40, 5], "height": 0},
+        "River": {"kind": "river", "shape": "box", "size": [40, 6], "height": 0},
+    },
+    models=_models,
+    choices={"order": ["first-fire", "advance", "charge", "fall-back"]},
+    entries=_entries,
+)
