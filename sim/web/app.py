@@ -7,7 +7,7 @@ from fastapi import FastAPI, Response
 from starlette.types import ASGIApp
 
 from sim.engine.records import Record
-from sim.games import built_in_scenarios, game_named, game_names
+from sim.games import built_in_scenarios, example_scenes, game_named, game_names
 from sim.render.films import Film
 from sim.render.webpage import VIEWER
 from sim.web import bench, playing
@@ -50,7 +50,8 @@ def make_app(folder: Path) -> ASGIApp:
         ]
         kits = {name: game_named(name).kit for name in game_names()}
         games = [{"name": name, "title": kit.title} for name, kit in kits.items() if kit]
-        return reply({"scenarios": scenarios, "games": games})
+        scenes = [name for name in example_scenes() if "/" in name]
+        return reply({"scenarios": scenarios, "scenes": scenes, "games": games})
 
     @app.post("/api/film")
     async def film(upload: Upload) -> Response:

@@ -13,8 +13,7 @@ from sim import library
 from sim.engine.clerk import Event
 from sim.engine.protocols import Scenario
 from sim.engine.records import FORMAT, VERSION, Record
-from sim.games import built_in_scenarios, example_scene
-from sim.sources import EXAMPLE
+from sim.games import built_in_scenarios, example_scenes
 from sim.web.errors import MissingError
 from terrain import FileError
 from terrain.files import read_text
@@ -43,7 +42,7 @@ class Upload(BaseModel):
 
 def built_in_text(name: str) -> str:
     """Only a whole built-in name will do: the commands would also take a path."""
-    known = built_in_scenarios() | {EXAMPLE: example_scene()}
+    known = built_in_scenarios() | example_scenes()
     if name not in known:
         raise MissingError(unknown("scenario", name, known))
     return read_text(known[name])

@@ -1,6 +1,7 @@
 """`hulldown serve`, as a player uses it."""
 
 import json
+import re
 import threading
 from contextlib import ExitStack, contextmanager
 
@@ -15,6 +16,12 @@ from sim.web.server import Server  # noqa: E402
 from tests.web.players import TANKS  # noqa: E402
 
 MARKUP = '<img src=x onerror="alert(1)"><b>'
+WHERE = """name => {
+    const grip = document.querySelector(`[data-handle="${name}"]`);
+    const box = grip?.getBoundingClientRect();
+    const scale = grip?.getScreenCTM().a;
+    return scale > 1 && [box.x + box.width / 2, box.y + box.height / 2, scale];
+}"""
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -54,10 +61,8 @@ def asked(page):
 
 def drag(page, handle, east, north, drop=True):
     """By centimetres."""
-    grip = page.locator(f'[data-handle="{handle}"]')
-    scale = grip.evaluate("grip => grip.parentNode.getScreenCTM().a")
-    box = grip.bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    # All in one go, since handles are redrawn with every sketch.
+    x, y, scale = page.wait_for_function(WHERE, arg=handle).json_value()
     page.mouse.move(x, y)
     page.mouse.down()
     page.mouse.move(x + east * scale, y - north * scale, steps=3)
@@ -95,7 +100,9 @@ def test_a_table_is_laid_out_saved_and_measured(visit, address):
     expect(page.get_by_label("x", exact=True)).to_have_value("44")
     page.get_by_label("height").fill("2in")
     page.keyboard.press("Enter")
+    expect(page.get_by_label("The file")).to_have_value(re.compile('height = "2in"'))
     page.reload()
+    expect(page.get_by_label("height")).to_have_value("2in")
     scene = sim.scene(downloaded(page, page.get_by_role("button", name="Save", exact=True)))
     _, ruin, _ = scene.table.features
     assert (*ruin.outline.centroid.coords[0], ruin.height) == pytest.approx((44, 8, 5.08))

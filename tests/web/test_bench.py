@@ -8,12 +8,12 @@ import tomllib
 import pytest
 
 import sim
-from sim.games import built_in_scenarios, example_scene
-from tests.web.players import TANKS, Bench, good, upload, words_in
+from sim.games import built_in_scenarios, example_scenes, game_named, game_names
+from tests.web.players import TANKS, Bench, controls_in, good, upload, words_in
 
 approx = pytest.approx
 
-SCENE = example_scene().read_text("utf-8")
+SCENE = example_scenes()["scene"].read_text("utf-8")
 CORNERS = [[12, 16], [48, 16], [48, 32], [12, 32], [12, 16]]
 HUT = json.dumps({"type": "Polygon", "coordinates": [CORNERS]})
 
@@ -161,3 +161,26 @@ def test_a_scenario_is_measured_once_it_has_models_on_the_table(client):
     )
     bench = Bench(client, "measure", file=upload("mine.toml", TANKS))
     assert "2.80 cm (1.10 in), edge to edge" in words_in(bench.sketch)
+
+
+@pytest.mark.parametrize("game", game_names())
+def test_every_game_can_lay_out_each_of_its_pieces_and_measure_among_them(client, game):
+    kit, bench = game_named(game).kit, Bench(client, game=game)
+    bench.gesture("press", "table", "depth", value="4ft")
+    for name in kit.pieces:
+        assert bench.gesture("press", "add-piece", name)["notice"] is None
+    assert bench.gesture("press", "add-model", value=[*kit.models({})][-1])["notice"] is None
+    bench.mode = "measure"
+    for tool in ("shot", "view", "template"):
+        assert bench.gesture("press", "tool", tool)["notice"] is None
+        assert len(bench.sketch["marks"]) > 2
+
+
+def test_a_card_of_several_detachments_is_put_down_whole(client, tmp_path):
+    bench = Bench(client, built_in="epic2/armageddon")
+    company = next(c for c in controls_in(bench.sketch) if c.get("on", [""])[0] == "put-down")
+    assert bench.gesture("press", *company["on"])["notice"] is None
+    places = tomllib.loads(bench.text)["sides"]["imperial"]["cards"][0]["at"]
+    # Two command stands, a commissar and three platoons of ten.
+    assert len(places) == 33
+    assert sim.load(saved(bench, tmp_path)).forces.detachments["I1"].poses[0] == tuple(places[0])

@@ -89,7 +89,10 @@ def test_a_move_stops_against_what_is_in_its_way(client):
 
 
 def test_a_tank_against_a_wall_backs_off_to_turn(client):
-    player = moving(client, text=TANKS.replace("[25, 10, 90]", "[33.7, 10, 0]").replace("[20, 10, 90]", "[27, 10, 90]"))
+    player = moving(
+        client,
+        text=TANKS.replace("[25, 10, 90]", "[33.7, 10, 0]").replace("[20, 10, 90]", "[27, 10, 90]"),
+    )
     player.drag("model", "B1b", by=(-1, 5))
     start, backed, _, end = player.paths["B1b"]
     assert backed[0] < start[0]

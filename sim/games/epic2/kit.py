@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from sim.engine.catalogues import completed
 from sim.engine.kits import Entry, Kit
-from sim.games.epic2.catalogue import with_built_ins
+from sim.games.epic2.catalogue import built_in
 from sim.games.epic2.scenario import Scenario
 
 _HILL = [[-14, 0], [-9, -8], [3, -10], [13, -5], [14, 4], [5, 10], [-8, 8]]
@@ -12,7 +13,7 @@ _WOODS = [[-10, -2], [-5, -8], [6, -7], [11, 1], [5, 8], [-6, 7]]
 
 
 def _models(data: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
-    troops = with_built_ins(data, "the scene")["troops"]
+    troops = completed(data, built_in(), ["troops"], "the scene")["troops"]
     return {troop.get("name") or name: {"card": name} for name, troop in troops.items()}
 
 

@@ -27,6 +27,8 @@ _TOOLS = {"shot": "Shot", "view": "What it sees", "template": "Template"}
 _AIDS = {"arcs": "Arc", "rings": "Range rings", "region": "Visible region"}
 _STYLES = {Verdict.EXPOSED: "good", Verdict.IN_COVER: "fair"}
 _ASIDE = 25.0
+# A ruling's labels are padded to seven letters.
+_ROW = re.compile(r"^  (.{7,}?) (.*)")
 _HINTS = {
     "shot": "Tap a model to make it the target. Drag anything, and the ruling follows.",
     "view": "Tap a model to look from it. Drag anything, and its view follows.",
@@ -124,7 +126,8 @@ def _show_view(sketch: Sketch, layout: Layout, view: ViewMeasurement) -> None:
     told = zip((each.model for each in view.others), lines, strict=True)
     rows = [(model, line.strip().removeprefix(f"{model}: ")) for model, line in told]
     sketch.controls.append(facts(view.title, [("", summary), *rows]))
-    for other in view.others:
+    cast = layout.standing.models
+    for other in (o for o in view.others if cast[o.model]["side"] != cast[view.model]["side"]):
         style, at = _STYLES.get(other.verdict, "bad"), layout.standing.poses[other.model].at
         sketch.tag(style, at, other.verdict, layout.standing.reach(other.model))
 
@@ -132,7 +135,7 @@ def _show_view(sketch: Sketch, layout: Layout, view: ViewMeasurement) -> None:
 def _show_template(
     sketch: Sketch, ruler: Ruler, layout: Layout, found: TemplateMeasurement
 ) -> None:
-    laid = Laid(found.outline, found.radius, found.under[found.convention])
+    laid = Laid(found.outline, found.radius, found.caught)
     show_template(sketch, layout.standing, laid)
     sketch.knob(["template"], "aim", complex(*ruler.at or (0, 0)), "The template")
     names = [
@@ -154,7 +157,7 @@ def _show_shot(sketch: Sketch, ruler: Ruler, layout: Layout, shot: ShotMeasureme
     ranked = sorted(shot.weapons, key=lambda each: -list(Verdict).index(each.ruling.verdict))
     drawn = next((each for each in ranked if each.name == ruler.weapon), next(iter(ranked), None))
     for weapon in shot.weapons:
-        rows = [re.split(r"\s{2,}", line.strip(), maxsplit=1) for line in weapon.lines()[1:]]
+        rows = [row for line in weapon.lines()[1:] for row in _ROW.findall(line)]
         style = _STYLES.get(weapon.ruling.verdict, "bad")
         card = facts(weapon.name, rows if weapon is drawn else [], weapon.ruling.verdict, style)
         sketch.controls.append(card | {"on": ["weapon", weapon.name], "lit": weapon is drawn})
@@ -175,6 +178,7 @@ def _show_ruling(sketch: Sketch, ruler: Ruler, layout: Layout, weapon: Sighting)
             aside = apex.turned(apex.bearing_to(complex(*ruling.nearest[1])) - _ASIDE).ahead(band)
             spot = shapely.shortest_line(ring, shapely.Point(aside[:2])).coords[0]
             sketch.tag("quiet", complex(*spot), f"{band:g} cm")
+    sketch.mark("template", weapon.template)
     for name in ruling.in_the_way:
         sketch.mark("blocker", layout.standing.shape_of(name))
     for style, part in (

@@ -108,23 +108,19 @@ export class Bench {
     });
   }
 
-  #starters({ games, scenarios }) {
+  #starters({ games, scenes, scenarios }) {
     const option = (words, opening) => new Option(words, JSON.stringify(opening));
+    const builtIn = (name) => option(name, { built_in: name });
+    const groups = {
+      "A bare table": games.map(({ name, title }) => option(title, { game: name })),
+      "An example scene": scenes.map(builtIn),
+      "A scenario": scenarios.map(({ name }) => builtIn(name)),
+    };
     const select = html(
       "select",
       { class: "chip", "aria-label": "Start from" },
       new Option("Start from…", ""),
-      option("The example scene", { built_in: "scene" }),
-      html(
-        "optgroup",
-        { label: "A bare table" },
-        ...games.map((g) => option(g.title, { game: g.name })),
-      ),
-      html(
-        "optgroup",
-        { label: "A scenario" },
-        ...scenarios.map((s) => option(s.name, { built_in: s.name })),
-      ),
+      ...Object.entries(groups).map(([label, options]) => html("optgroup", { label }, ...options)),
     );
     select.addEventListener("change", () => {
       this.#open(JSON.parse(select.value));

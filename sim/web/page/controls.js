@@ -26,12 +26,21 @@ export function drawNotice(notice) {
   return html("p", { class: `notice ${notice.style}` }, html("strong", {}, rule), notice.fault);
 }
 
-/** Put controls in an element. `press(control, value)` hears of each use. The focus stays put. */
+let redrawing = false;
+
+/** Put controls in an element. `press(control, value)` hears of each use. */
 export function showControls(element, controls, press) {
-  const focused = element.contains(document.activeElement) && document.activeElement.dataset.on;
+  const old = element.contains(document.activeElement) ? document.activeElement : null;
+  redrawing = true;
   element.replaceChildren(...controls.map((control) => drawControl(control, press)));
+  redrawing = false;
+  // The focus stays put, and so does anything half typed.
   const named = [...element.querySelectorAll("[data-on]")];
-  named.find(({ dataset }) => dataset.on === focused)?.focus({ preventScroll: true });
+  const heir = named.find(({ dataset }) => dataset.on === old?.dataset.on);
+  heir?.focus({ preventScroll: true });
+  if (!heir?.matches("input")) return;
+  if (old.value !== old.defaultValue) heir.value = old.value;
+  heir.setSelectionRange(old.selectionStart, old.selectionEnd);
 }
 
 function drawControl(control, press) {
@@ -65,9 +74,15 @@ const DRAWERS = {
     const { words, value, choices, on } = control;
     const input = choices
       ? html("select", {}, ...choices.map((choice) => new Option(choice || "…", choice)))
-      : html("input", { spellcheck: false });
+      : html("input", { spellcheck: false, value });
     set(input, { "data-on": on.join("/"), "aria-label": words }).value = value;
-    input.addEventListener("change", () => press(control, input.value));
+    const commit = () => {
+      if (redrawing || input.value === input.defaultValue) return;
+      input.defaultValue = input.value;
+      press(control, input.value);
+    };
+    input.addEventListener(choices ? "change" : "blur", commit);
+    input.addEventListener("keydown", ({ key }) => key === "Enter" && !choices && commit());
     return html("label", { class: "field" }, html("span", {}, words), input);
   },
 
