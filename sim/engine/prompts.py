@@ -99,13 +99,15 @@ class Posing:
 
 
 class Aim(NamedTuple):
-    """One way of using a weapon. No volley has two of one `firer` and `weapon`."""
+    """One way of using a weapon. A volley has one for a weapon, unless it splits its dice."""
 
     firer: str
     weapon: str
     mode: str | None
     target: str | Point | None
     chance: float | None = None
+    dice: int | None = None
+    """How many of the weapon's dice it takes, if not all."""
 
 
 @dataclass(frozen=True)
@@ -118,6 +120,8 @@ class Shooting:
     """An option with another target, so that the rules can say what is wrong with it."""
     templates: Mapping[Aim, Pointing] = field(default_factory=dict)
     """For each aim with no target that may be given a point, how that makes a shot."""
+    with_dice: Callable[[Any, int], Any] | None = None
+    """An option with only some of its dice, in a game where weapons may split them."""
 
 
 @dataclass(frozen=True)

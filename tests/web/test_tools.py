@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import re
 
 import pytest
 
@@ -281,3 +282,27 @@ def test_space_marine_battles_has_passengers_and_templates_at_a_point(client):
     assert shot[3] == [60, 51]
     assert len(marks(player, "template")) == 1
     assert marks(player, "caught")
+
+
+def test_a_weapon_splits_its_dice_a_press_at_a_time(client):
+    """One stand has a weapon of three dice."""
+    own = "{ models = { gunners = 1 }, points = 100, at = [[60, 30, 90]] }"
+    gunners = '[troops.gunners]\nlike = "guard-tactical"\nweapons = ["triple"]\n'
+    gunners += '[weapons.triple]\nlike = "gatling-blaster"\ndice = 3\n'
+    player = Player(client, re.sub(r"cards = \[\n.*\n.*\n\]", f"cards = [{own}]", ARMIES) + gunners)
+    while player.asked != "Choose targets for B1":
+        if player.asked.startswith("Give"):
+            player.answer("first-fire")
+        else:
+            player.answer([]) if player.asked.startswith("Choose") else player.do("hand-over")
+    player.gesture("press", "split")
+    presses = {c["words"]: c["on"] for c in controls_in(player.sketch) if "on" in c}
+
+    def dice_after(*targets):
+        for target in targets:
+            player.gesture("press", *presses[target])
+        return {shot[3]: shot[4] for shot in player.sketch["submit"]["answer"]}
+
+    assert dice_after("R1a", "R1b", "R1a") == {"R1a": 2, "R1b": 1}
+    assert dice_after("R1b") == {"R1a": 2}
+    player.submit()

@@ -142,7 +142,8 @@ def _shooting(decision: Decision, view: State) -> Shooting:
         name = troop.gun(shot.mount, shot.mode).name if shot.mode is None else None
         twins = {gun.mount for gun in troop.guns if gun.name == name}
         weapon = name if name and len(twins) == 1 else shot.mount.replace("-", " ")
-        return Aim(shot.model, weapon, shot.mode, shot.target, decision.facts["options"].get(shot))
+        chance = decision.facts["options"].get(shot)
+        return Aim(shot.model, weapon, shot.mode, shot.target, chance, shot.dice)
 
     def pointing(unit: Unit, gun: Gun) -> Pointing:
         def laid(point: Point) -> Laid:
@@ -160,8 +161,13 @@ def _shooting(decision: Decision, view: State) -> Shooting:
         for unit, gun in volleys.guns_due(Gunnery(view), str(decision.subject), segment)
         if gun.fire.effect in (*AT_POINT, "flame") and "fixed" not in gun.rules
     }
-    options = list(decision.facts["options"])
-    return Shooting(options, aim, lambda shot, target: shot._replace(target=target), at_points)
+    return Shooting(
+        list(decision.facts["options"]),
+        aim,
+        turned_on=lambda shot, target: shot._replace(target=target),
+        templates=at_points,
+        with_dice=lambda shot, dice: shot._replace(dice=dice),
+    )
 
 
 def _discs(decision: Decision, view: State, touching: bool = False) -> Pointing:

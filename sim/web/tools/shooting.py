@@ -21,6 +21,9 @@ class Volley(Draft):
     aiming: str | None = None
     """The weapon whose point a tap on the table moves."""
     queried: str | None = None
+    shares: dict[int, int] = {}
+    """For weapons that split their dice: how many go to each place among the aims."""
+    splitting: bool = False
 
 
 def _weapon(aim: Aim) -> str:
@@ -50,7 +53,9 @@ class Shooting(Tool[Volley, prompts.Shooting]):
         for number in sorted(numbers, key=lambda n: -(self._aims[n].chance or 0)):
             weapon = _weapon(self._aims[number])
             shots = draft.shots | {weapon: (number, None)}
-            if weapon not in done and self.decision.allows(self._answer(Volley(shots=shots))):
+            if weapon not in done and self.decision.allows(
+                self._answer(draft.model_copy(update={"shots": shots}))
+            ):
                 draft.shots = shots
                 done.add(weapon)
 
@@ -59,7 +64,10 @@ class Shooting(Tool[Volley, prompts.Shooting]):
         for aim in map(self.given.aim, answer):
             point = aim.target if isinstance(aim.target, tuple) else None
             if (number := places.get((*aim[:3], None if point else aim.target))) is not None:
-                draft.shots.setdefault(_weapon(aim), (number, point))
+                if aim.dice:
+                    draft.shares[number], draft.splitting = aim.dice, True
+                else:
+                    draft.shots.setdefault(_weapon(aim), (number, point))
         return draft
 
     def tell(self, answer: Any) -> str:
@@ -77,6 +85,9 @@ class Shooting(Tool[Volley, prompts.Shooting]):
     def change(self, draft: Volley, gesture: Gesture) -> None:
         aims = self._aims
         draft.shots = {w: shot for w, shot in draft.shots.items() if 0 <= shot[0] < len(aims)}
+        draft.shares = {
+            n: d for n, d in draft.shares.items() if n in range(len(self.given.options))
+        }
         draft.queried = None
         match gesture.do, gesture.on:
             case _, ["why-not", name]:
@@ -84,11 +95,17 @@ class Shooting(Tool[Volley, prompts.Shooting]):
             case _, ["target", name]:
                 at_it = [n for n, aim in enumerate(aims) if aim.target == name]
                 for number in at_it:
-                    draft.shots.pop(_weapon(aims[number]), None)
+                    self._stand_down(draft, _weapon(aims[number]))
                 self._add(draft, at_it)
+            case "press", ["split"]:
+                draft.splitting = not draft.splitting
+            case "press", ["aim", n] if draft.splitting and n.isdecimal() and self._splits(int(n)):
+                self._add_a_die(draft, int(n))
             case "press", ["aim", n] if n.isdecimal() and int(n) < len(aims):
                 weapon = draft.aiming = _weapon(aims[int(n)])
-                if draft.shots.pop(weapon, (None,))[0] != int(n):
+                was_chosen = draft.shots.get(weapon, (None,))[0] == int(n)
+                self._stand_down(draft, weapon)
+                if not was_chosen:
                     draft.shots[weapon] = int(n), None
             case "tap", [] if draft.aiming in draft.shots:
                 number, _ = draft.shots[draft.aiming]
@@ -97,6 +114,23 @@ class Shooting(Tool[Volley, prompts.Shooting]):
                 number, point = draft.shots[weapon]
                 draft.shots[weapon] = number, xy(complex(*point or (0, 0)) + gesture.shift)
 
+    def _stand_down(self, draft: Volley, weapon: str) -> None:
+        draft.shots.pop(weapon, None)
+        draft.shares = {n: d for n, d in draft.shares.items() if _weapon(self._aims[n]) != weapon}
+
+    def _splits(self, number: int) -> bool:
+        with_dice, options = self.given.with_dice, self.given.options
+        if not with_dice or self._takes_a_point(number):
+            return False
+        return self.decision.allows([with_dice(options[number], 2)])
+
+    def _add_a_die(self, draft: Volley, number: int) -> None:
+        """When the weapon has none left to give, the target loses those that it had."""
+        draft.shots.pop(_weapon(self._aims[number]), None)
+        draft.shares[number] = draft.shares.get(number, 0) + 1
+        if not self.decision.allows(self._answer(Volley(shares=draft.shares))):
+            del draft.shares[number]
+
     def _answer(self, draft: Volley) -> list[Any]:
         shots = []
         for number, point in draft.shots.values():
@@ -104,11 +138,14 @@ class Shooting(Tool[Volley, prompts.Shooting]):
                 shots.append(self.given.options[number])
             elif point:
                 shots.append(self.given.templates[self._aims[number]].answer([point]))
+        if with_dice := self.given.with_dice:
+            shots += [with_dice(self.given.options[n], dice) for n, dice in draft.shares.items()]
         return shots
 
     def draw(self, draft: Volley, sketch: Sketch) -> list[Any]:
         standing, aims = self.standing, self._aims
-        chosen = [aims[number] for number, _ in draft.shots.values()]
+        shots = [*draft.shots.values(), *((number, None) for number in draft.shares)]
+        chosen = [aims[number] for number, _ in shots]
         targets = list(dict.fromkeys(a.target for a in aims if isinstance(a.target, str)))
         firers = list(dict.fromkeys(aim.firer for aim in aims))
         for firer in firers:
@@ -118,8 +155,12 @@ class Shooting(Tool[Volley, prompts.Shooting]):
             if (shape := standing.shape_of(name)) is not None:
                 sketch.mark("caught" if any(a.target == name for a in chosen) else "option", shape)
                 sketch.grip(["target", name], shape, f"Fire at {name}", drags=False)
-        for weapon, (number, point) in draft.shots.items():
-            self._show_shot(sketch, weapon, number, point)
+        for number, point in shots:
+            self._show_shot(sketch, _weapon(aims[number]), number, point)
+        lasts = {_weapon(aim): n for n, aim in enumerate(aims[: len(self.given.options)])}
+        if any(map(self._splits, lasts.values())):
+            sketch.controls.append(group("", [button("Split dice", "split", lit=draft.splitting)]))
+            sketch.hint = "Each press gives a target one more die." * draft.splitting or sketch.hint
         sketch.look_at(standing.places_of([*firers, *targets]), 8)
         sketch.controls += self._controls(draft, many=len(firers) > 1)
         return self._answer(draft)
@@ -158,11 +199,13 @@ class Shooting(Tool[Volley, prompts.Shooting]):
 
     def _controls(self, draft: Volley, many: bool) -> list[Control]:
         rows: dict[str, list[Control]] = {}
-        chosen = {number for number, _ in draft.shots.values()}
+        chosen = {number for number, _ in draft.shots.values()} | draft.shares.keys()
         for number, aim in sorted(enumerate(self._aims), key=lambda each: -(each[1].chance or 0)):
             target = "A point" if self._takes_a_point(number) else aim.target or "Template"
             name = f"{target}, {words(aim.mode)}" if aim.mode else str(target)
             detail = f"{aim.chance:.0%}" if aim.chance else ""
+            if dice := draft.shares.get(number):
+                detail = f"{dice} {'die' if dice == 1 else 'dice'}"
             control = button(name, "aim", str(number), detail=detail, lit=number in chosen)
             rows.setdefault(_weapon(aim), []).append(control)
         titles = {_weapon(a): _weapon(a) if many else a.weapon for a in self._aims}
