@@ -203,6 +203,10 @@ class Scene(ABC):
         caught = self._caught(str(template), outline, radius, model)
         return self._under(title, outline, radius, others, caught)
 
+    @property
+    def template_names(self) -> list[str]:
+        return list(self._templates())
+
     def _template(self, template: Length) -> tuple[str, BaseGeometry, float]:
         known = self._templates()
         if isinstance(template, str) and template in known:

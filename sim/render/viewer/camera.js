@@ -3,7 +3,7 @@
 import { clamp } from "./dom.js";
 
 // Pixels: the room round a whole table, and how far a pointer may slip and still be a tap.
-const MARGIN = 24;
+const MARGIN = 28;
 const SLIP = 5;
 const CLOSEST = 120; // pixels to a centimetre
 const ZOOM_FOR_A_WHEEL_PIXEL = 0.002;
@@ -78,6 +78,24 @@ export class Camera {
       1,
     );
     this.#look((left + right) / 2, (bottom + top) / 2, this.zoom * shrink);
+  }
+
+  /** Fill the view with some bounds, at no more than so many pixels to a centimetre. */
+  frame([left, bottom, right, top], closest) {
+    const scale = Math.min(this.#scaleToFit(right - left, top - bottom, 2 * MARGIN), closest);
+    // As little as may be of the view is off the table.
+    const within = (middle, pixels, length) => {
+      const half = Math.min((pixels / 2 - MARGIN) / scale, length / 2);
+      return clamp(middle, half, length - half);
+    };
+    const x = within((left + right) / 2, this.width, this.#table.width);
+    const y = within((bottom + top) / 2, this.height, this.#table.depth);
+    this.#look(x, y, (this.zoom * scale) / this.scale);
+  }
+
+  /** Show what another camera does. */
+  copy({ centre, zoom }) {
+    this.#look(centre.x, centre.y, zoom);
   }
 
   /** Slide the table by some pixels. */

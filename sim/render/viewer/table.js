@@ -27,7 +27,8 @@ const PAN_KEYS = { w: [0, 1], a: [1, 0], s: [0, -1], d: [-1, 0] };
 export class TableView extends EventTarget {
   element;
   camera;
-  /** A group over all the sprites, in centimetres, for the owner's own drawing. */
+  /** A group over all the sprites, in centimetres, for the owner's own drawing. The style
+   * variable `--pixel` is the centimetres in a pixel. */
   overlay = svg("g");
 
   #film;
@@ -36,6 +37,7 @@ export class TableView extends EventTarget {
   #labels = new Labels();
   #layers = new Map();
   #drawn = new Map();
+  #notes = [];
   #spriteOf = new WeakMap();
 
   /** `film` is anything with a film's `table`, `inks` and `figures`, which may grow later. */
@@ -69,6 +71,16 @@ export class TableView extends EventTarget {
       if (!this.#drawn.has(key)) this.#drawn.set(key, this.#draw(key, sprite));
       moveSprite(this.#drawn.get(key), frameAt(sprite.track, time));
     }
+    this.#placeLabels();
+  }
+
+  /** Find room for the owner's own labels: each is a `label`, or none, `at` a place with a `reach`. */
+  annotate(notes) {
+    this.#notes = notes.map(({ at: [x, y], ...sprite }, n) => ({
+      key: `note/${n}/${sprite.label?.colour}`,
+      sprite: { ...sprite, model: null },
+      frame: { x, y, facing: 270 },
+    }));
     this.#placeLabels();
   }
 
@@ -123,12 +135,13 @@ export class TableView extends EventTarget {
     set(this.#world, { transform: `matrix(${scale} 0 0 ${-scale} ${x} ${y})` });
     const pen = clamp(scale / this.#film.table.scale, FINEST_PEN, BROADEST_PEN);
     this.#world.style.setProperty("--pen", `${pen.toFixed(1)}px`);
+    this.#world.style.setProperty("--pixel", 1 / scale);
     this.#placeLabels();
   }
 
   #placeLabels() {
     const { camera } = this;
-    const subjects = [...this.#drawn.values()]
+    const subjects = [...this.#notes, ...this.#drawn.values()]
       .filter(({ sprite }) => sprite.label || sprite.reach)
       .sort((a, b) => labelRank(a) - labelRank(b))
       .map(({ key, sprite, frame }) => ({
