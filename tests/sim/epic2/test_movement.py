@@ -318,6 +318,7 @@ def test_a_retreat_that_only_a_straight_run_can_make_is_not_excused():
     """The lane is barely wider than the Rhino, which has no room to turn in it."""
     lane = [piece("cliff", 20, y, 90, y + 5, 3) for y in (24.2, 30.8)]
     game = Skirmish([model("rhino", 70, 30, 180)], [model("boyz", 95, 30)], terrain=lane)
+    game.orders()
     game.state.shaken["B1"] = 1
     game.orders(B1="fall-back")
     with game.refuses("must move 25 cm"):
