@@ -37,11 +37,12 @@ def _is_struck(log, target, score, causes):
 def _rake(log, declared, model, gun, shape, attack, score, **how):
     """One roll for each model under a template, friend or foe, and then for each building.
 
-    Cover is as it was when the fire was declared.
+    Cover is as it was when the fire was declared, and those who have since bailed out are spared.
     """
     table, (before, observed) = log.table, declared
     harm = gun.save if gun.points and gun.buildings is None else gun.buildings
     razes, spares = harm is not None and not how.get("high"), [] if gun.points else [model]
+    spares += [each for each in table.poses if each not in before.poses]
     models, pieces = lay(log, shape, buildings=razes, spares=spares, **how)
     causes = {it: aiming.modifiers(before, model, gun, it, observed) for it in (*models, *pieces)}
     for target in models:

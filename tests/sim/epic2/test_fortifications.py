@@ -182,6 +182,13 @@ def test_a_gorgon_leaves_a_gap_in_the_wire():
     assert game.state.poses["B2a"].x == 55
 
 
+def test_a_gorgon_that_turns_back_short_of_the_wire_leaves_it_whole():
+    orders, red = {"B1": "advance"}, [bystander(), works("razor-wire")]
+    game = begun([model("gorgon", 39, 30)], red, orders, troops=FREE)
+    game.move(B1a=[0, 7, 170, 7])  # its nose comes to x = 48, and the wire starts at 48.75
+    assert not game.events("terrain", turn=1)
+
+
 # Minefields, of which the first is from x = 47.5 to 52.5
 
 
