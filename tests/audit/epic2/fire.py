@@ -29,7 +29,8 @@ def segment(log, first):
         fault = f"{event['subject']} fires out of its segment"
         log.require(early <= {first}, "segment", fault)
         # Where nothing comes between the segments, a pass may belong to either.
-        table.volleys.append((event["subject"], first if shots or not first else None))
+        segment = first if shots or not first else None
+        table.volleys.append(((event["subject"], event["side"]), segment))
         own = all(shot.model.detachment == event["subject"] for shot in shots)
         log.require(own and event["side"] == table.owner(event["subject"]), "firer", "not its own")
         if shots and obeys(log, shots[0].model):
@@ -40,19 +41,20 @@ def segment(log, first):
 def check_alternation(log):
     """The side that moved first begins. A side that misses its go has nothing left to fire."""
     table = log.table
-    names, kinds = [name for name, _ in table.volleys], [kind for _, kind in table.volleys]
+    goes, kinds = [go for go, _ in table.volleys], [kind for _, kind in table.volleys]
 
-    def alternates(names):
-        sides = [table.other(table.first), *map(table.owner, names)]
+    def alternates(goes):
+        sides = [table.other(table.first), *(side for _, side in goes)]
         runs = [len(list(run)) for _, run in groupby(sides)]
-        return len(set(names)) == len(names) and set(runs[:-1]) <= {1}
+        return len(set(goes)) == len(goes) and set(runs[:-1]) <= {1}
 
     fair = any(
-        alternates(names[:n]) and alternates(names[n:])
-        for n in range(len(names) + 1)
+        alternates(goes[:n]) and alternates(goes[n:])
+        for n in range(len(goes) + 1)
         if False not in kinds[:n] and True not in kinds[n:]
     )
-    log.require(fair, "alternation", f"the sides do not take turns: {' '.join(names)}")
+    names = " ".join(name for name, _ in goes)
+    log.require(fair, "alternation", f"the sides do not take turns: {names}")
 
 
 class _Shot:
