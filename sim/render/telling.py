@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import groupby, pairwise
 from typing import Any
@@ -103,6 +104,9 @@ class Teller:
     def __init__(self, header: Mapping[str, Any]) -> None:
         self._sides = {side["id"]: side.get("name") for side in header.get("sides", ())}
         self._by_detachment = False
+        self._detachments = {m["id"]: m.get("detachment") for m in header.get("models", ())}
+        self._sizes = Counter(self._detachments.values())
+        self._set_up: set[str] = set()
 
     def side(self, name: str) -> str:
         return self._sides.get(name) or name
@@ -123,8 +127,12 @@ class Teller:
 
     def _made_up(self, event: Event) -> str:
         match event:
+            case {"event": "placed", "model": model, "out_of": str(transport)}:
+                return f"{model} gets out of {transport}."
             case {"event": "placed", "model": model, "pose": [x, y, *_]}:
-                return f"{model} is placed at ({x:.1f}, {y:.1f})."
+                return self._placed(model, f"({x:.1f}, {y:.1f})", event["turn"])
+            case {"event": "rolled-off", "side": side}:
+                return f"{self.side(side)} wins the roll-off."
             case {"event": "ordered", "detachment": detachment, "order": order}:
                 return f"{detachment} is given {words(order)}."
             case {"event": "moved", "model": model, "path": path}:
@@ -145,6 +153,15 @@ class Teller:
                 who = event.get("model") or event.get("detachment") or event.get("side")
                 return f"{words(kind).capitalize()}{f' for {who}' if who else ''}{_roll(event)}."
         return ""
+
+    def _placed(self, model: str, where: str, turn: int) -> str:
+        """A detachment's set-up takes one line."""
+        detachment = self._detachments.get(model)
+        if turn or not detachment or self._sizes[detachment] == 1:
+            return f"{model} is placed at {where}."
+        told = detachment in self._set_up
+        self._set_up.add(detachment)
+        return "" if told else f"{detachment} sets up by {where}."
 
 
 def _roll(event: Event) -> str:

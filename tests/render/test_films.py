@@ -10,7 +10,7 @@ from sim.engine.records import Record
 from sim.render import Film
 from terrain import FileError
 from tests.render.battles import end_of, lines, poses_at, shots, skirmish, sprites_at, stranger
-from tests.render.scenes import armies, event, fired, model, moved, record, removed
+from tests.render.scenes import armies, event, fired, marker, model, moved, record, removed
 
 
 def last_tallies(film, time=float("inf")):
@@ -252,3 +252,38 @@ def test_a_turn_with_no_events_still_has_its_table():
 def test_an_event_that_can_be_neither_drawn_nor_told_is_named():
     with pytest.raises(FileError, match="line 2 of the record: the key 'pose' is missing"):
         Film(record([], [event("template", model="a", outline=[[0, 0]])]))
+
+
+def test_a_march_opens_its_own_move_and_an_aim_its_own_fire():
+    cast = [(model("a", detachment="A"), [9, 9, 0]), (model("b", detachment="B"), [9, 29, 0])]
+    aim = {"battery": ["a"], "weapon": "gun", "aim": [40, 9], "impact": [40, 9]}
+    events = [
+        event("marched", 1, detachment="A", text="A goes."),
+        moved(1, "a", [9, 9, 0], [19, 9, 0]),
+        event("marched", 1, detachment="B", text="B goes."),
+        moved(1, "b", [9, 29, 0], [19, 29, 0]),
+        event("aimed", 1, model="a", **aim, text="a aims."),
+    ]
+    steps = Film.of(record(cast, events))["steps"][2:]
+    told = [(step["title"], [line["text"] for line in step["lines"]]) for step in steps]
+    assert told == [("A moves", ["A goes."]), ("B moves", ["B goes."]), ("A fires", ["a aims."])]
+
+
+def test_a_set_up_with_no_words_takes_a_line_for_each_detachment():
+    cast = [(model(name, detachment="A"), [9, y, 0]) for name, y in (("a", 9), ("b", 19))]
+    left = event("placed", 1, model="b", pose=[9, 12, 0], out_of="a")
+    told = [line["text"] for line in lines(Film.of(record(cast, [left])))]
+    assert told == ["A sets up by (9.0, 9.0).", "b gets out of a."]
+
+
+def test_a_bomb_lies_on_the_table_until_the_step_of_its_burst():
+    burst = {"outline": [[0, 0]], "radius": 3, "pose": [15, 9, 0], "under": [], "text": "Boom."}
+    events = [
+        moved(1, "a", [9, 9, 0], [19, 9, 0]),
+        marker("bomb-1", 15, 9),
+        event("marker-removed", marker="bomb-1"),
+        event("template", model="a", weapon="bombs", **burst),
+    ]
+    *_, move, fire = Film.of(record([(model("a"), [9, 9, 0])], events))["steps"]
+    for step, lies in ((move, [True]), (fire, [False])):
+        assert [bool(c["sprite"]) for c in step["cues"] if c["key"] == "marker/bomb-1"] == lies

@@ -30,7 +30,7 @@ def is_at(frame, projector, x, y, colour):
 
 
 def test_a_record_with_no_words_is_told_all_the_same():
-    assert sim.story(skirmish()).splitlines()[8:] == [
+    assert sim.story(skirmish()).splitlines()[6:] == [
         "",
         "Turn 1",
         "  A is given first fire.",

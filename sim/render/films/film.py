@@ -1,7 +1,7 @@
 """Filming a record, event by event."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import count, takewhile
 
 from sim.engine.clerk import Event
@@ -89,7 +89,7 @@ class Film:
         key = self._stage.gallery.key(painter.key(side))
         return {"id": side, "colour": painter.liveries[side].colour, **key}
 
-    def _film(self, event: Event, entry: schema.Entry | None, later: Iterable[Event]) -> None:
+    def _film(self, event: Event, entry: schema.Entry | None, later: Iterator[Event]) -> None:
         stage = self._stage
         if event["turn"] > stage.tableau.turn:
             self._begin_turn(event["turn"])
@@ -131,12 +131,18 @@ class Film:
         return frames[-1].time
 
     def _take_for(
-        self, event: Event, subjects: set[str], told: bool, later: Iterable[Event]
+        self, event: Event, subjects: set[str], told: bool, later: Iterator[Event]
     ) -> Take:
         """The step that an event belongs to, which may be a new one."""
         take = self._take
+        if event["event"] == "marker-removed":  # a bomb lies there until the step of its burst
+            after: Event = next(later, {})
+            event = after if after.get("event") == "template" else event
         act = pacing.act_of(event, take.act if take else None, later)
-        model = self._stage.reader.cast.get(str(event.get("model")))
+        cast = self._stage.reader.cast
+        model = cast.get(str(event.get("model")))
+        if event["event"] == "marched":
+            model = next((m for m in cast.values() if m.detachment == event["detachment"]), None)
         side = model.side if model and act in _VERBS else None
         actor = model.detachment if model and act in _VERBS else None
         if act is Act.MOVE and side and self._pace.by_side:

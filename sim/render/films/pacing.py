@@ -26,8 +26,8 @@ class Act(Enum):
 
 
 _ACTS = {
-    **dict.fromkeys(("moved", "placed", "embarked"), Act.MOVE),
-    **dict.fromkeys(("fired", "bombarded", "template", "launched", "supported"), Act.FIRE),
+    **dict.fromkeys(("marched", "moved", "placed", "embarked"), Act.MOVE),
+    **dict.fromkeys(("aimed", "fired", "bombarded", "template", "launched", "supported"), Act.FIRE),
     **dict.fromkeys(("assault", "blow", "scaled", "rammed", "overran", "stomped"), Act.FIGHT),
     "ended": Act.END,
 }
@@ -76,7 +76,11 @@ class Pace(NamedTuple):
 def act_of(event: Event, during: Act | None, later: Iterable[Event]) -> Act:
     """What an event is part of. Snap fire, and what is driven over, are part of the move."""
     act = _ACTS.get(event["event"], Act.NEWS)
-    if not event["turn"] and event["event"] != "moved" and act in (Act.MOVE, Act.NEWS):
+    if (
+        not event["turn"]
+        and event["event"] not in ("marched", "moved")
+        and act in (Act.MOVE, Act.NEWS)
+    ):
         return Act.SET_UP
     if during is Act.MOVE and event["event"] == "template":
         # Only what follows a template says whether it is snap fire.

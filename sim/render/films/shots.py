@@ -63,7 +63,7 @@ def shot_in(stage: Stage, event: Event, news: Tableau, numbers: Iterator[int]) -
         ruling = _Ruling.model_validate(event)
     except ValidationError:  # some other game's use of the word, which is still told
         return None
-    ways = ruling.weapon or words(event["event"]), ruling.mode, ruling.snap and "snap fire"
+    ways = words(ruling.weapon or event["event"]), ruling.mode, ruling.snap and "snap fire"
     proof, bounds = _proof(stage, ruling, news)
     return {
         "id": next(numbers),

@@ -18,6 +18,12 @@ export class Story extends EventTarget {
     super();
     this.#film = film;
     this.refresh();
+    // A story cannot scroll until it is on the page, and a new size moves its lines.
+    const resized = () => {
+      if (this.#chosen) this.#chosen.scrollIntoView({ block: "nearest" });
+      else if (this.#current) this.catchUp();
+    };
+    new ResizeObserver(resized).observe(this.element);
   }
 
   /** Write out any steps that the film has gained. */
