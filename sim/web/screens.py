@@ -20,6 +20,14 @@ from sim.web.tools.tool import Tool
 # Those who may look, besides a side. No side's id can be either.
 NOBODY, EVERYBODY = "\0nobody", "\0everybody"
 _RECENT = 4
+_CONTESTS = {
+    "rolled-off": "Roll-off",
+    "rammed": "Ram",
+    "overran": "Overrun",
+    "willed": "Battle of wills",
+    "hauled": "Tug of war",
+    "grabbed": "Grab",
+}
 
 
 class _Copy:
@@ -154,8 +162,8 @@ class Screen:
         still = not any(handle.get("drags") for handle in sketch.handles)
         for name, order in standing.moment.orders.items() if still else ():
             if members := [m for m in standing.detachments[name] if m in standing.poses]:
-                leader = members[0]
-                sketch.tag("order", standing.poses[leader].at, words(order), standing.reach(leader))
+                leader, said = members[0], "no orders" if order == "none" else words(order)
+                sketch.tag("order", standing.poses[leader].at, said, standing.reach(leader))
         return sketch
 
     def _dice(self) -> dict[str, Any]:
@@ -163,11 +171,18 @@ class Screen:
         assert shortage is not None
         said = [told for event in self._known()[-4 * _RECENT :] if (told := teller.tell(event))]
         purpose = {key: words(value) for key, value in shortage.purpose.items()}
-        side = shortage.purpose.get("side")
+        # The side of a roll-off is its winner, which is not known yet.
+        side = None if shortage.rollers else shortage.purpose.get("side")
         who = purpose.get("model") or purpose.get("detachment") or (side and teller.side(side))
         what = purpose.get("weapon") or purpose.get("event") or "the next roll"
         heading = f"{who}: {what}" if who else what.capitalize()
         heading += f" at {purpose['target']}" if "target" in purpose else ""
         needs = f"Needs {purpose['needs']}+" if purpose.get("needs", "").isdecimal() else ""
+        if shortage.rollers:
+            sides = self.sitting.scenario.sides
+            named = [(teller.side(n) if n in sides else n, dice) for n, dice in shortage.rollers]
+            heading = _CONTESTS.get(shortage.purpose.get("event", ""), "Close combat")
+            shares = (f"{n} {'die' if n == 1 else 'dice'} for {name}" for name, n in named)
+            needs = f"First {', then '.join(shares)}"
         counts = {"typed": shortage.typed, "more": shortage.more}
         return {"words": heading, "needs": needs, "so_far": said[-_RECENT:], **counts}

@@ -75,9 +75,11 @@ class Standing:
     def show_arcs(self, sketch: Sketch, model: str, pose: Pose, most: float = np.inf) -> None:
         mounts = self.models[model].get("mounts", ())
         arcs = {(m["bearing"], m["width"], min(m.get("range") or 0, most)) for m in mounts}
+        table = shapely.box(0, 0, self.header["table"]["width"], self.header["table"]["depth"])
         for towards, width, reach in sorted(arcs):
             if reach and width:
-                sketch.mark("arc", wedge((pose.x, pose.y, pose.facing + towards, width), reach))
+                arc = pose.x, pose.y, pose.facing + towards, width
+                sketch.mark("arc", wedge(arc, reach) & table)
 
     def show_chain(self, sketch: Sketch, detachment: str, moved: Mapping[str, Pose | str]) -> None:
         """The shortest links that join a detachment, some of which has moved or gone into things.

@@ -38,14 +38,16 @@ class Shortage(NamedTuple):
     """Those of its dice that are already in."""
     more: int
     """How many more it is likely to take."""
+    rollers: list[tuple[str, int]]
+    """Where both sides roll: who does, in order, and how many dice."""
 
 
 def shortage(play: Callable[[Dice], Battle], typed: Sequence[int], spent: int) -> Shortage:
     """`play` makes one step, for which `typed` is too few. Earlier steps `spent` so many dice."""
     outlooks = []
     for stand_ins in _STAND_INS:
-        events = play(dice := Counted(typed, stand_ins)).events
-        written, rolling = 0, None
+        battle = play(dice := Counted(typed, stand_ins))
+        events, written, rolling = battle.events, 0, None
         for number, event in enumerate(events):
             if written + len(event.get("rolls", ())) > spent + len(typed):
                 events, rolling = events[:number], event
@@ -59,4 +61,24 @@ def shortage(play: Callable[[Dice], Battle], typed: Sequence[int], spent: int) -
     secret = any("seen_by" in event for event, _ in outlooks)
     purpose = {} if secret else {key: first[key] for key in sure if first.get(key) is not None}
     done = list(typed[max(written - spent, 0) :])
-    return Shortage(events, purpose, done, min(more for _, more in outlooks))
+    contests = (rollers_in(event, battle.scenario.sides) for event, _ in outlooks if not secret)
+    rollers = next(filter(None, contests), [])
+    return Shortage(events, purpose, done, min(more for _, more in outlooks), rollers)
+
+
+def rollers_in(event: Event, sides: Sequence[str]) -> list[tuple[str, int]]:
+    """Who throws an event's dice, if it is a contest. A re-roll by one of them is not."""
+    match event:
+        case {"event": "rolled-off"}:
+            return [(side, 1) for side in sides]
+        case {"models": [one, other], "scores": [_, _]}:
+            names = [" and ".join(one), " and ".join(other)]
+        case {"model": one, "target": other} if "scores" in event or event["event"] == "grabbed":
+            names = [one, other]
+        case {"event": "clashed", "model": loser, "scores": [first, second]}:
+            names = [loser, "its opponent"][:: 1 if first < second else -1] * (first != second)
+        case _:
+            return []
+    dice = event["dice"]
+    counts = [len(dice) // 2] * 2 if isinstance(dice[0], int) else list(map(len, dice))
+    return list(zip(names, counts, strict=False)) if sum(counts) == len(event["rolls"]) else []

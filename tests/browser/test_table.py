@@ -115,6 +115,9 @@ def test_a_table_is_laid_out_saved_and_measured(visit, address):
     page.mouse.up()
     press(page, "Template")
     expect(page.locator(".mark.caught")).to_have_count(1)
+    press(page, "Shot")
+    page.get_by_label("Start from").select_option(label="epic2/scene")
+    expect(page.locator(".drawing .culprit")).to_be_visible()
 
 
 def test_a_turn_is_played_by_hand_with_real_dice_across_a_restart(visit, tmp_path):
@@ -145,6 +148,7 @@ def test_a_turn_is_played_by_hand_with_real_dice_across_a_restart(visit, tmp_pat
     with serving(tmp_path, int(address.split(":")[2].strip("/"))):
         page.reload()
         expect(page.locator('.tray [aria-label="5"]')).to_be_visible()
+        expect(page.locator(".story .now")).to_be_in_viewport()
         page.keyboard.press("Backspace")
         expect(page.locator(".tray svg")).to_have_count(0)
         page.keyboard.type("11")

@@ -5,7 +5,12 @@ import json
 
 from fastapi.testclient import TestClient
 
+from sim.library import commander
 from sim.web.app import make_app
+from sim.web.replies import reply
+from sim.web.sketches import Gesture
+from sim.web.standing import Standing
+from sim.web.tools import tool_for
 
 # Two Land Raiders (16 cm on advance orders) face one, 40 cm off. A block stands east of them.
 TANKS = """
@@ -140,3 +145,29 @@ def try_each_topic(player, until):
             player.do("hand-over")
         topics.add(topic)
     return topics
+
+
+def try_the_tool(battle):
+    """Answer a battle's decision by Suggest and from its menu. Returns the question."""
+    decision, view = battle.decision, battle.view(battle.decision.side)
+    prompt = battle.scenario.game.prompt(decision, view)
+    tool = tool_for(decision, prompt, Standing(battle.record.seen_by(decision.side)))
+    advice = commander("tactician", battle.scenario, decision.side, 1).decide(decision, view)
+
+    def sketch(draft, **gesture):
+        drawn = tool.sketch(draft, Gesture(**gesture), lambda: decision.checked(advice))
+        return json.loads(reply(vars(drawn)).body)
+
+    first = sketch(None)
+    advised = sketch(first["draft"], do="press", on=["advice"])
+    if first["submit"]:
+        ready = [sketch(first["draft"], do="press", on=["menu", n]) for n in list(tool.menu)[:3]]
+        answers = [each["submit"]["answer"] for each in (advised, *ready)]
+        for x, y, _ in list(tool.standing.poses.values())[:3]:
+            sketch(first["draft"], do="tap", at=(x, y))
+    else:
+        answers = [each["answer"] for each in controls_in(advised) if each.get("advised")]
+    assert answers
+    for answer in answers:
+        decision.checked(answer)
+    return prompt.question

@@ -184,3 +184,21 @@ def test_a_card_of_several_detachments_is_put_down_whole(client, tmp_path):
     # Two command stands, a commissar and three platoons of ten.
     assert len(places) == 33
     assert sim.load(saved(bench, tmp_path)).forces.detachments["I1"].poses[0] == tuple(places[0])
+
+
+def test_a_shot_is_shown_from_the_side_and_follows_a_drag(client):
+    """A wall hides the legs of B, and all of C, from A to their west."""
+
+    def side_view():
+        return next(each for each in controls_in(bench.sketch) if each["type"] == "drawing")
+
+    bench = Bench(client, "measure", built_in="epic2/scene")
+    styles = {mark["style"] for mark in side_view()["marks"]}
+    assert {"culprit", "shown", "masked", "free"} <= styles
+    assert [tag["text"] for tag in side_view()["tags"]] == ["A: 0.8 cm tall", "B: 8 cm tall"]
+    bench.drag("model", "B", by=(-26, 0), done=False)
+    assert side_view()["words"] == "From the side: all 8 cm of B shows."
+    bench.gesture("press", "ruler", "target", value="C")
+    assert {"masked", "stopped"} <= {mark["style"] for mark in side_view()["marks"]}
+    bench.gesture("press", "swap")
+    assert side_view()["tags"][0]["text"] == "A: 0.8 cm tall"

@@ -183,7 +183,8 @@ def test_a_whole_battle_can_be_entered_with_real_dice(client):
         typed_dice=True,
         seats=[None, "tactician"],
     )
-    assert player.state["dice"]["words"] == "Rolled off"
+    assert player.state["dice"]["words"] == "Roll-off"
+    assert player.state["dice"]["needs"] == "First 1 die for blue, then 1 die for red"
     typed, dice = [], sim.SeededDice(4)
     while "result" not in player.state:
         if "dice" in player.state:

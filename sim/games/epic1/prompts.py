@@ -112,7 +112,7 @@ def _words(decision: Decision, view: State, option: Any) -> str | None:
             at = target if isinstance(target, str) else "({:.1f}, {:.1f})".format(*target)
             return f"At {at}" + (f", guided by {guide}" if guide else "")
         case "enlist" | "vanguard", str(name):
-            return f"{name}, {decision.facts['prices'][name]} points"
+            return f"{name} ({decision.facts['prices'][name]} points)"
         case "first-player", str(side):
             return view.scenario.name_of(side)
     return None

@@ -18,6 +18,7 @@ from sim.engine.prompts import Laid
 from sim.engine.rulings import Verdict, xy
 from sim.render.outlines import wedge
 from sim.web.bench.layouts import Layout
+from sim.web.bench.side_views import side_view
 from sim.web.errors import RequestError
 from sim.web.replies import is_mistake
 from sim.web.sketches import Gesture, Sketch, Spot, button, entry, facts, group
@@ -156,6 +157,8 @@ def _show_shot(sketch: Sketch, ruler: Ruler, layout: Layout, shot: ShotMeasureme
     sketch.controls.append(facts(shot.title, [apart, *kill]))
     ranked = sorted(shot.weapons, key=lambda each: -list(Verdict).index(each.ruling.verdict))
     drawn = next((each for each in ranked if each.name == ruler.weapon), next(iter(ranked), None))
+    if drawn and drawn.profile:
+        sketch.controls.append(side_view(drawn.profile))
     for weapon in shot.weapons:
         rows = [row for line in weapon.lines()[1:] for row in _ROW.findall(line)]
         style = _STYLES.get(weapon.ruling.verdict, "bad")

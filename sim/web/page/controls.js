@@ -1,6 +1,6 @@
 // Buttons, fields and cards: the page's own, and those that the server lists for a tool.
 
-import { html, set } from "../viewer/dom.js";
+import { html, set, svg } from "../viewer/dom.js";
 import { uploadOf } from "./api.js";
 
 export function button(words, action, attributes = {}) {
@@ -95,6 +95,17 @@ const DRAWERS = {
       ? pressable(html("button", { class: "heading" }, ...parts), control, press)
       : html("h3", { class: "heading" }, ...parts);
     return html("section", { class: "ruling" }, heading, html("dl", {}, ...rows.map(row)));
+  },
+
+  drawing({ words, detail, size, marks, tags }) {
+    const picture = svg(
+      "svg",
+      { viewBox: `0 0 ${size.join(" ")}`, role: "img", "aria-label": words },
+      ...marks.map(({ style, d }) => svg("path", { class: style, d })),
+      ...tags.map(({ style, at: [x, y], text }) => svg("text", { class: style, x, y }, text)),
+    );
+    const caption = html("figcaption", {}, words, html("small", {}, detail));
+    return html("figure", { class: "drawing" }, picture, caption);
   },
 
   group({ words, controls, style }, press) {

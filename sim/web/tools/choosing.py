@@ -23,6 +23,10 @@ class Choosing(Tool[Choice, None]):
         menu = self.decision.menu
         return Choice(advised=menu.index(answer) if answer in menu else None)
 
+    def _adopted(self, answer: Any) -> Choice:
+        """Declining is a button like any other."""
+        return self.drafted(answer)
+
     def change(self, draft: Choice, gesture: Gesture) -> None:
         pass
 

@@ -10,6 +10,9 @@ from sim.web.sketches import Gesture, Sketch, Spot, button, group
 from sim.web.standing import Standing, told
 from sim.web.tools.tool import Draft, Tool
 
+# Centimetres of table to show round where the points may go.
+_ROUND_ABOUT = 20.0
+
 
 class Points(Draft):
     points: list[Spot] = []
@@ -50,7 +53,9 @@ class Pointing(Tool[Points, prompts.Pointing]):
         given, standing, subject = self.given, self.standing, self.decision.subject
         sketch.mark("area", given.area)
         self.light(sketch, subject)
-        if subject in standing.poses:
+        if given.area:
+            sketch.look_at([given.area.bounds[:2], given.area.bounds[2:]], _ROUND_ABOUT)
+        elif subject in standing.poses:
             standing.show_arcs(sketch, str(subject), standing.poses[str(subject)])
         if not draft.points:
             return None
