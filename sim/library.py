@@ -62,7 +62,9 @@ def game_of(data: Mapping[str, Any], source: Path) -> Game:
             f" {data['version']!r}: upgrade Hulldown, or correct the number"
         )
     if data["game"] not in game_names():
-        raise FileError(f"{source}: game: {unknown('game', str(data['game']), game_names())}")
+        # The games' names are too much alike to guess which one was meant.
+        choices = ", ".join(game_names())
+        raise FileError(f"{source}: game: unknown game {data['game']!r}: choose from {choices}")
     return game_named(data["game"])
 
 

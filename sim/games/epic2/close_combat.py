@@ -69,7 +69,8 @@ def fight(state: State, clerk: Clerk, one: Unit, other: Unit) -> Asking[None]:
 
     for n, (unit, _) in enumerate(pairs):
         if melee.has(state, unit, "re-roll") and scores()[n] <= scores()[1 - n]:
-            state.tell(clerk, "clashed", model=unit.id, dice=list(rolled), scores=scores())
+            told = {"models": [[one.id], [other.id]], "dice": list(rolled), "scores": scores()}
+            state.tell(clerk, "clashed", model=unit.id, **told)
             if (
                 yield from one_of(
                     state.side_of(unit), "re-roll", unit.id, (None, "re-roll"), "Power Fist"

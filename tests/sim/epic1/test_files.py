@@ -125,7 +125,7 @@ def test_a_file_may_have_its_own_table_cards_and_forces(path):
         (TOP, f"{TOP}\noptions.model_block = true", "options: unknown key 'model_block': did you"),
         (TOP, f"{TOP}\nturn_limit = 0", "turn_limit: should be greater than or equal to 1, not 0"),
         (TOP, f"{TOP}\ntemplates = 3", "templates: should be a table of keys"),
-        (TOP, 'game = "epic"', "game: unknown game 'epic': did you mean 'epic1'?"),
+        (TOP, 'game = "epic"', "game: unknown game 'epic': choose from epic1, epic2"),
         (TOP, "", "the key 'game' is missing: add game = \"epic1\""),
         ("version = 1", "version = 2", "version: this release reads version 1, not 2: upgrade"),
         ('"4ft"', '"4 feat"', "table.width: "),
