@@ -75,8 +75,6 @@ def rollers_in(event: Event, sides: Sequence[str]) -> list[tuple[str, int]]:
             names = [" and ".join(one), " and ".join(other)]
         case {"model": one, "target": other} if "scores" in event or event["event"] == "grabbed":
             names = [one, other]
-        case {"event": "clashed", "model": loser, "scores": [first, second]}:
-            names = [loser, "its opponent"][:: 1 if first < second else -1] * (first != second)
         case _:
             return []
     dice = event["dice"]

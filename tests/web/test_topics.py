@@ -59,11 +59,6 @@ def test_the_players_put_down_their_own_scenery():
         ({"models": [["a"], ["c"]], "dice": [[1, 2], [3, 4, 5]]}, 5, [("a", 2), ("c", 3)]),
         ({"models": [["a"], ["c"]], "dice": [[1, 2], [3, 4]]}, 2, []),  # one rolls again
         ({"model": "a", "target": "c", "dice": [1, 2]}, 2, [("a", 1), ("c", 1)]),
-        (
-            {"event": "clashed", "model": "c", "dice": [[6], [1]]},
-            2,
-            [("its opponent", 1), ("c", 1)],
-        ),
     ],
 )
 def test_a_contest_says_whose_dice_come_first(event, rolls, rollers):

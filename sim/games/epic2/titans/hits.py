@@ -25,8 +25,9 @@ def is_shielded(state: State, clerk: Clerk, titan: Unit, attack: Attack) -> bool
         return False
     if titan.troop.gargant:
         through = (die := clerk.roll()) == 6
-        told = {"text": f"A hit slips through the power fields of {titan}."} if through else {}
-        state.tell(clerk, "flickered", model=titan.id, dice=[die], through=through, **told)
+        how = "slips through" if through else "is stopped by"
+        text = f"A hit {how} the power fields of {titan} ({die})."
+        state.tell(clerk, "flickered", model=titan.id, dice=[die], through=through, text=text)
         if through:
             return False
     elif state.forces.data.options.shields_need_modifier and attack.save >= 0:
