@@ -65,7 +65,7 @@ def clear_path(state: State, clerk: Clerk, unit: Unit, path: Path) -> None:
     if len(points) < 2:
         return
     width = max(_GAP, (unit.troop.figures.width or 2 * unit.troop.radius) + 0.2)
-    lane = shapely.LineString(points).buffer(width / 2, cap_style="square", join_style="bevel")
+    lane = shapely.LineString(points).buffer(width / 2, quad_segs=2, cap_style="square")
     for piece in [*state.ground.wire, *(each for each, _ in state.ground.minefields)]:
         if (piece.outline & lane).area > 1e-6:
             parts = [each for each in shapely.get_parts(piece.outline - lane) if each.area > 0.01]
