@@ -252,3 +252,16 @@ def test_a_gorgon_that_survives_leaves_a_gap_in_the_mines(dice, attacks):
     game.move(B1a=[0, 15], dice=dice)
     game.walk(B2a=[(55, 30)], dice=[1] * attacks)
     assert len(game.events("mined", model="B2a")) == attacks
+
+
+@pytest.mark.parametrize("friend", [(20, 60), (44, 30)])
+def test_a_titan_that_a_mine_lames_stops_there_but_never_on_a_friend(friend):
+    game = mined([model("reaver", 38, 30), stand(*friend)])
+    game.move(B1a=[0, 20], dice=[4])
+    game.answer((4, 1, "legs"), dice=[3, 3, 1, 1])  # on target, no save, and it limps
+    at = game.state.poses["B1a"].at
+    if friend == (20, 60):
+        assert at == pytest.approx(47.5 - 3 + 30j)
+    else:  # a base of radius 3 must clear a stand that is 2 cm square
+        assert 4 <= abs(at - complex(*friend)) < 5
+        assert game.last("placed", model="B1a")["short"]
