@@ -1,0 +1,89 @@
+"""The built-in figures, with a file's own laid over them and checked against each other."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from sim.engine.catalogues import completed
+from sim.games.wh40k.effects.schema import Effect, Rule
+from sim.games.wh40k.schema import RulesSchema
+from terrain import Feature, FileError, Table, TableError
+from terrain.files import read_toml
+from terrain.validation import unknown, validated
+
+_DATA = Path(__file__).parent / "data"
+RULES = ("abilities", "stratagems", "enhancements", "detachments")
+SECTIONS = ("weapons", "profiles", "datasheets", "grounds", "modes", *RULES)
+_USUAL_TABLE = {"width": "60in", "depth": "44in"}
+
+
+@cache
+def built_in() -> dict[str, Any]:
+    given: dict[str, dict[str, Any]] = {}
+    for path in sorted(set(_DATA.glob("*.toml")) - {_DATA / "scene.toml"}):
+        for section, entries in read_toml(path).items():
+            given.setdefault(section, {}).update(entries)
+    return completed(given, {}, SECTIONS, _DATA)
+
+
+@cache
+def checked() -> RulesSchema:
+    """The built-in sections as a schema's objects, which pydantic need not read again."""
+    return validated(RulesSchema, {"version": 1, "game": "wh40k", "table": {}} | built_in(), _DATA)
+
+
+def with_built_ins(data: Mapping[str, Any], source: object) -> dict[str, Any]:
+    table = data.get("table", {})
+    if isinstance(table, dict) and "map" not in table:
+        table = _USUAL_TABLE | table
+    own = [section for section in SECTIONS if section in data]
+    given = {section: getattr(checked(), section) for section in SECTIONS}
+    return given | completed({**data, "table": table}, built_in(), own, source)
+
+
+def table_of(data: RulesSchema, source: Path) -> tuple[Table, list[Feature]]:
+    """The fixed table, and the pieces that its layout puts down."""
+    if data.table.layout == "players" or (data.table.layout and not data.table.pieces):
+        raise FileError(f'{source}: table.layout: is "scatter" or "symmetric", with its \'pieces\'')
+    try:
+        fixed, loose = data.table.fixed(source.parent), data.table.loose([])
+        data.table.laid_out(fixed, loose, 0)
+    except TableError as error:
+        raise FileError(f"{source}: table: {error}") from None
+    for piece in (*fixed.features, *loose):
+        if piece.kind not in data.grounds:
+            fault = unknown("kind", piece.kind, data.grounds)
+            raise FileError(f"{source}: table: {piece.id}: {fault} Or describe it under [grounds].")
+    return fixed, loose
+
+
+def faults_in_figures(data: RulesSchema) -> Iterator[str]:
+    """Names that one entry uses and no other defines."""
+    for place, what, names, known in _references(data):
+        yield from (f"{place}: {unknown(what, name, known)}" for name in names if name not in known)
+
+
+def _references(data: RulesSchema) -> Iterator[tuple[str, str, Any, Any]]:
+    for name, profile in data.profiles.items():
+        yield f"profiles.{name}.weapons", "weapon", profile.weapons, data.weapons
+    for name, sheet in data.datasheets.items():
+        yield f"datasheets.{name}.models", "profile", sheet.models, data.profiles
+        yield f"datasheets.{name}.abilities", "ability", sheet.abilities, data.abilities
+        yield f"datasheets.{name}.leads", "datasheet", sheet.leads, data.datasheets
+    for name, detachment in data.detachments.items():
+        yield f"detachments.{name}.stratagems", "stratagem", detachment.stratagems, data.stratagems
+    for section in RULES:
+        for name, rule in getattr(data, section).items():
+            yield f"{section}.{name}", "mode", modes_of(rule), data.modes
+    groups = {name.partition("/")[0] for name in data.stratagems if "/" in name}
+    yield "options.stratagems", "group", data.options.stratagems, sorted(groups)
+
+
+def modes_of(rule: Rule) -> list[str]:
+    """Those that a rule can switch on."""
+    parts = [part for clause in rule.clauses for part in (clause, *clause.choose.values())]
+    waiting: list[Effect] = [effect for part in parts for effect in part.effects]
+    for effect in waiting:
+        waiting += [*effect.then, *effect.otherwise]
+    return [effect.mode for effect in waiting if effect.mode]

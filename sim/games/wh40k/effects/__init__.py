@@ -1,0 +1,1 @@
+"""Stratagems, detachment rules, enhancements and abilities: data over ten primitives."""

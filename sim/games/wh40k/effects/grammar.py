@@ -1,0 +1,76 @@
+"""How conditions are written: "not other is monster, vehicle or within 6"."""
+
+from functools import cache
+from typing import NamedTuple
+
+from terrain.validation import unknown
+
+_PLAIN = (
+    *("ranged", "melee", "mortal", "closest", "focused", "plunging"),
+    *("on table", "in reserves", "engaged", "engaged with other", "bearer engaged with other"),
+    *("below strength", "below half", "shocked", "leading", "attached", "empty"),
+    *("on objective", "on own objective", "model on own objective", "character on far objective"),
+    *("targeted", "was hit", "lost models", "other was hit", "other lost models"),
+    *("victim is bearer", "rolled for bearer", "bearer lives", "victim below half"),
+    *("can shoot", "can charge", "can fight", "can arrive", "can embark", "can lead"),
+)
+_WITH_INCHES = (
+    "within",
+    "attack within",
+    "bearer within",
+    "wholly within",
+    "clear of",
+    "can throw",
+)
+_WITH_WORDS = (
+    *("is", "model is", "victim is", "killer is", "weapon has", "did", "cause", "roll", "move"),
+    *("mode", "army", "chosen", "marked", "near"),
+)
+NAMES = sorted((*_PLAIN, *_WITH_INCHES, *_WITH_WORDS), key=len, reverse=True)
+_PREFIXES = ("not", "some", "other")
+
+
+class Term(NamedTuple):
+    """One test. Of several `words`, any will do."""
+
+    name: str
+    words: tuple[str, ...]
+    inches: float
+    negated: bool
+    some: bool
+    """It is asked of each of the army's units, and one will do."""
+    other: bool
+    """It is asked of the other unit."""
+
+
+@cache
+def terms_of(condition: str) -> tuple[Term, ...]:
+    """The alternatives of a condition.
+
+    >>> [(t.name, t.words, t.negated) for t in terms_of("not other is fly, beast or shocked")]
+    [('is', ('fly', 'beast'), True), ('shocked', (), False)]
+    """
+    return tuple(map(_term, " ".join(condition.lower().split()).split(" or ")))
+
+
+def _term(text: str) -> Term:
+    flags = []
+    for prefix in _PREFIXES:
+        flags.append(text not in _PLAIN and text.startswith(f"{prefix} "))
+        text = text.removeprefix(f"{prefix} ") if flags[-1] else text
+    name = next((each for each in NAMES if f"{text} ".startswith(f"{each} ")), None)
+    if name is None:
+        raise ValueError(unknown("condition", text, NAMES))
+    rest = text[len(name) :].strip()
+    if bool(rest) == (name in _PLAIN):
+        raise ValueError(f"{name!r} must be followed by {'nothing' if rest else 'what it asks of'}")
+    if name in _WITH_INCHES:
+        if not rest.replace(".", "", 1).isdecimal():
+            raise ValueError(f"{name!r} must be followed by a number of inches, not {rest!r}")
+        return Term(name, (), float(rest), *flags)
+    return Term(name, tuple(word.strip() for word in rest.split(",") if rest), 0, *flags)
+
+
+def checked_condition(condition: str) -> str:
+    terms_of(condition)
+    return condition

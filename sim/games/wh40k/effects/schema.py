@@ -1,0 +1,214 @@
+"""The one record shape of every stratagem, detachment rule, enhancement and ability."""
+
+from functools import cached_property
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import AfterValidator, Field, model_validator
+
+from sim.games.wh40k.effects.grammar import checked_condition
+from sim.games.wh40k.figures import Entry, Inches, Keyword, Points, Score, Small
+from sim.games.wh40k.throws import Random
+from sim.games.wh40k.traits import trait
+from terrain.validation import Name, Schema, unknown
+
+Conditions = Annotated[
+    list[Annotated[Name, AfterValidator(checked_condition)]], Field(max_length=20)
+]
+"""All must hold."""
+Span = Literal["phase", "turn", "round", "command", "battle"]
+"""`command` lasts until the start of its side's next Command phase."""
+Trigger = Literal[
+    *("battle-start", "phase-start", "commanding", "phase-end", "turn-end"),
+    *("falling-back", "moving", "moved", "arrived", "charge-declared", "charged"),
+    *("selected", "aimed", "attacked", "consolidating", "consolidated", "fought"),
+    *("rolled", "paying", "testing", "failed", "mortal-wound", "hurt", "slain", "destroyed"),
+]
+Stat = Literal[
+    *("attacks", "skill", "strength", "ap", "damage"),
+    *("move", "save", "leadership", "oc", "consolidation", "cost"),
+]
+Roll = Literal[
+    *("hit", "wound", "save", "damage", "attacks", "advance", "charge"),
+    *("battle-shock", "desperate-escape", "hazardous", "reanimation", "any"),
+]
+Permit = Literal[
+    *("shoot after advancing", "shoot after falling back"),
+    *("charge after advancing", "charge after falling back"),
+    *("unload after advancing", "hold while shocked", "stay still"),
+]
+Act = Literal[
+    *("move", "fall-back", "shoot", "charge", "fight-next", "last-blow", "last-shot"),
+    *("embark", "withdraw", "arrive", "lend"),
+]
+Who = Literal["unit", "bearer", "others", "other", "enemies", "army", "objective", "point", "line"]
+
+PRIMITIVES = ("stat", "roll", "grant", "permit", "act", "harm", "test", "mode", "mark", "revive")
+_PHASES = ("command", "movement", "shooting", "charge", "fight")
+_Change = Annotated[float, Field(ge=-100, le=100)]
+
+
+def _trigger(text: str) -> str:
+    if text.removeprefix("enemy ") not in get_args(Trigger):
+        raise ValueError(unknown("trigger", text, get_args(Trigger)))
+    return text
+
+
+def _phase(text: str) -> str:
+    if text.removeprefix("your ").removeprefix("enemy ") not in _PHASES:
+        raise ValueError(unknown("phase", text, _PHASES))
+    return text
+
+
+def _granted(text: str) -> str:
+    if not text.startswith("keyword "):
+        trait(text)
+    return text
+
+
+class Effect(Schema):
+    """One primitive; or a D6 that must score `on`, with what `then` or `otherwise` follows."""
+
+    stat: Stat | None = None
+    roll: Roll | None = None
+    grant: Annotated[Keyword, AfterValidator(_granted)] | None = None
+    permit: Permit | None = None
+    act: Act | None = None
+    harm: Literal["mortal wounds", "models"] | None = None
+    test: Literal["battle-shock", "shocked", "steady", "desperate-escape"] | None = None
+    mode: Name | None = None
+    mark: Name | None = None
+    revive: Literal["bearer", "wounds"] | None = None
+
+    on: Score | None = None
+    plus: Conditions = []
+    """Conditions that together add 1 to the die."""
+    then: list["Effect"] = []
+    otherwise: list["Effect"] = []
+
+    only: Conditions = []
+    who: Who = "unit"
+    where: Conditions = []
+    """Which `enemies` it is for, each taken as the other unit."""
+    incoming: bool = False
+    """It changes attacks against the unit, and not its own."""
+    until: Span | None = None
+
+    set: _Change | None = None
+    multiply: Annotated[float, Field(gt=0, le=10)] | None = None
+    add: _Change = 0
+    reroll: Literal["ones", "any"] | None = None
+    critical: Score | None = None
+    needs: Score | None = None
+    """An unmodified score: the only one that hits, or that each die of a `pool` needs."""
+    fix: Literal[6] | None = None
+    ignore: bool = False
+    """Modifiers that would make things worse do not count."""
+    amount: Random = "1"
+    pool: Small | Literal["toughness"] | None = None
+    most: Small | None = None
+    inches: Inches | None = None
+    closer: Literal["other", "other or psyker"] | None = None
+    instead: bool = False
+    """A unit's mode takes the place of its army's modes of the same family."""
+
+    @model_validator(mode="after")
+    def _does_one_thing(self) -> Self:
+        if sum(getattr(self, key) is not None for key in (*PRIMITIVES, "on")) != 1:
+            raise ValueError(f"give one of {', '.join(PRIMITIVES)}, or 'on'")
+        return self
+
+    @cached_property
+    def key(self) -> str:
+        """What a lasting effect is looked up by; empty for one that acts at once."""
+        return next((key for key in PRIMITIVES[:4] if getattr(self, key)), "")
+
+
+Effects = Annotated[list[Effect], Field(max_length=40)]
+
+
+class Choice(Schema):
+    """Some effects, and the other unit that the player must `pick` for them, if any."""
+
+    only: Conditions = []
+    pick: Literal["enemy", "friend"] | None = None
+    where: Conditions = []
+    effects: Effects = []
+
+
+class Clause(Choice):
+    """With no trigger its effects are always on."""
+
+    when: list[Annotated[Name, AfterValidator(_trigger)]] = []
+    phases: list[Annotated[Name, AfterValidator(_phase)]] = []
+    optional: bool = False
+    army: bool = False
+    """It is used by the army as a whole, and not by each unit."""
+    anywhere: bool = False
+    """Its unit need not be on the table, or alive."""
+    once: Span | None = None
+    each_unit: bool = False
+    """Whether `once` counts for each unit apart."""
+    until: Span = "phase"
+    choose: dict[Name, Choice] = {}
+
+    @model_validator(mode="after")
+    def _has_a_moment(self) -> Self:
+        if not self.when and (self.choose or self.pick or not all(e.key for e in self.effects)):
+            raise ValueError(
+                "give a trigger as 'when': only stat, roll, grant and permit need none"
+            )
+        return self
+
+
+class Rule(Clause, Entry):
+    """An ability. It may `also` have further clauses, which often read what the first has marked."""
+
+    also: Annotated[list[Clause], Field(max_length=20)] = []
+    inert: Name | None = None
+    """Why it can have no effect."""
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        return [] if self.inert else [self, *self.also]
+
+
+class Stratagem(Rule):
+    cost: Small = 1
+    shocked: bool = False
+    """Whether it may be used on a Battle-shocked unit."""
+
+    @model_validator(mode="after")
+    def _has_a_trigger(self) -> Self:
+        if not (self.when or self.inert):
+            raise ValueError("a stratagem needs a trigger as 'when'")
+        return self
+
+
+class Enhancement(Rule):
+    points: Points
+    needs: list[Keyword] = []
+
+
+class Detachment(Rule):
+    """Its stratagems and enhancements are those whose ids begin with its own and a slash."""
+
+    rule: Name | None = None
+    keyword: Keyword | None = None
+    """What a unit needs, to gain from its rule and its stratagems."""
+    chapter: Keyword | None = None
+    stratagems: list[Name] = []
+    """Those that it shares with other detachments."""
+
+
+class Mode(Entry):
+    """A named bundle of lasting effects: a doctrine, a vow or a saga."""
+
+    family: Name | None = None
+    keyword: Keyword | None = None
+    effects: Effects
+
+    @model_validator(mode="after")
+    def _lasts(self) -> Self:
+        if not all(effect.key for effect in self.effects):
+            raise ValueError("a mode has only stat, roll, grant and permit")
+        return self

@@ -1,0 +1,19 @@
+"""What this game registers."""
+
+from typing import Any
+
+from sim.engine.protocols import Game
+from sim.games.wh40k.loading import load_scenario
+
+_LATER: Any = None
+
+GAME: Game = Game(
+    name="wh40k",
+    revision=1,
+    load=lambda data, name, source: load_scenario(GAME, data, name, source),
+    commanders={},
+    guess=lambda view, side, rng: view.copy(),
+    staff=_LATER,
+    load_scene=_LATER,
+    scene_at=_LATER,
+)

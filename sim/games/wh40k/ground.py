@@ -1,0 +1,22 @@
+"""The terrain as the rules sort it."""
+
+import math
+from collections.abc import Mapping
+
+from sim.games.wh40k.figures import Category, GroundSchema
+from sim.games.wh40k.terms import INCH
+from terrain import Feature, Table
+
+
+class Ground:
+    """A table, with the category of each of its pieces in order. It never changes."""
+
+    def __init__(self, table: Table, kinds: Mapping[str, GroundSchema]) -> None:
+        self.table, self._kinds = table, kinds
+        self.pieces = table.features
+        self.categories: list[Category] = [kinds[piece.kind].category for piece in self.pieces]
+
+    def floors(self, piece: Feature) -> list[float]:
+        """The heights of a ruin's floors, from the ground up. The top of its walls is not one."""
+        storey = self._kinds[piece.kind].storey * INCH
+        return [n * storey for n in range(max(math.ceil(piece.height / storey - 1e-6), 1))]

@@ -1,0 +1,1 @@
+"""Numba kernels for this game's measurement, sight and movement."""

@@ -1,0 +1,89 @@
+"""What a scenario file may hold."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from sim.games.wh40k.effects.schema import Detachment, Enhancement, Mode, Rule, Stratagem
+from sim.games.wh40k.figures import (
+    Count,
+    DatasheetSchema,
+    GroundSchema,
+    Inches,
+    Points,
+    ProfileSchema,
+    Small,
+    WeaponSchema,
+)
+from terrain.schema import TableSchema
+from terrain.validation import Coordinate, Degrees, Name, Schema, Spot
+
+
+class Options(Schema):
+    stratagems: list[Name] = ["core"]
+    """The groups that both sides have, beside their detachments' own."""
+    screens: Literal["all", "large"] = "all"
+    """The models that block sight: all of them, or only Monsters and Vehicles."""
+    free_choice: bool = False
+    """Whether an army may ignore the limits on datasheets, enhancements and Chapters."""
+
+
+class UnitSchema(Schema):
+    """One unit of an army. What it leaves unsaid, its player declares before the battle."""
+
+    datasheet: Name
+    id: Name | None = None
+    name: Name | None = None
+    models: Annotated[dict[Name, Count], Field(min_length=1)] | None = None
+    points: Points | None = None
+    enhancement: Name | None = None
+    leads: Name | Literal[False] | None = None
+    aboard: Name | Literal[False] | None = None
+    reserves: bool | None = None
+    at: (
+        list[tuple[Coordinate, Coordinate, Degrees] | tuple[Coordinate, Coordinate, Degrees, Small]]
+        | None
+    ) = None
+    """A pose for each model, and after it the floor of a ruin if it is upstairs."""
+
+
+class SideSchema(Schema):
+    name: Name | None = None
+    edge: Literal["south", "north", "west", "east"] | None = None
+    detachment: Name | None = None
+    command_points: Small = 0
+    unsupported: list[Name] = []
+    """Rules of the army as a whole that do nothing here."""
+    units: Annotated[list[UnitSchema], Field(min_length=1, max_length=200)]
+
+
+class RulesSchema(Schema):
+    """What a scenario and a scene both hold."""
+
+    version: Literal[1]
+    game: Literal["wh40k"]
+    title: Name | None = None
+    about: Annotated[str, Field(max_length=5000)] = ""
+    options: Options = Options()
+    table: TableSchema
+    weapons: dict[Name, WeaponSchema] = {}
+    profiles: dict[Name, ProfileSchema] = {}
+    datasheets: dict[Name, DatasheetSchema] = {}
+    grounds: dict[Name, GroundSchema] = {}
+    abilities: dict[Name, Rule] = {}
+    modes: dict[Name, Mode] = {}
+    stratagems: dict[Name, Stratagem] = {}
+    enhancements: dict[Name, Enhancement] = {}
+    detachments: dict[Name, Detachment] = {}
+
+
+class ScenarioSchema(RulesSchema):
+    turn_limit: Annotated[int, Field(ge=1, le=100, strict=True)] = 5
+    """How many battle rounds are played."""
+    points: Points | None = None
+    zone: Annotated[Inches, Field(gt=0)] = 10
+    """How deep the deployment zones are."""
+    first_turn: Name | None = None
+    objectives: Annotated[list[Spot], Field(max_length=40)] | Annotated[Small, Field(le=10)] = 4
+    """Where they are, or how many the players place."""
+    sides: dict[Name, SideSchema]
