@@ -3,6 +3,8 @@
 import importlib
 import os
 import random
+import re
+import shlex
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -17,6 +19,7 @@ from sim.engine.errors import UnknownNameError
 from sim.engine.protocols import Commander, Game, Scenario
 from sim.engine.records import Record
 from sim.engine.replay import Difference, first_difference
+from sim.engine.rosters import RosterDesk
 from sim.games import built_in_scenarios, game_named, game_names
 from terrain import FileError
 from terrain.files import read_toml
@@ -27,6 +30,9 @@ from terrain.validation import unknown, validated
 Source: TypeAlias = str | os.PathLike[str]
 
 FILE_VERSION = 1
+_ROSTER = re.compile(
+    rb'<(\w+:)?roster[\s>]|^\W*"roster"\s*:\s*\{|"(gameSystemId|battleScribeVersion)"\s*:'
+)
 
 
 def find_scenario(name: Source) -> tuple[str, Path]:
@@ -68,13 +74,85 @@ def game_of(data: Mapping[str, Any], source: Path) -> Game:
     return game_named(data["game"])
 
 
-def load(scenario: Source, *, table: Source | None = None) -> Scenario:
-    """A scenario by name or from a file. The `table` of a map or another file replaces its own."""
+def load(
+    scenario: Source, *, table: Source | None = None, armies: Sequence[Source] = ()
+) -> Scenario:
+    """A scenario by name or from a file.
+
+    The `table` of a map or another file replaces its own, and rosters replace its `armies` in order.
+    """
     name, path = find_scenario(scenario)
+    data = scenario_data(path, table, armies)
+    return game_of(data, path).load(data, name, path)
+
+
+def scenario_data(path: Path, table: Source | None, armies: Sequence[Source]) -> Mapping[str, Any]:
+    """What `load` hands to the game, with any rosters spelt out."""
+    refuse_roster(path)
     data = on_table(read_toml(path), table)
     if "models" in data and "sides" not in data:
         raise FileError(f"{path}: is a scene, with no 'sides' to play: measure or render it")
-    return game_of(data, path).load(data, name, path)
+    rosters = [armies] if isinstance(armies, str | os.PathLike) else armies
+    data = with_armies(data, [Path(each).absolute() for each in rosters], path)
+    desk = game_of(data, path).rosters
+    return desk.expanded(data, path) if desk else data
+
+
+def with_armies(
+    data: Mapping[str, Any], rosters: Sequence[Path], source: Path
+) -> Mapping[str, Any]:
+    """A scenario's data, with rosters in the places of its first sides."""
+    if not rosters:
+        return data
+    if (desk := game_of(data, source).rosters) is None:
+        raise FileError(
+            f"{source}: its game takes no rosters: try the scenario {roster_desk().example}"
+        )
+    return desk.enlisted(data, rosters, source)
+
+
+def roster_desk() -> RosterDesk:
+    """That of the game which reads rosters."""
+    return next(filter(None, (game_named(name).rosters for name in reversed(game_names()))))
+
+
+def is_roster(path: Path) -> bool:
+    """Whether a file is from an army builder, by its extension or else by what it holds."""
+    if path.suffix.lower() in (".ros", ".rosz"):
+        return True
+    if path.suffix.lower() in (".toml", ".jsonl") or not path.is_file():
+        return False
+    try:
+        with path.open("rb") as file:
+            opening = file.read(2**20)
+    except OSError:
+        return False
+    if opening.startswith(b"PK"):
+        return b".ros" in opening.lower()
+    opening = opening.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    return opening.startswith((b"<", b"{")) and bool(_ROSTER.search(opening))
+
+
+def refuse_roster(path: Path) -> None:
+    """For commands that need a table, which a roster lacks."""
+    if is_roster(path):
+        desk = roster_desk()
+        desk.review(path)
+        raise FileError(
+            f"{path}: is a roster, which needs a scenario and an enemy: try `hulldown play"
+            f" {desk.example} --army {shlex.quote(str(path))}`, with a second --army for the enemy"
+        )
+
+
+def refuse_outside_rosters(data: Mapping[str, Any], source: object) -> None:
+    """Data that came from someone else must not open this machine's files."""
+    sides = data.get("sides")
+    for side in sides.values() if isinstance(sides, Mapping) else ():
+        if isinstance(side, Mapping) and "roster" in side:
+            raise FileError(
+                f"{source}: names a roster file, which cannot be opened from here: write the army"
+                " into it with `hulldown new FILE --whole -o COPY.toml`"
+            )
 
 
 def on_table(data: Mapping[str, Any], table: Source | None) -> Mapping[str, Any]:
@@ -98,6 +176,7 @@ def scenario_of(record: Record, source: Path = Path("the record")) -> Scenario:
     setup = record.header.get("setup")
     if not isinstance(setup, dict):
         raise FileError(f"{source}: has no 'setup', so the rules cannot be run on it")
+    refuse_outside_rosters(setup, source)
     return game_of(setup, source).load(setup, record.header["scenario"], source)
 
 

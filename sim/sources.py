@@ -21,16 +21,22 @@ _ROSTER = '"hulldown-campaign"'
 
 
 class Found(NamedTuple):
-    kind: Literal["scenario", "scene", "record", "map", "table"]
+    kind: Literal["scenario", "scene", "record", "map", "table", "roster"]
     name: str
     path: Path
 
 
-def identify(source: Source) -> Found:
-    """What a name or a file is. A file is told by what it holds, where its name does not say."""
+def identify(source: Source, *, rosters: bool = False) -> Found:
+    """What a name or a file is. A file is told by what it holds, where its name does not say.
+
+    A roster is refused with advice, unless `rosters` are welcome.
+    """
     if isinstance(source, str) and source in example_scenes() and not Path(source).is_file():
         return Found("scene", source, example_scenes()[source])
     name, path = library.find_scenario(source)
+    if rosters and library.is_roster(path):
+        return Found("roster", name, path)
+    library.refuse_roster(path)
     if is_map(path):
         return Found("map", name, path)
     opening = read_text(path, fallback="cp1252").lstrip()[:2000]

@@ -35,6 +35,11 @@ def read_text(path: Path, fallback: str | None = None) -> str:
         raise FileError(f"{path}: cannot be read: {error.strerror}") from None
     if len(data) > LARGEST_FILE:
         raise FileError(f"{path}: is over the limit of {LARGEST_FILE // 2**20} MB")
+    return decoded(data, path, fallback)
+
+
+def decoded(data: bytes, path: Path, fallback: str | None = None) -> str:
+    """As `read_text`, for bytes that came from a file."""
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
     if encoding == "utf-8" and 0 in data[:2]:
         encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"

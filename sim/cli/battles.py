@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sim.cli import terminal
-from sim.cli.terminal import AsJson, Commanders, OnTable, aside, say, say_json
+from sim.cli.terminal import Armies, AsJson, Commanders, OnTable, aside, say, say_json
 
 if TYPE_CHECKING:
     from sim.engine.records import Record
@@ -32,6 +32,7 @@ def play(
         Path | None, typer.Option(metavar="FILE", help="Draw the battle: .png, .svg or .pdf.")
     ] = None,
     table: OnTable = None,
+    armies: Armies = None,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Tell only the result.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -39,10 +40,10 @@ def play(
     from sim import library, render
 
     terminal.announce_compiling()
-    terminal.check_outputs([record, snapshot], [scenario, table])
+    terminal.check_outputs([record, snapshot], [scenario, table, *(armies or ())])
     if snapshot:
         render.check_format(snapshot)
-    loaded = library.load(scenario, table=table)
+    loaded = library.load(scenario, table=table, armies=armies or ())
     terminal.warn(loaded.warnings())
     seed = secrets.randbelow(terminal.FRESH_SEEDS) if seed is None else seed
     names = terminal.commander_names(commanders, len(loaded.sides))

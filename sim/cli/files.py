@@ -6,8 +6,18 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
-from sim.cli import terminal
-from sim.cli.terminal import AsJson, Force, OnTable, SetUpSeed, UsageError, aside, say, say_json
+from sim.cli import rosters, terminal
+from sim.cli.terminal import (
+    Armies,
+    AsJson,
+    Force,
+    OnTable,
+    SetUpSeed,
+    UsageError,
+    aside,
+    say,
+    say_json,
+)
 from sim.games import built_in_scenarios
 
 if TYPE_CHECKING:
@@ -38,6 +48,10 @@ def new(
         ),
     ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .toml file.")],
+    armies: Armies = None,
+    whole: Annotated[
+        bool, typer.Option("--whole", help="Spell out rosters and maps, so that it stands alone.")
+    ] = False,
     force: Force = False,
 ) -> None:
     """Write an editable, commented copy of a scenario or of an example scene."""
@@ -47,14 +61,20 @@ def new(
     found = identify(scenario)
     if found.kind not in ("scenario", "scene"):
         raise UsageError(f"{found.path}: is a {found.kind}, not a scenario or a scene")
-    terminal.check_new(output, [found.path], force)
-    write_text(output, read_text(found.path))
+    terminal.check_new(output, [found.path, *(armies or ())], force)
+    if armies or whole:
+        write_text(output, rosters.copy_with(found.path, armies or [], output, whole=whole))
+    else:
+        write_text(output, read_text(found.path))
     aside(f"Wrote {output}")
 
 
 def check(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A scenario, scene, map or record.")],
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A scenario, scene, map, roster or record.")
+    ],
     table: OnTable = None,
+    armies: Armies = None,
     as_json: AsJson = False,
 ) -> None:
     """Check a file, and say what it holds and what looks wrong."""
@@ -63,9 +83,14 @@ def check(
     from terrain import Table, read_map, read_table
 
     terminal.announce_compiling()
-    kind, _, path = sources.identify(file)
+    kind, _, path = sources.identify(file, rosters=True)
     if table and kind not in ("scenario", "scene"):
         raise UsageError(f"{path}: is a {kind}, which cannot take another --table")
+    if armies and kind != "scenario":
+        raise UsageError(f"{path}: is a {kind}, which cannot take an --army")
+    if kind == "roster":
+        rosters.tell(library.roster_desk().review(path), file, as_json=as_json)
+        return
     facts: dict[str, Any] = {}
     bills: dict[str, Bill] = {}
     designs: dict[str, tuple[int, str]] = {}
@@ -82,7 +107,7 @@ def check(
         ground = Table.from_json(record.header["table"])
         facts = {"models": len(record.header["models"]), "turns": record.turns}
     else:
-        scenario = library.load(file, table=table)
+        scenario = library.load(file, table=table, armies=armies or ())
         header, notes = _set_up(scenario, path)
         laid_out = Table.from_json(header["table"])
         notes = [*scenario.warnings(), *notes]

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from sim.cli import terminal
-from sim.cli.terminal import AsJson, Commanders, OnTable, aside, say_json
+from sim.cli.terminal import Armies, AsJson, Commanders, OnTable, aside, say_json
 from sim.studies.watching import TIME_LIMIT
 
 INTERRUPTED = 130
@@ -36,6 +36,7 @@ def study(
         typer.Option(metavar="SCENARIO", help="Play a variant on the same seeds, and compare."),
     ] = None,
     table: OnTable = None,
+    armies: Armies = None,
     workers: Annotated[
         int | None,
         typer.Option(metavar="K", min=1, help="Local processes. One for each core if none."),
@@ -69,6 +70,7 @@ def study(
                 swap=swap,
                 versus=versus,
                 table=table,
+                armies=armies or (),
                 workers=workers,
                 scheduler=scheduler,
                 time_limit=time_limit,

@@ -15,6 +15,14 @@ Arguments = ParamSpec("Arguments")
 BAD_INPUT = 2
 FRESH_SEEDS = 1_000_000
 
+Armies = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--army",
+        metavar="ROSTER",
+        help="Put a roster in the first side's place; again for the next.",
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value instead of words.")]
 Commanders = Annotated[
     str,

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from sim.engine.kits import Kit
     from sim.engine.moments import Moment
     from sim.engine.prompts import Prompt
+    from sim.engine.rosters import RosterDesk
     from sim.engine.scenes import Scene
 
 
@@ -117,3 +118,4 @@ class Game:
     prompt: Callable[[Decision, Any], "Prompt"] | None = None
     """How a decision is put to a person, given that side's view."""
     kit: "Kit | None" = None
+    rosters: "RosterDesk | None" = None

@@ -12,7 +12,6 @@ from sim.engine.errors import UnknownNameError
 from sim.engine.protocols import Scenario
 from sim.studies.own_commanders import sources_of
 from sim.studies.standalone import standing_alone
-from terrain.files import read_toml
 
 FORMAT: Final = "hulldown-study"
 VERSION: Final = 1
@@ -71,9 +70,10 @@ def make_plan(
     seed: int,
     commanders: Sequence[str],
     swap: bool,
+    armies: Sequence[library.Source] = (),
 ) -> tuple[Plan, list[str]]:
     """A plan that is known to be sound, and the scenario's warnings."""
-    loaded = library.load(scenario, table=table)
+    loaded = library.load(scenario, table=table, armies=armies)
     named = not isinstance(commanders, str) and all(isinstance(n, str) for n in commanders)
     if not named or len(commanders) not in (1, len(loaded.sides)):
         raise UnknownNameError(f"name a commander for each side: {', '.join(loaded.sides)}")
@@ -89,7 +89,7 @@ def make_plan(
         swap=swap,
         commanders=names,
         sources={file: text for name in names for file, text in sources_of(name).items()},
-        scenario=standing_alone(library.on_table(read_toml(path), table), path),
+        scenario=standing_alone(library.scenario_data(path, table, armies), path),
     )
     return plan, loaded.warnings()
 

@@ -37,6 +37,7 @@ def study(
     swap: bool = False,
     versus: Source | None = None,
     table: Source | None = None,
+    armies: Sequence[Source] = (),
     workers: int | None = None,
     scheduler: str | None = None,
     time_limit: float = TIME_LIMIT,
@@ -49,7 +50,7 @@ def study(
     _check_options(battles, workers, scheduler, time_limit)
     watch = watcher.get()
     sources = [scenario] if versus is None else [scenario, versus]
-    plans = _plans(sources, table, seed, commanders, swap, watch)
+    plans = _plans(sources, table, armies, seed, commanders, swap, watch)
     with ExitStack() as held:
         home = Path(held.enter_context(tempfile.TemporaryDirectory()) if folder is None else folder)
         paths = [home, *(home / variant_folder(plan.name) for plan in plans[1:])]
@@ -68,9 +69,10 @@ def study(
             )
             with closing(crew):
                 seconds = _play(crew, folders, battles, played, watch)
-        on_table = [] if table is None else ["--table", os.fspath(table)]
+        options = [] if table is None else ["--table", os.fspath(table)]
+        options += [word for army in armies for word in ("--army", os.fspath(army))]
         replayed = [
-            [os.fspath(source), *on_table] if folder is None else [str(path / SCENARIO)]
+            [os.fspath(source), *options] if folder is None else [str(path / SCENARIO)]
             for source, path in zip(sources, paths, strict=True)
         ]
         summary = _conclude(folders, battles, replayed, write=folder is not None)
@@ -100,12 +102,13 @@ def _check_options(
 def _plans(
     sources: Sequence[Source],
     table: Source | None,
+    armies: Sequence[Source],
     seed: int,
     commanders: Sequence[str],
     swap: bool,
     watch: Watcher,
 ) -> list[Plan]:
-    made = [make_plan(source, table, seed, commanders, swap) for source in sources]
+    made = [make_plan(source, table, seed, commanders, swap, armies) for source in sources]
     plans = [plan for plan, _ in made]
     notes = [note for _, warnings in made for note in warnings]
     if swap and len(set(plans[0].commanders)) == 1:

@@ -73,6 +73,7 @@ def mapless(data: Mapping[str, Any], name: str) -> Mapping[str, Any]:
 def scenario_in(data: Mapping[str, Any], name: str) -> Scenario:
     if "models" in data and "sides" not in data:
         raise FileError(f"{name}: is a scene, with no 'sides' to play")
+    library.refuse_outside_rosters(data, name)
     return library.game_of(data, Path(name)).load(mapless(data, name), name, Path(name))
 
 

@@ -7,6 +7,7 @@ from sim.engine.bills import Bill
 from sim.games.wh40k.figures import MOST_MODELS
 from sim.games.wh40k.forces import Forces, Model, Squad
 from sim.games.wh40k.muster import points_of
+from sim.games.wh40k.rosters.words import is_a
 from sim.games.wh40k.schema import ScenarioSchema, UnitSchema
 from terrain.validation import unknown
 
@@ -42,11 +43,23 @@ def faults_in_names(data: ScenarioSchema) -> Iterator[str]:
 
 
 def faults_in_armies(data: ScenarioSchema) -> Iterator[str]:
-    for side in data.sides:
-        yield from (f"sides.{side}: {fault}" for fault in _faults_in_army(data, side))
+    for side, army in data.sides.items():
+        if not army.imported:
+            yield from (f"sides.{side}: {fault}" for fault in faults_in_army(data, side))
 
 
-def _faults_in_army(data: ScenarioSchema, side: str) -> Iterator[str]:
+def warnings(data: ScenarioSchema) -> Iterator[str]:
+    """What was assumed of imported armies, and the limits that they break."""
+    for side, army in data.sides.items():
+        name = army.name or side
+        yield from (f"{name}: {note}" for note in army.notes)
+        if army.imported:
+            yield from (f"{name} {fault}" for fault in faults_in_army(data, side))
+        if army.assumed:
+            yield f"{name} has assumed base sizes, which 'bases' can set: {', '.join(army.assumed)}"
+
+
+def faults_in_army(data: ScenarioSchema, side: str) -> Iterator[str]:
     army = data.sides[side]
     cost = sum(points_of(entry, data) for entry in army.units)
     if data.points is not None and cost > data.points:
@@ -101,12 +114,16 @@ def why_no_room(transport: Squad, passengers: Sequence[Model]) -> str | None:
     places = 0
     for model in passengers:
         keywords = model.profile.keywords
-        if not keywords.intersection(hold.carries) or keywords.intersection(hold.bars):
+        if not _is_any(hold.carries, keywords) or _is_any(hold.bars, keywords):
             return f"{transport.id} cannot carry {model.id}"
-        places += max([1, *(size for word, size in hold.bulky.items() if word in keywords)])
+        places += max([1, *(size for word, size in hold.bulky.items() if is_a(word, keywords))])
     if places > hold.capacity:
         return f"{transport.id} would carry {places}, limit {hold.capacity}"
     return None
+
+
+def _is_any(phrases: Sequence[str], keywords: frozenset[str]) -> bool:
+    return any(phrase in keywords or is_a(phrase, keywords) for phrase in phrases)
 
 
 def bill(data: ScenarioSchema, forces: Forces, side: str) -> Bill:

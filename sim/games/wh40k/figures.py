@@ -109,7 +109,10 @@ class ProfileSchema(Entry):
 class TransportSchema(Schema):
     capacity: Count
     carries: list[Keyword] = ["infantry"]
-    """A passenger must have one of these keywords, and none that it `bars`."""
+    """A passenger must have one of these keywords, and none that it `bars`.
+
+    Several in one phrase, such as "orks infantry", must all be had.
+    """
     bars: list[Keyword] = []
     bulky: dict[Keyword, Count] = {}
     """The places that a model with some keyword takes."""

@@ -4,12 +4,14 @@ from typing import Any
 
 from sim.engine.protocols import Game
 from sim.games.wh40k.loading import load_scenario
+from sim.games.wh40k.rosters.desk import DESK
 
 _LATER: Any = None
 
 GAME: Game = Game(
     name="wh40k",
     revision=1,
+    rosters=DESK,
     load=lambda data, name, source: load_scenario(GAME, data, name, source),
     commanders={},
     guess=lambda view, side, rng: view.copy(),

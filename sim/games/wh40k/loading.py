@@ -8,6 +8,7 @@ from sim.engine.protocols import Game
 from sim.games.wh40k import armies, formations
 from sim.games.wh40k.catalogue import faults_in_figures, table_of, with_built_ins
 from sim.games.wh40k.muster import muster
+from sim.games.wh40k.rosters.fielding import expanded
 from sim.games.wh40k.scenario import Scenario
 from sim.games.wh40k.schema import ScenarioSchema
 from terrain import Edge, FileError
@@ -15,7 +16,7 @@ from terrain.validation import unknown, validated
 
 
 def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scenario:
-    data = validated(ScenarioSchema, with_built_ins(given, source), source)
+    data = validated(ScenarioSchema, with_built_ins(expanded(given, source), source), source)
     # Each round of checks relies on those before it.
     rounds = (faults_in_figures, _faults_in_sides, armies.faults_in_names, armies.faults_in_armies)
     for checks in rounds:

@@ -108,7 +108,7 @@ class Scenario:
         return given
 
     def warnings(self) -> list[str]:
-        notes = list(self.fixed.notes)
+        notes = [*self.fixed.notes, *armies.warnings(self.data)]
         for side, army in self.data.sides.items():
             sheets = [squad.sheet for squad in self.forces.squads.values() if squad.side == side]
             idle = sorted({*army.unsupported, *(name for s in sheets for name in s.unsupported)})

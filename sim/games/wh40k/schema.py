@@ -54,6 +54,11 @@ class SideSchema(Schema):
     command_points: Small = 0
     unsupported: list[Name] = []
     """Rules of the army as a whole that do nothing here."""
+    imported: bool = False
+    """It is from a roster, so breaking a limit on armies is only worth a warning."""
+    assumed: list[Name] = []
+    """The sizes that its models were given for want of their own."""
+    notes: list[Name] = []
     units: Annotated[list[UnitSchema], Field(min_length=1, max_length=200)]
 
 

@@ -1,0 +1,90 @@
+"""A whole roster: its units, its detachment, and what of it does nothing here."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from sim.games.wh40k.catalogue import checked
+from sim.games.wh40k.figures import MOST_MODELS
+from sim.games.wh40k.rosters.abilities import built_in_ability, is_glossary
+from sim.games.wh40k.rosters.models import lines_in
+from sim.games.wh40k.rosters.reading import Selection, read_tree
+from sim.games.wh40k.rosters.units import Unit, is_rule_of, unit_of
+from sim.games.wh40k.rosters.words import tidy, words
+from terrain import FileError
+
+MOST_UNITS = 200
+_MOST_PARTS_OF_A_UNIT = 1000
+
+
+@dataclass(frozen=True)
+class Army:
+    name: str
+    points: int
+    """As the file states them."""
+    units: list[Unit]
+    detachment: str | None
+    unsupported: list[str]
+    """Beyond those of its units."""
+    notes: list[str]
+
+
+def read_army(path: Path) -> Army:
+    root = read_tree(path)
+    forces = [each for each in root.walk() if each.kind in ("roster", "force")]
+    entries = [each for force in forces for each in force.children if each.kind != "force"]
+    settings = [each for each in entries if _is_setting(each)]
+    chosen = [choice for each in settings for choice in _detachments(each)]
+    known = {words(entry.name or id): id for id, entry in checked().detachments.items()}
+    detachment = known.get(words(chosen[0])) if chosen else None
+    idle, notes = chosen[bool(detachment) :], []
+    units: list[Unit] = []
+    for entry in (each for each in entries if not _is_setting(each)):
+        if not (lines := lines_in(entry)):
+            idle.append(entry.name)
+            notes.append(f"{entry.name} has no profile in the roster, so it is left out")
+            continue
+        try:
+            if sum(1 + len(each.profiles) for each in entry.walk()) > _MOST_PARTS_OF_A_UNIT:
+                raise ValueError("has too many selections and profiles for one unit")
+            units.append(unit_of(entry, lines, detachment))
+        except ValueError as error:
+            raise FileError(f"{path}: {entry.name}: {error}") from None
+        if len(units) > MOST_UNITS or sum(len(u.rules.figures) for u in units) > MOST_MODELS:
+            raise FileError(
+                f"{path}: is over the limit of {MOST_UNITS} units or {MOST_MODELS} models"
+            )
+    if not units:
+        raise FileError(f"{path}: has no units with profiles: add some, and export it again")
+
+    had = {ability for unit in units for ability in unit.rules.abilities}
+    idle += [
+        ability.name
+        for holder in (*forces, *(part for each in settings for part in each.walk()))
+        for ability in holder.profiles
+        if not is_glossary(ability, of_models=True)
+        and not is_rule_of(detachment, ability.name)
+        and built_in_ability(ability.name) not in had
+    ]
+    total = sum(unit.points for unit in units)
+    if root.cost and round(root.cost) != total:
+        notes.append(f"the roster states {root.cost:g} points, and its units come to {total}")
+    name = root.name if root.name != "Unnamed" else tidy(path.stem) or root.name
+    return Army(name, round(root.cost) or total, units, detachment, sorted(set(idle)), notes)
+
+
+def _is_setting(entry: Selection) -> bool:
+    """Such as the battle size, the detachment, or which entries the builder shows."""
+    configures = entry.kind not in ("unit", "model") or "Configuration" in entry.categories
+    return configures and not lines_in(entry)
+
+
+def _detachments(setting: Selection) -> Iterator[str]:
+    known = [words(entry.name or id) for id, entry in checked().detachments.items()]
+    if "detachment" in words(setting.name) and setting.children:
+        yield from (choice.name for choice in setting.children)
+    elif "detachment" in words(setting.group) or words(setting.name) in known:
+        yield setting.name
+    else:
+        for child in setting.children:
+            yield from _detachments(child)
