@@ -79,7 +79,7 @@ def load(
 ) -> Scenario:
     """A scenario by name or from a file.
 
-    The `table` of a map or another file replaces its own, and rosters replace its `armies` in order.
+    The `table` of a map or another file replaces its own. Rosters replace its `armies`, in order.
     """
     name, path = find_scenario(scenario)
     data = scenario_data(path, table, armies)

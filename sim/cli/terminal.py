@@ -20,7 +20,7 @@ Armies = Annotated[
     typer.Option(
         "--army",
         metavar="ROSTER",
-        help="Put a roster in the first side's place; again for the next.",
+        help="A roster to take a side's place, in the sides' order.",
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value instead of words.")]

@@ -64,7 +64,8 @@ def map_named_in(data: Mapping[str, Any]) -> str | None:
 
 
 def mapless(data: Mapping[str, Any], name: str) -> Mapping[str, Any]:
-    """Data that is safe to give to a game, which would look for a `map` on this disk."""
+    """Data that is safe to give to a game, which would look for a map or roster on this disk."""
+    library.refuse_outside_rosters(data, name)
     if map_named_in(data) is not None:
         raise FileError(f"{name}: table.map: open the file in Lay out, which asks for its map")
     return data
@@ -73,7 +74,6 @@ def mapless(data: Mapping[str, Any], name: str) -> Mapping[str, Any]:
 def scenario_in(data: Mapping[str, Any], name: str) -> Scenario:
     if "models" in data and "sides" not in data:
         raise FileError(f"{name}: is a scene, with no 'sides' to play")
-    library.refuse_outside_rosters(data, name)
     return library.game_of(data, Path(name)).load(mapless(data, name), name, Path(name))
 
 

@@ -38,13 +38,13 @@ _MORE = {
     "oath-of-moment": (r"wound roll", "its bonus to Wound rolls"),
     "fury-of-the-first": (r"ignore", "ignoring modifiers"),
 }
-_OWNER = (
-    r"(?:this (?:model|unit)|the bearer|(?:all )?models in (?:this|the bearer's) unit|[\w' -]+)"
-)
+_OWNER = r"[\w' -]{1,80}"
 _SAVE = re.compile(
     rf"(?:({_OWNER}) ha(?:s|ve) an? )?([2-6])\+{{1,2}}(?: invulnerable save)?"
     r"(?: against (ranged|melee) attacks)?\.?"
 )
+_LIST_OF_UNITS = re.compile(r"attached to (?:one of |any of )?the following(?: units?)?:?")
+_STANDS_IN = re.compile(r"can be attached to (?:an? )?(.{1,200}?)(?: unit)?, it can be attached")
 _GIFT = re.compile(r"(the bearer|this model|models in this unit) ha(?:s|ve) (?:the|an?) (.+?)\.?")
 
 
@@ -56,15 +56,19 @@ class Rules:
     abilities: list[str] = field(default_factory=list)
     saves: dict[str, dict[str, Any]] = field(default_factory=dict)
     """Invulnerable saves against one kind of attack, as abilities of their own."""
+    is_leader: bool = False
     leads: list[str] = field(default_factory=list)
+    stands_in_for: list[str] = field(default_factory=list)
+    """Units whose Leaders may lead it."""
     transport: dict[str, Any] | None = None
     unsupported: list[str] = field(default_factory=list)
 
     def add(self, ability: Profile, holders: list[Figure], *, wargear: bool) -> None:
         name, text = plain(ability.name), " ".join(plain(ability.text).split())
         if name == "leader":
-            if ability.kind != "rule":
-                self._lead(ability.text)
+            self._lead(ability.text if _LIST_OF_UNITS.search(text) else "")
+        elif name == "attached unit" and (other := _STANDS_IN.search(text)):
+            self.stands_in_for += re.split(r",? or (?:an? )?|, (?:an? )?", other[1])
         elif "transport capacity of" in text and "transport" in (name, ability.kind):
             self.transport, whole = hold_of(text)
             self.unsupported += [f"{self.figures[0].name} (some limits on passengers)"] * (
@@ -88,16 +92,15 @@ class Rules:
         return True
 
     def _lead(self, text: str) -> None:
-        """The list follows a colon, and any sentence after the list is a further rule."""
-        for line in plain(text).partition(":")[2].splitlines():
+        """Any sentence after the list of units is a further rule."""
+        for line in _LIST_OF_UNITS.split(plain(text), maxsplit=1)[-1].splitlines():
             more = re.search(r"\b(you (can|must)|this (model|unit)|if|cannot)\b", line)
             if more:
                 second = "even if" in line
                 self.unsupported.append("A second Leader" if second else "Conditions on a Leader")
             items = re.split(r"[■▪•●,;*]|(?:^| )- ", line[: more.start()] if more else line)
-            self.leads += [item.strip(" .") for item in items if words(item)]
-        if not self.leads:
-            self.unsupported.append("Leader")
+            self.leads += [item.strip(" .:") for item in items if words(item)]
+        self.is_leader = True
 
     def _named(self, phrase: str) -> list[Figure]:
         said = set(words(phrase)) - {

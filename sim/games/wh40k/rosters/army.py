@@ -51,9 +51,7 @@ def read_army(path: Path) -> Army:
         except ValueError as error:
             raise FileError(f"{path}: {entry.name}: {error}") from None
         if len(units) > MOST_UNITS or sum(len(u.rules.figures) for u in units) > MOST_MODELS:
-            raise FileError(
-                f"{path}: is over the limit of {MOST_UNITS} units or {MOST_MODELS} models"
-            )
+            raise FileError(f"{path}: has over {MOST_UNITS} units or {MOST_MODELS} models")
     if not units:
         raise FileError(f"{path}: has no units with profiles: add some, and export it again")
 

@@ -42,9 +42,7 @@ def enlisted(data: Mapping[str, Any], rosters: Sequence[Path], source: Path) -> 
     if not (isinstance(sides, dict) and all(isinstance(side, dict) for side in sides.values())):
         raise FileError(f"{source}: has no [sides] whose places the rosters could take")
     if len(rosters) > len(sides):
-        raise FileError(
-            f"{source}: has {len(sides)} sides, so it cannot take {len(rosters)} armies"
-        )
+        raise FileError(f"{source}: has {len(sides)} sides, too few for {len(rosters)} armies")
     staying = dict(list(sides.items())[len(rosters) :])
     coming: dict[str, Any] = {}
     changed = {key: value for key, value in data.items() if key != "about"}

@@ -158,16 +158,18 @@ def _if_any(**values: object) -> dict[str, Any]:
 def _led_by(leader: Unit, army: Army, entries: list[dict[str, Any]]) -> list[str]:
     """The army's datasheets, and the built-in ones, that a Leader's list names."""
     sheets = [
-        (e["datasheet"], u.name, u.keywords) for u, e in zip(army.units, entries, strict=True)
+        (entry["datasheet"], [unit.name, *unit.rules.stands_in_for], unit.keywords)
+        for unit, entry in zip(army.units, entries, strict=True)
     ]
-    sheets += [(id, s.name or id, s.keywords) for id, s in checked().datasheets.items()]
+    sheets += [(id, [s.name or id], s.keywords) for id, s in checked().datasheets.items()]
+    listed = set(map(words, leader.rules.leads))
+    # A list may also name a class, as in "Imperium Battleline Infantry".
+    classes = [name for name in leader.rules.leads if "infantry" in words(name)]
     found = (
         id
-        for id, name, keywords in sheets
-        for listed in leader.rules.leads
-        if words(listed) == words(name)
-        # A list may also name a class, as in "Imperium Battleline Infantry".
-        or ("infantry" in words(listed) and is_a(listed, keywords) and "character" not in keywords)
+        for id, names, keywords in sheets
+        if listed.intersection(map(words, names))
+        or ("character" not in keywords and any(is_a(name, keywords) for name in classes))
     )
     return list(dict.fromkeys(found))
 
@@ -185,11 +187,7 @@ def _declare(
 ) -> None:
     """Write in who leads whom, who rides in what, and who waits in reserve."""
     places: dict[str, int] = {}
-    for names in (
-        labels(army),
-        ids,
-        *zip(*((u.nickname, u.name) for u in army.units), strict=True),
-    ):
+    for names in (labels(army), [u.nickname for u in army.units], [u.name for u in army.units]):
         for place, name in enumerate(names):
             places.setdefault(plain(name), place)
     places.pop("", None)

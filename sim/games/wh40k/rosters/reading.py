@@ -32,7 +32,7 @@ _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError
 
 
 class Profile(NamedTuple):
-    """A line of a datasheet: a model's, a weapon's or an ability's. A rule is one of kind "rule"."""
+    """The figures of a model or a weapon, or the text of an ability or a "rule"."""
 
     name: str
     kind: str
@@ -163,7 +163,9 @@ def _text(node: dict[str, Any], *keys: str) -> str:
 
 def _check_system(root: dict[str, Any], path: Path) -> None:
     name = tidy(_text(root, "gameSystemName"))
-    ours = re.search(r"40[,. ]?000|40k", name, re.I) and re.search(r"\b(10(th|e)?|tenth)\b", name)
+    ours = re.search(r"40[,. ]?000|40k", name, re.I) and re.search(
+        r"(?i)\b(10(th|e)?|tenth)\b", name
+    )
     another = re.search(r"\b(?!10)\d+(st|nd|rd|th)\b", name)
     if not ours and (another or _text(root, "gameSystemId") != _TENTH):
         raise FileError(

@@ -76,6 +76,8 @@ def unit_of(selection: Selection, lines: Sequence[Profile], detachment: str | No
     had = {term for term in OF_MODELS for f in figures for each in f.core if each.startswith(term)}
     idle = [tidy(each) for each in rules.unsupported if plain(each) not in had]
     idle += [word.title() for word in _KEYWORDS_WITH_RULES if word in keywords]
+    if rules.is_leader and not rules.leads:
+        idle.append("Leader")
     if "transport" in keywords and not rules.transport:
         idle.append("Transport")
     return Unit(

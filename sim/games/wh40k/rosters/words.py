@@ -53,7 +53,7 @@ def is_a(phrase: str, keywords: Iterable[str]) -> bool:
     >>> [is_a(p, ["orks", "jump pack"]) for p in ("Orks Jump Pack", "Orks Infantry", "Pack")]
     [True, False, False]
     """
-    wanted, known, ends = words(phrase), set(map(words, keywords)), [0]
+    wanted, known, ends = words(phrase)[:_LONGEST_NAME], set(map(words, keywords)), [0]
     for end in range(1, len(wanted) + 1):
         if any(wanted[start:end] in known for start in ends):
             ends.append(end)
