@@ -81,6 +81,15 @@ def test_each_model_finds_its_own_profile(unit):
         (pick("model", "Imps", line("Imp"), pick("model", "Imp", blade(2), number=2)), ["Imp"] * 2),
         (hero(blade(), pick("model", "Hound", line("Hound"), blade())), ["Hero", "Hound"]),
         (hero(pick("model", "Gun", weapon("Gun"))), ["Hero"]),
+        (pick("unit", "Imps", line("Imp"), pick("model", "Imp", gun("Imp claws"))), ["Imp"]),
+        (pick("unit", "Imp", line("Imp"), gun("Imp claws")), ["Imp"]),
+        (
+            pick(
+                *("unit", "Imps", line("Imp")),
+                *(pick("model", "Imp", blade()), pick("upgrade", "Chief", blade())),
+            ),
+            ["Imp", "Chief"],
+        ),
         (
             pick("unit", "Imps", pick("upgrade", "P", line("Imp")), pick("model", "Imp", blade())),
             ["Imp"],
@@ -176,8 +185,12 @@ def test_some_abilities_are_one_models_alone(unit):
     assert cores(found) == [{"deadly demise": "1"}, {"invulnerable": "4"}]
 
 
-def test_a_save_against_shooting_is_none_in_melee(load):
-    scenario = load(roster(hero(ability("Invulnerable Save", "5+ against ranged attacks"))))
+@pytest.mark.parametrize(
+    "text",
+    ["5+ (Ranged only)", "5+*\n* It has a 5+ invulnerable save against ranged attacks only."],
+)
+def test_a_save_against_shooting_is_none_in_melee(load, text):
+    scenario = load(roster(hero(ability("Invulnerable Save", text))))
     found = scenario.forces.squads["W1"]
     (effect,) = scenario.data.abilities[found.sheet.abilities[0]].effects
     assert (effect.grant, effect.only, cores(found)) == ("invulnerable 5+", ["ranged"], [{}])
@@ -222,6 +235,13 @@ def test_a_unit_may_stand_in_for_another_with_leaders(load):
     tree["forces"][0]["selections"].append(squad("Drummers", ability("Attached Unit", text)))
     squads = load(tree).forces.squads
     assert armies.can_lead(squads["W1"], squads["W5"])
+
+
+def test_a_leader_stays_attached_as_the_roster_has_it(load):
+    tree = watch()
+    leader, _, bodyguard, _ = tree["forces"][0]["selections"]
+    bodyguard["id"], leader["associations"] = "b2", [{"name": "Leading", "to": "b2"}]
+    assert load(tree).forces.squads["W1"].entry.leads == "W3"
 
 
 def test_a_transport_has_its_limits(load):

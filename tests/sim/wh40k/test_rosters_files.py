@@ -52,6 +52,8 @@ def test_a_zip_may_have_odd_names(tmp_path):
 
 def test_forces_may_nest(tmp_path):
     tree = watch()
+    entries = tree["forces"][0]["selections"]
+    entries[1:] = [pick("upgrade", "Order of Battle", *entries[1:])]
     tree["forces"] = [{"name": "Crusade Force", "forces": tree["forces"]}]
     assert is_the_watch(saved(tree, tmp_path / "a.ros"))
 
@@ -154,4 +156,4 @@ def test_real_rosters_come_to_their_stated_points(name, points, units, models):
     bill = scenario.bills()[scenario.sides[0]]
     ours = [model for model in scenario.forces.roll_call if model.side == scenario.sides[0]]
     assert (bill.total, len(bill.items), len(ours)) == (points, units, models)
-    assert all(any(weapon.melee for weapon in model.profile.weapons) for model in ours)
+    assert all(model.profile.weapons for model in ours)

@@ -41,7 +41,7 @@ _MORE = {
 _OWNER = r"[\w' -]{1,80}"
 _SAVE = re.compile(
     rf"(?:({_OWNER}) ha(?:s|ve) an? )?([2-6])\+{{1,2}}(?: invulnerable save)?"
-    r"(?: against (ranged|melee) attacks)?\.?"
+    r"(?: \(?(?:against )?(ranged|melee)(?: attacks)?(?: only)?\)?)?\.?"
 )
 _LIST_OF_UNITS = re.compile(r"attached to (?:one of |any of )?the following(?: units?)?:?")
 _STANDS_IN = re.compile(r"can be attached to (?:an? )?(.{1,200}?)(?: unit)?, it can be attached")
@@ -62,6 +62,8 @@ class Rules:
     """Units whose Leaders may lead it."""
     transport: dict[str, Any] | None = None
     unsupported: list[str] = field(default_factory=list)
+    unmatched: list[str] = field(default_factory=list)
+    """Rules that are unsupported too, unless they only explain an ability that it has."""
 
     def add(self, ability: Profile, holders: list[Figure], *, wargear: bool) -> None:
         name, text = plain(ability.name), " ".join(plain(ability.text).split())
@@ -80,7 +82,7 @@ class Rules:
             or self._core(name, text, holders)
             or (wargear and self._wargear(text, holders))
         ):
-            self.unsupported.append(ability.name)
+            (self.unmatched if ability.kind == "rule" else self.unsupported).append(ability.name)
 
     def _built_in(self, ability: Profile, text: str) -> bool:
         known = built_in_ability(ability.name)
@@ -112,11 +114,16 @@ class Rules:
             "invulnerable",
             "save",
         }
-        return [f for f in self.figures if said and said <= {*words(f.name), *words(f.line.name)}]
+        by_name = [f for f in self.figures if said and said <= {*words(f.name)}]
+        return by_name or [f for f in self.figures if said and said <= {*words(f.line.name)}]
 
     def _save(self, name: str, text: str, holders: list[Figure]) -> bool:
         in_name = re.search(r"[2-6]\+", name)
-        match = _SAVE.fullmatch(text or (in_name[0] if in_name else ""))
+        if in_name and "*" not in name and not re.search(r"[2-6]\+|against", text):
+            text = in_name[0]
+        # A starred score has a footnote, which either says it all or is a condition.
+        text = re.sub(r"^[2-6]\+ ?\*[* ]*(?=.*[2-6]\+)", "", text).lstrip("* ")
+        match = _SAVE.fullmatch(text)
         if not match:
             # What comes before a condition holds always: "5+, improved to 4+ in melee".
             always = re.match(

@@ -31,8 +31,9 @@ class Army:
 
 def read_army(path: Path) -> Army:
     root = read_tree(path)
-    forces = [each for each in root.walk() if each.kind in ("roster", "force")]
-    entries = [each for force in forces for each in force.children if each.kind != "force"]
+    forces = list(_forces(root))
+    holders = set(forces)
+    entries = [each for force in forces for each in force.children if each not in holders]
     settings = [each for each in entries if _is_setting(each)]
     chosen = [choice for each in settings for choice in _detachments(each)]
     known = {words(entry.name or id): id for id, entry in checked().detachments.items()}
@@ -69,6 +70,15 @@ def read_army(path: Path) -> Army:
         notes.append(f"the roster states {root.cost:g} points, and its units come to {total}")
     name = root.name if root.name != "Unnamed" else tidy(path.stem) or root.name
     return Army(name, round(root.cost) or total, units, detachment, sorted(set(idle)), notes)
+
+
+def _forces(selection: Selection) -> Iterator[Selection]:
+    """All that holds units. An upgrade may, as an Order of Battle does."""
+    yield selection
+    for child in selection.children:
+        holds = child.kind == "upgrade" and any(each.kind == "unit" for each in child.children)
+        if holds or child.kind == "force":
+            yield from _forces(child)
 
 
 def _is_setting(entry: Selection) -> bool:

@@ -22,7 +22,8 @@ def review(path: Path) -> Review:
     alone = {"version": 1, "game": "wh40k", "sides": {"army": {}}}
     given = fielded(alone, "army", army, Wishes(roster=path.name), str(path))
     data = validated(ScenarioSchema, with_built_ins(given, path), path)
-    items, bases = [], {}
+    items: list[tuple[str, int]] = []
+    bases: dict[str, str] = {}
     for label, unit in zip(labels(army), army.units, strict=True):
         size, gift = len(unit.rules.figures), checked().enhancements.get(unit.enhancement or "")
         more = f" ({size})" * (size > 1) + (f" with {gift.name}" if gift else "")

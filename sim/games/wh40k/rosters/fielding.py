@@ -74,7 +74,10 @@ def fielded(
     units = [book.unit(unit) for unit in army.units]
     for unit, entry in zip(army.units, units, strict=True):
         book.sections["datasheets"][entry["datasheet"]]["leads"] = _led_by(unit, army, units)
-    ids = ids_of(side or "?", {name or "?": SideSchema(units=units) for name in data["sides"]})
+    listed = SideSchema.model_validate({"units": units})
+    ids = ids_of(side or "?", {name or "?": listed for name in data["sides"]})
+    if not wishes.leads:
+        _attach(army, units, ids, book.sections["datasheets"])
     _declare(army, units, ids, wishes, where)
 
     ours: dict[str, Any] = {"name": army.name, "imported": True}
@@ -180,6 +183,17 @@ def _misspelt_models(army: Army, wishes: Wishes) -> Iterator[str]:
         for name in getattr(wishes, key):
             if plain(name) not in known:
                 yield f"{key}: {unknown('model', name, known)}"
+
+
+def _attach(
+    army: Army, units: list[dict[str, Any]], ids: list[str], sheets: Mapping[str, Any]
+) -> None:
+    """Attach the Leaders that the roster itself attaches, one to a unit."""
+    free = {unit.selection.id: place for place, unit in enumerate(army.units) if unit.selection.id}
+    for unit, entry in zip(army.units, units, strict=True):
+        place = free.get(unit.selection.leading)
+        if place is not None and units[place]["datasheet"] in sheets[entry["datasheet"]]["leads"]:
+            entry["leads"] = ids[free.pop(unit.selection.leading)]
 
 
 def _declare(

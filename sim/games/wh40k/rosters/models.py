@@ -69,29 +69,41 @@ def _own(selection: Selection) -> list[Profile]:
     return [line for line in selection.profiles if line.of_model]
 
 
-def _armed(selection: Selection) -> bool:
-    return any(line.of_weapon for each in selection.walk() for line in each.profiles)
+def _weapons_in(selection: Selection) -> list[Profile]:
+    return [line for each in selection.walk() for line in each.profiles if line.of_weapon]
 
 
-def _models(selection: Selection, unit: Selection, lines: Sequence[Profile]) -> list[Selection]:
+def _models(
+    selection: Selection, unit: Selection, lines: Sequence[Profile], carried: bool = False
+) -> list[Selection]:
     """A catalogue's `type` is only a hint: models are typed as upgrades, and squads as models."""
-    inner = [model for child in selection.children for model in _models(child, unit, lines)]
-    own = _own(selection)
+    own, is_typed = _own(selection), selection.kind == "model"
+    within = carried or is_typed or bool(own and selection is not unit)
+    inner = [model for child in selection.children for model in _models(child, unit, lines, within)]
     if inner:
-        taken = [_line_for(model.name, _own(model) or lines, own) for model in inner]
-        spare = [line for line in own if words(line.name) not in [words(t.name) for t in taken]]
-        return [selection, *inner] if selection.kind == "model" and spare else inner
+        taken = [words(_line_for(model.name, _own(model) or lines, own).name) for model in inner]
+        spare = any(words(line.name) not in taken for line in own)
+        return [selection, *inner] if is_typed and spare else inner
     if selection is unit:
         return []
     weapons = [words(line.name) for line in selection.profiles if line.of_weapon]
-    if selection.kind == "model":
+    if is_typed:
         return [selection] if own or words(selection.name) not in weapons else []
     if own:
         # An unarmed upgrade may only be there to hold the profile of its fellows.
         fellows = any(each.kind == "model" and not _own(each) for each in unit.walk())
-        return [] if fellows and not _armed(selection) else [selection]
-    named = any({*words(line.name)} <= {*words(selection.name)} for line in lines)
-    return [selection] if unit.kind != "model" and named and _armed(selection) else []
+        return [] if fellows and not _weapons_in(selection) else [selection]
+    return [selection] * (not carried and not weapons and _seems_a_model(selection, unit, lines))
+
+
+def _seems_a_model(upgrade: Selection, unit: Selection, lines: Sequence[Profile]) -> bool:
+    """An armed one is named for a profile; or it stands among models, and is not named for arms."""
+    name, weapons = set(words(upgrade.name)), _weapons_in(upgrade)
+    if weapons and any(name.issuperset(words(line.name)) for line in lines):
+        return True
+    gear = {"wargear", "weapon", "option", "loadout"}.union(*(words(w.name) for w in weapons))
+    fights = any("melee" in weapon.kind for weapon in weapons)
+    return fights and not name & gear and any(each.kind == "model" for each in unit.children)
 
 
 def _line_for(name: str, lines: Sequence[Profile], shared: Sequence[Profile]) -> Profile:

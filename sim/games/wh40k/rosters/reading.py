@@ -55,11 +55,14 @@ class Profile(NamedTuple):
 class Selection:
     """The roster, a force, a unit, a model or an upgrade. Its `number` is the total in its unit."""
 
+    id: str
     name: str
     kind: str
     number: int
     group: str
     nickname: str
+    leading: str
+    """The id of the unit that it is attached to, which New Recruit may record."""
     cost: float
     categories: tuple[str, ...]
     profiles: tuple[Profile, ...]
@@ -197,12 +200,16 @@ class _Reader:
         ]
         number = self._figure(_text(node, "number") or "1", f"the number of {name}", 0, MOST_MODELS)
         categories = self._some(node, "categories", "category")
+        ties = self._some(node, "associations", "association")
+        led = (_text(tie, "to") for tie in ties if "lead" in _text(tie, "name").lower())
         return Selection(
+            _text(node, "id"),
             name,
             kind,
             int(number),
             tidy(_text(node, "group", "entryGroupName")),
             tidy(_text(node, "customName")),
+            next(led, ""),
             sum(costs),
             tuple(tidy(_text(each, "name")) for each in categories),
             tuple(self._profiles(node)),

@@ -30,6 +30,7 @@ class Kind(NamedTuple):
 
 @dataclass(frozen=True)
 class Unit:
+    selection: Selection
     name: str
     nickname: str
     points: int
@@ -72,15 +73,18 @@ def unit_of(selection: Selection, lines: Sequence[Profile], detachment: str | No
     core = [each for each in dict.fromkeys(figures[0].core) if all(each in f.core for f in figures)]
     name = plain(selection.name).partition("[")[0].strip()
     keywords = list(dict.fromkeys([*keywords_of(selection), *filter(None, [name])]))
-    # "Feel No Pain" with no score explains the ability that gives the score.
+    # A rule such as "Feel No Pain", with no score, explains the ability that gives the score.
     had = {term for term in OF_MODELS for f in figures for each in f.core if each.startswith(term)}
-    idle = [tidy(each) for each in rules.unsupported if plain(each) not in had]
+    had |= {"invulnerable save"} if rules.saves or "invulnerable" in had else set()
+    idle = [tidy(each) for each in rules.unsupported]
+    idle += [each for each in rules.unmatched if plain(each) not in had]
     idle += [word.title() for word in _KEYWORDS_WITH_RULES if word in keywords]
     if rules.is_leader and not rules.leads:
         idle.append("Leader")
     if "transport" in keywords and not rules.transport:
         idle.append("Transport")
     return Unit(
+        selection,
         selection.name,
         selection.nickname,
         max(selection.points, 0),
