@@ -219,6 +219,14 @@ def test_nothing_is_dropped_in_silence(tmp_path):
     assert "the roster states 75 points, and its units come to 65" in found.warnings
 
 
+def test_a_unit_that_cannot_be_read_is_left_out_and_listed(tmp_path):
+    blob = pick("model", "Blob", line("Blob", '6" * 3+ 2 6+ 2'))
+    spawn = pick("model", "Spawn", line("Spawn", '2D6" 4 3+ 2 6+ 2'))
+    found = review(saved(roster(blob, spawn), tmp_path / "a.ros"))
+    assert found.unsupported == ["Blob", "Spawn (its Move is fixed at the mean)"]
+    assert found.warnings[0].startswith('Blob is left out, for its unreadable profile: 6", *, 3+')
+
+
 def test_a_known_detachment_and_enhancement_keep_the_rosters_price(load):
     armour = pick("upgrade", "Artificer Armour", ability("Artificer Armour"), points=33)
     marine = hero(armour, points=70, keywords=("Character", "Faction: Adeptus Astartes"))

@@ -7,7 +7,7 @@ from pathlib import Path
 from sim.games.wh40k.catalogue import checked
 from sim.games.wh40k.figures import MOST_MODELS
 from sim.games.wh40k.rosters.abilities import built_in_ability, is_glossary
-from sim.games.wh40k.rosters.models import lines_in
+from sim.games.wh40k.rosters.models import UnreadableError, lines_in
 from sim.games.wh40k.rosters.reading import Selection, read_tree
 from sim.games.wh40k.rosters.units import Unit, is_rule_of, unit_of
 from sim.games.wh40k.rosters.words import tidy, words
@@ -49,12 +49,15 @@ def read_army(path: Path) -> Army:
             if sum(1 + len(each.profiles) for each in entry.walk()) > _MOST_PARTS_OF_A_UNIT:
                 raise ValueError("has too many selections and profiles for one unit")
             units.append(unit_of(entry, lines, detachment))
+        except UnreadableError as error:
+            idle.append(entry.name)
+            notes.append(f"{entry.name} is left out, for its unreadable profile: {error}")
         except ValueError as error:
             raise FileError(f"{path}: {entry.name}: {error}") from None
         if len(units) > MOST_UNITS or sum(len(u.rules.figures) for u in units) > MOST_MODELS:
             raise FileError(f"{path}: has over {MOST_UNITS} units or {MOST_MODELS} models")
     if not units:
-        raise FileError(f"{path}: has no units with profiles: add some, and export it again")
+        raise FileError(": ".join([f"{path}: has no units that can be played", *notes[:1]]))
 
     had = {ability for unit in units for ability in unit.rules.abilities}
     idle += [

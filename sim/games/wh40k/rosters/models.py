@@ -5,13 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sim.games.wh40k.figures import MOST_MODELS
+from sim.games.wh40k.figures import MOST_MODELS, ProfileSchema
 from sim.games.wh40k.rosters.arms import Arm, arms_of, distance, score
 from sim.games.wh40k.rosters.reading import Profile, Selection
-from sim.games.wh40k.rosters.words import plain, words
+from sim.games.wh40k.rosters.words import plain, tidy, words
 
 _MOST_WEAPONS = 40
 _NOT_KEYWORDS = ("", "configuration", "uncategorised", "uncategorized", "new categorylink")
+
+
+class UnreadableError(ValueError):
+    """A model's characteristics are not figures that the rules can use."""
 
 
 @dataclass(eq=False)
@@ -32,14 +36,19 @@ class Figure:
 
     def characteristics(self) -> dict[str, Any]:
         values = self.line.values
-        return {
-            "move": distance(values.get("m", "")),
-            "toughness": score(values["t"]),
-            "save": score(values.get("sv", "")) or 7,
-            "wounds": score(values["w"]),
-            "leadership": score(values.get("ld", "")) or 7,
-            "oc": score(values.get("oc", "")) or 0,
-        } | self.changes
+        try:
+            figures = {
+                "move": distance(values.get("m", "")),
+                "toughness": score(values["t"]),
+                "save": score(values.get("sv", "")) or 7,
+                "wounds": score(values["w"]),
+                "leadership": score(values.get("ld", "")) or 7,
+                "oc": score(values.get("oc", "")) or 0,
+            }
+            ProfileSchema.model_validate(figures | {"base": 32})
+        except ValueError:
+            raise UnreadableError(tidy(", ".join(values.values()))[:60]) from None
+        return figures | self.changes
 
 
 def keywords_of(selection: Selection) -> list[str]:

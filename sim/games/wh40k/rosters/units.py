@@ -6,14 +6,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from sim.games.wh40k.catalogue import checked
-from sim.games.wh40k.figures import ProfileSchema
 from sim.games.wh40k.rosters.abilities import Rules, is_glossary
 from sim.games.wh40k.rosters.models import Figure, dealt, figures_of, keywords_of
 from sim.games.wh40k.rosters.reading import Profile, Selection
 from sim.games.wh40k.rosters.sizes import size_for
 from sim.games.wh40k.rosters.words import plain, tidy, words
 from sim.games.wh40k.traits import OF_MODELS
-from terrain.validation import validated
 
 _KEYWORDS_WITH_RULES = ("aircraft",)
 
@@ -79,6 +77,8 @@ def unit_of(selection: Selection, lines: Sequence[Profile], detachment: str | No
     idle = [tidy(each) for each in rules.unsupported]
     idle += [each for each in rules.unmatched if plain(each) not in had]
     idle += [word.title() for word in _KEYWORDS_WITH_RULES if word in keywords]
+    if any("d" in figure.line.values.get("m", "").lower() for figure in figures):
+        idle.append(f"{selection.name} (its Move is fixed at the mean)")
     if rules.is_leader and not rules.leads:
         idle.append("Leader")
     if "transport" in keywords and not rules.transport:
@@ -120,11 +120,10 @@ def _kinds(figures: list[Figure], unit: str, keywords: list[str], core: list[str
         figure = examples[mark]
         names, profile = (figure.name, figure.line.name, unit), figure.characteristics()
         own = [word for word in dict.fromkeys(figure.keywords) if word not in keywords]
-        profile |= size_for(names, {*keywords, *own}, profile["wounds"] or 1) | {
+        profile |= size_for(names, {*keywords, *own}, profile["wounds"]) | {
             "name": figure.name,
             "keywords": own,
             "core": [each for each in dict.fromkeys(figure.core) if each not in core],
         }
-        validated(ProfileSchema, profile, figure.name)
         kinds.append(Kind(names, number, profile, [arm.entry for arm in figure.arms]))
     return kinds
