@@ -55,7 +55,8 @@ def _faults_in_army(data: ScenarioSchema, side: str) -> Iterator[str]:
         return
     for name, copies in Counter(entry.datasheet for entry in army.units).items():
         keywords = set(data.datasheets[name].keywords)
-        common = keywords & {"battleline", "dedicated transport"}
+        more = data.detachments[army.detachment].battleline if army.detachment else ()
+        common = keywords & {"battleline", "dedicated transport", *more}
         if copies > (most := 1 if "epic hero" in keywords else 6 if common else 3):
             yield f"has {copies} units of {name}, and the limit is {most}"
         chapter = data.detachments[army.detachment].chapter if army.detachment else None

@@ -23,7 +23,10 @@ def built_in() -> dict[str, Any]:
     given: dict[str, dict[str, Any]] = {}
     for path in sorted(set(_DATA.glob("*.toml")) - {_DATA / "scene.toml"}):
         for section, entries in read_toml(path).items():
-            given.setdefault(section, {}).update(entries)
+            for name, entry in entries.items():
+                # A figure is the book's unless it says otherwise.
+                sources = {"rest": "book"} | entry.get("sources", {})
+                given.setdefault(section, {})[name] = entry | {"sources": sources}
     return completed(given, {}, SECTIONS, _DATA)
 
 

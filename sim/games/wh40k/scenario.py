@@ -8,7 +8,7 @@ from sim.engine.bills import Bill
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
 from sim.engine.protocols import Game
-from sim.games.wh40k import armies
+from sim.games.wh40k import armies, sequence
 from sim.games.wh40k.catalogue import RULES, SECTIONS, checked, modes_of
 from sim.games.wh40k.forces import Forces
 from sim.games.wh40k.ground import Ground
@@ -57,10 +57,10 @@ class Scenario:
         return state
 
     def activate(self, state: State, clerk: Clerk) -> Asking[None]:
-        raise NotImplementedError
+        return sequence.activate(state, clerk)
 
     def concede(self, state: State, clerk: Clerk, side: str) -> None:
-        raise NotImplementedError
+        sequence.concede(state, clerk, side)
 
     def header(self, state: State) -> dict[str, Any]:
         table, squads = state.ground.table.to_json(), self.forces.squads.values()

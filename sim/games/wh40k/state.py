@@ -30,7 +30,6 @@ class Boon(NamedTuple):
     effects: tuple["Effect", ...] = ()
     bearer: str | None = None
     mode: str | None = None
-    instead: bool = False
 
 
 class Mark(NamedTuple):
@@ -102,6 +101,10 @@ class State:
     """By side, rule and unit: what may not be used again for so long."""
     hushed: set[tuple[str, str]] = field(default_factory=set)
     """The rules that each side has declined for this activation."""
+    lingering: list[tuple[str, str, str | None]] = field(default_factory=list)
+    """Destroyed models with a last blow or shot to come: each with which, and its killer."""
+    owed: list[tuple[str, tuple[str, ...]]] = field(default_factory=list)
+    """Failed Hazardous tests that wait for a charge to end: the unit, and who may suffer."""
     _survey: Survey | None = None
 
     def copy(self) -> Self:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from terrain.validation import unknown
 
 _PLAIN = (
-    *("ranged", "melee", "mortal", "closest", "focused", "plunging"),
+    *("ranged", "melee", "mortal", "closest", "focused", "sees other", "engaged with attached"),
     *("on table", "in reserves", "engaged", "engaged with other", "bearer engaged with other"),
     *("below strength", "below half", "shocked", "leading", "attached", "empty"),
     *("on objective", "on own objective", "model on own objective", "character on far objective"),
-    *("targeted", "was hit", "lost models", "other was hit", "other lost models"),
-    *("victim is bearer", "rolled for bearer", "bearer lives", "victim below half"),
+    *("targeted", "was hit", "lost models"),
+    *("victim is bearer", "rolled for bearer", "victim fell below half"),
     *("can shoot", "can charge", "can fight", "can arrive", "can embark", "can lead"),
 )
 _WITH_INCHES = (
@@ -24,7 +24,7 @@ _WITH_INCHES = (
 )
 _WITH_WORDS = (
     *("is", "model is", "victim is", "killer is", "weapon has", "did", "cause", "roll", "move"),
-    *("mode", "army", "chosen", "marked", "near"),
+    *("mode", "army", "chosen", "marked", "near", "model has"),
 )
 NAMES = sorted((*_PLAIN, *_WITH_INCHES, *_WITH_WORDS), key=len, reverse=True)
 _PREFIXES = ("not", "some", "other")
@@ -56,7 +56,7 @@ def terms_of(condition: str) -> tuple[Term, ...]:
 def _term(text: str) -> Term:
     flags = []
     for prefix in _PREFIXES:
-        flags.append(text not in _PLAIN and text.startswith(f"{prefix} "))
+        flags.append(text.startswith(f"{prefix} "))
         text = text.removeprefix(f"{prefix} ") if flags[-1] else text
     name = next((each for each in NAMES if f"{text} ".startswith(f"{each} ")), None)
     if name is None:

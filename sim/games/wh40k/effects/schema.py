@@ -40,7 +40,10 @@ Act = Literal[
     *("move", "fall-back", "shoot", "charge", "fight-next", "last-blow", "last-shot"),
     *("embark", "withdraw", "arrive", "lend"),
 ]
-Who = Literal["unit", "bearer", "others", "other", "enemies", "army", "objective", "point", "line"]
+Who = Literal[
+    *("unit", "bearer", "others", "victim", "other", "enemies"),
+    *("army", "objective", "point", "line"),
+]
 
 PRIMITIVES = ("stat", "roll", "grant", "permit", "act", "harm", "test", "mode", "mark", "revive")
 _PHASES = ("command", "movement", "shooting", "charge", "fight")
@@ -60,8 +63,7 @@ def _phase(text: str) -> str:
 
 
 def _granted(text: str) -> str:
-    if not text.startswith("keyword "):
-        trait(text)
+    trait(text)
     return text
 
 
@@ -196,6 +198,8 @@ class Detachment(Rule):
     keyword: Keyword | None = None
     """What a unit needs, to gain from its rule and its stratagems."""
     chapter: Keyword | None = None
+    battleline: list[Keyword] = []
+    """Units with one of these keywords count as Battleline."""
     stratagems: list[Name] = []
     """Those that it shares with other detachments."""
 

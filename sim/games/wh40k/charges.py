@@ -1,0 +1,89 @@
+"""The Charge phase."""
+
+from geometry import TOLERANCE
+from sim.engine.clerk import Clerk
+from sim.engine.decisions import Asking, one_of, some_of
+from sim.games.wh40k import hazards, rolls, wounds
+from sim.games.wh40k.effects import lasting, offers
+from sim.games.wh40k.effects.occasions import Occasion
+from sim.games.wh40k.moving import moves
+from sim.games.wh40k.state import State
+from sim.games.wh40k.terms import CHARGE_RANGE, INCH, Deed, Errand, Gait
+from sim.games.wh40k.throws import Throw
+
+_RULE = "Charging with a Unit"
+
+
+def targets_of(state: State, unit: str) -> list[str]:
+    """The units that one may declare a charge against, seen or not."""
+    near = [
+        f for f in state.enemies_of(unit) if state.distance(unit, f) <= CHARGE_RANGE + TOLERANCE
+    ]
+    if not near or state.engaged(unit) or state.did(unit, Deed.WINDED):
+        return []
+    hasty = state.did(unit, Deed.ADVANCED) and not lasting.permits(
+        state, unit, "charge after advancing"
+    )
+    fled = state.did(unit, Deed.FELL_BACK) and not lasting.permits(
+        state, unit, "charge after falling back"
+    )
+    return [] if hasty or fled or "aircraft" in state.keywords(unit) else near
+
+
+def next_unit(state: State, clerk: Clerk) -> Asking[bool]:
+    """Let one more unit declare a charge. Returns whether any was selected."""
+    side = state.active
+    units = [
+        unit for unit in state.fielded(side) if unit not in state.done and targets_of(state, unit)
+    ]
+    if not (units and (unit := (yield from one_of(side, "charger", None, [*units, None], _RULE)))):
+        return False
+    state.done.add(unit)
+    targets = tuple(targets_of(state, unit))
+    if len(targets) > 1:
+        targets = yield from some_of(side, "charge", unit, targets, _RULE)
+    if targets:
+        yield from charge(state, clerk, unit, targets, bonus=True)
+    return True
+
+
+def charge(
+    state: State, clerk: Clerk, unit: str, targets: tuple[str, ...], bonus: bool
+) -> Asking[None]:
+    name, foes = state.name_of(unit), " and ".join(map(state.name_of, targets))
+    clerk.write("declared", state.turn, detachment=unit, targets=targets)
+    yield from offers.announce(state, clerk, Occasion("charge-declared", unit, targets=targets))
+    if not state.on_table(unit):
+        return
+    dice = yield from rolls.total(state, clerk, state.models_of(unit)[0], "charge", Throw(2))
+    reach = max(sum(dice) + lasting.modifier(state, unit, "charge"), 0)
+    text = f'{name} rolls {reach}" to charge {foes}.'
+    clerk.write(
+        "charge", state.turn, detachment=unit, targets=targets, dice=dice, inches=reach, text=text
+    )
+
+    def errand() -> Errand | None:
+        """None if the charge cannot be made."""
+        left = tuple(filter(state.on_table, targets))
+        reaches = {model.id: reach * INCH for model in state.models_of(unit)}
+        found = Errand(unit, Gait.CHARGE, reaches, left)
+        return found if left and reaches and moves.can_move(state, found) else None
+
+    if errand():
+        yield from offers.announce(state, clerk, Occasion("moving", unit, cause=Gait.CHARGE))
+    plan = (yield moves.moving(state, going)) if (going := errand()) else ()
+    if going and plan:
+        clerk.write("ordered", state.turn, detachment=unit, order="charge")
+        moves.carry_out(state, clerk, going, plan)
+        state.deeds |= {(unit, Deed.CHARGED), *[(unit, Deed.CHARGE_BONUS)] * bonus}
+        yield from _overheat(state, clerk)
+        yield from offers.announce(state, clerk, Occasion("charged", unit, targets=targets))
+    else:
+        clerk.write("charge-failed", state.turn, detachment=unit, text="The charge fails.")
+    yield from _overheat(state, clerk)
+
+
+def _overheat(state: State, clerk: Clerk) -> Asking[None]:
+    """Hazardous tests that were failed on overwatch take their toll once the charge is over."""
+    yield from hazards.pay(state, clerk)
+    yield from wounds.settle(state, clerk)

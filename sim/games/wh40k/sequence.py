@@ -1,0 +1,144 @@
+"""The battle round, and who has won when it is over."""
+
+from collections.abc import Callable
+from functools import partial
+
+from sim.engine import endings
+from sim.engine.clerk import Clerk
+from sim.engine.decisions import Asking
+from sim.games.wh40k import (
+    battle_shock,
+    charges,
+    deployment,
+    fights,
+    movement,
+    objectives,
+    reserves,
+    shooting,
+)
+from sim.games.wh40k.effects import lasting, offers
+from sim.games.wh40k.effects.occasions import Occasion
+from sim.games.wh40k.state import State
+from sim.games.wh40k.terms import Phase
+
+Step = Callable[[State, Clerk], Asking[bool | None]]
+"""One that returns True is played again."""
+
+
+def activate(state: State, clerk: Clerk) -> Asking[None]:
+    state.hushed.clear()
+    if not (yield from STEPS[state.step][1](state, clerk)):
+        state.step = state.step + 1 if state.step + 1 < len(STEPS) else _TURN
+        state.done.clear()
+        state.chooser = state.forces.enemy(state.active) if state.turn else state.chooser
+    if state.result is None and state.turn:
+        _check_survivors(state, clerk)
+
+
+def stage_of(state: State) -> str:
+    return STEPS[state.step][0]
+
+
+def _first_turn(state: State, clerk: Clerk) -> Asking[None]:
+    deployment.settle_first_turn(state, clerk)
+    yield from ()
+
+
+def _begin_turn(state: State, clerk: Clerk) -> Asking[None]:
+    if state.active == state.first:
+        lasting.expire(state, "round")
+        state.turn += 1
+        clerk.write("turn", state.turn, first_player=state.first)
+        if state.turn == 1:
+            yield from offers.announce(state, clerk, Occasion("battle-start"))
+
+
+def _begin(state: State, clerk: Clerk, phase: Phase) -> Asking[None]:
+    state.phase, side = phase, state.active
+    told = {"text": f"It is the turn of {state.side_name(side)}."} if phase is Phase.COMMAND else {}
+    clerk.write("phase", state.turn, side=side, phase=str(phase), **told)
+    if phase is Phase.COMMAND:
+        lasting.expire(state, "command", side)
+        battle_shock.recover(state, clerk, side)
+        state.command_points = {each: had + 1 for each, had in state.command_points.items()}
+        clerk.write("command-points", state.turn, points=dict(state.command_points))
+    yield from offers.announce(state, clerk, Occasion("phase-start"))
+
+
+def _command(state: State, clerk: Clerk) -> Asking[None]:
+    yield from offers.announce(state, clerk, Occasion("commanding"))
+    for unit in state.fielded(state.active):
+        if state.on_table(unit) and state.strength(unit) < 0.5:
+            yield from battle_shock.test(state, clerk, unit, battle_shock.STEP)
+
+
+def _end(state: State, clerk: Clerk) -> Asking[None]:
+    objectives.update(state, clerk)
+    written = len(clerk.events)
+    yield from offers.announce(state, clerk, Occasion("phase-end"))
+    if len(clerk.events) > written:
+        objectives.update(state, clerk)
+    if state.phase is Phase.COMMAND:
+        objectives.score(state, clerk)
+    lasting.expire(state, "phase")
+    state.struck.clear()
+
+
+def _end_turn(state: State, clerk: Clerk) -> Asking[None]:
+    assert state.scenario
+    yield from movement.close_ranks(state, clerk)
+    objectives.update(state, clerk, turn_ends=True)
+    yield from offers.announce(state, clerk, Occasion("turn-end"))
+    for span in ("phase", "turn"):
+        lasting.expire(state, span)
+    state.deeds.clear()
+    state.active = state.forces.enemy(state.active)
+    if state.active == state.first and state.turn >= state.scenario.data.turn_limit:
+        yield from reserves.write_off(state, clerk)
+        if not _check_survivors(state, clerk):
+            high, low = sorted(state.victory_points.values(), reverse=True)
+            leader = max(state.victory_points, key=state.victory_points.__getitem__)
+            _declare(state, clerk, leader if high > low else None, f"{high} VP to {low}")
+
+
+def _check_survivors(state: State, clerk: Clerk) -> bool:
+    """End the battle if an army is destroyed. Returns whether one is."""
+    left = [side for side in state.forces.sides if state.units(side)]
+    if len(left) < 2:
+        why = "the enemy is destroyed" if left else "both armies are destroyed"
+        _declare(state, clerk, left[0] if left else None, why)
+    return len(left) < 2
+
+
+def concede(state: State, clerk: Clerk, side: str) -> None:
+    _declare(state, clerk, state.forces.enemy(side), f"{state.side_name(side)} concedes")
+
+
+def _declare(state: State, clerk: Clerk, winner: str | None, why: str) -> None:
+    name = state.side_name(winner) if winner else None
+    endings.declare(state, clerk, winner, name, why, dict(state.victory_points))
+
+
+def _phase(phase: Phase, *steps: tuple[str, Step]) -> list[tuple[str, Step]]:
+    return [(f"{phase}-start", partial(_begin, phase=phase)), *steps, (f"{phase}-end", _end)]
+
+
+STEPS: list[tuple[str, Step]] = [
+    ("lay-out", deployment.lay_out),
+    ("formations", deployment.declare_formations),
+    ("deploy", deployment.deploy_next),
+    ("first-turn", _first_turn),
+    ("scouts", deployment.scout_next),
+    ("turn-start", _begin_turn),
+    *_phase(Phase.COMMAND, ("command", _command)),
+    *_phase(Phase.MOVEMENT, ("move", movement.next_unit), ("reinforce", reserves.next_unit)),
+    *_phase(Phase.SHOOTING, ("shoot", shooting.next_unit)),
+    *_phase(Phase.CHARGE, ("charge", charges.next_unit)),
+    *_phase(
+        Phase.FIGHT,
+        ("fight-first", partial(fights.next_unit, first=True)),
+        ("fight", partial(fights.next_unit, first=False)),
+    ),
+    ("turn-end", _end_turn),
+]
+_TURN = [name for name, _ in STEPS].index("turn-start")

@@ -1,0 +1,154 @@
+"""The attack sequence: hit, wound, allocate, save and damage. Like attacks are rolled together."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sim.engine.clerk import Clerk
+from sim.engine.decisions import Asking, one_of
+from sim.games.wh40k import attacks, hazards, reports, rolls, sight, wounds
+from sim.games.wh40k.aims import NEVER, Aim, Attack
+from sim.games.wh40k.effects import offers
+from sim.games.wh40k.effects.occasions import Occasion
+from sim.games.wh40k.forces import Model
+from sim.games.wh40k.state import State
+from sim.games.wh40k.terms import Fate
+
+
+@dataclass
+class Batch:
+    """One squad's attacks with like weapons against one unit, and how they have fared."""
+
+    attack: Attack
+    aims: list[Aim] = field(default_factory=list)
+    tally: Counter[str] = field(default_factory=Counter)
+    devastating: list[Aim] = field(default_factory=list)
+
+
+def resolve(
+    state: State, clerk: Clerk, unit: str, aims: Sequence[Aim], waits: bool = False
+) -> Asking[None]:
+    """Make a unit's attacks, a target at a time. If it `waits`, failed Hazardous tests are owed."""
+    targets = list(dict.fromkeys(aim.target for aim in aims))
+    yield from offers.announce(state, clerk, Occasion("aimed", unit, targets=targets))
+    sorted_out: dict[tuple[object, ...], Batch] = {}
+    for aim in sorted(aims, key=lambda aim: targets.index(aim.target)):
+        attack = attacks.attack_of(state, aim._replace(focused=len(targets) == 1))
+        key = (aim.target, aim.model.squad, aim.weapon.type, aim.weapon.mode, attack, aim.unseen)
+        sorted_out.setdefault(key, Batch(attack)).aims.append(aim)
+    batches = list(sorted_out.values())
+    # Measured now, before any of the targets is removed.
+    proofs = {aim: reports.ruling(state, aim, b.attack) for b in batches for aim in b.aims}
+    for batch in batches:
+        if state.models_of(batch.aims[0].target):
+            hits, lethal = yield from _hit(state, clerk, batch, proofs)
+            for aim in (yield from _wound(state, clerk, batch, hits, lethal)):
+                yield from _inflict(state, clerk, batch, aim, mortal=False)
+        if not batch.devastating:
+            reports.batch(state, clerk, batch.aims, batch.tally)
+    for batch in (each for each in batches if each.devastating):
+        for aim in batch.devastating:
+            yield from _inflict(state, clerk, batch, aim, mortal=True)
+        reports.batch(state, clerk, batch.aims, batch.tally)
+    risks = [aim for batch in batches if batch.attack.hazardous for aim in batch.aims]
+    yield from hazards.test(state, clerk, unit, risks, waits)
+    yield from wounds.settle(state, clerk)
+    hit, bereft = ([b.aims[0].target for b in batches if b.tally[n]] for n in ("hits", "slain"))
+    closest = [aim.target for aim in aims if aim.closest]
+    occasion = Occasion("attacked", unit, None, targets, hit, bereft, closest)
+    yield from offers.announce(state, clerk, occasion)
+
+
+def _hit(
+    state: State, clerk: Clerk, batch: Batch, proofs: dict[Aim, dict[str, object]]
+) -> Asking[tuple[list[Aim], list[Aim]]]:
+    """The hits that must roll to wound, and the Lethal Hits that need not."""
+    attack, test, lead = batch.attack, batch.attack.hit, batch.aims[0].model
+    counts = []
+    for aim in batch.aims:
+        rolled = yield from rolls.total(state, clerk, aim.model, "attacks", attack.attacks)
+        counts.append(attack.attacks.score(rolled))
+    dice: list[int] = []
+    if test:
+        dice = yield from rolls.each(
+            state, clerk, lead, "hit", sum(counts), test.needs, test.reroll
+        )
+    hits: list[Aim] = []
+    lethal: list[Aim] = []
+    for aim, count in zip(batch.aims, counts, strict=True):
+        own, dice = dice[:count], dice[count:]
+        scored = sum(die >= test.needs for die in own) if test else count
+        criticals = sum(die >= test.critical for die in own) if test else 0
+        # Extra hits are not themselves critical.
+        scored += sum(rolls.plain(clerk, attack.sustained) for _ in range(criticals))
+        lethal += [aim] * (criticals * attack.lethal)
+        hits += [aim] * (scored - criticals * attack.lethal)
+        event = "fought" if aim.weapon.melee else "fired"
+        clerk.write(event, state.turn, **proofs[aim], attacks=count, dice=own, hits=scored)
+    batch.tally.update(attacks=sum(counts), hits=len(hits) + len(lethal))
+    return hits, lethal
+
+
+def _wound(
+    state: State, clerk: Clerk, batch: Batch, hits: list[Aim], lethal: list[Aim]
+) -> Asking[list[Aim]]:
+    """The wounds that may be saved. Devastating Wounds are put by until the last."""
+    attack, test, lead = batch.attack, batch.attack.wound, batch.aims[0]
+    dice = yield from rolls.each(
+        state, clerk, lead.model, "wound", len(hits), test.needs, test.reroll
+    )
+    scored = list(lethal)
+    for aim, die in zip(hits, dice, strict=True):
+        if die >= test.needs:
+            (batch.devastating if attack.devastating and die >= test.critical else scored).append(
+                aim
+            )
+    batch.tally["wounds"] = len(scored) + len(batch.devastating)
+    if hits or lethal:
+        reports.wound_roll(state, clerk, lead, attack, dice, len(lethal), len(batch.devastating))
+    return scored
+
+
+def _inflict(state: State, clerk: Clerk, batch: Batch, aim: Aim, mortal: bool) -> Asking[None]:
+    attack = batch.attack
+    if not (victim := (yield from _allocate(state, aim, attack))):
+        return
+    if mortal:
+        yield from offers.announce(state, clerk, Occasion("mortal-wound", aim.target, model=victim))
+    guard = attacks.guard_of(state, victim, aim, attack)
+    if not mortal:
+        dice: list[int] = []
+        if guard.save < NEVER:
+            dice = yield from rolls.each(state, clerk, victim, "save", 1, guard.save)
+        saved = any(die >= guard.save for die in dice)
+        fields = {"model": victim.id, "by": aim.model.id, "weapon": aim.weapon.type}
+        why = {"ap": attack.ap, "cover": guard.cover, "invulnerable": guard.invulnerable}
+        clerk.write("save", state.turn, **fields, **why, needs=guard.save, dice=dice, saved=saved)
+        batch.tally["saved"] += saved
+        if saved:
+            return
+    rolled = yield from rolls.total(state, clerk, aim.model, "damage", attack.damage)
+    damage = guard.damage(attack.damage.score(rolled), attack)
+    pain = guard.mortal_pain if mortal else guard.pain
+    fate = Fate.SLAIN if aim.weapon.melee else Fate.SHOT
+    batch.tally["damage"] += yield from wounds.hurt(
+        state, clerk, victim, damage, pain, fate, aim.model
+    )
+    batch.tally["slain"] += victim.id in state.fates
+
+
+def _allocate(state: State, aim: Aim, attack: Attack) -> Asking[Model | None]:
+    if attack.precision and aim.target in state.led:
+        heroes = {
+            model.id: model
+            for model in state.models_of(aim.target)
+            if "character" in model.profile.keywords and sight.sees(state, aim.model, model)
+        }
+        if heroes and set(wounds.open_to(state, aim.target)) != set(heroes.values()):
+            options = [*heroes, None]
+            if hero := (
+                yield from one_of(aim.model.side, "precision", aim.target, options, "Precision")
+            ):
+                state.struck.add(hero)
+                return heroes[hero]
+    return (yield from wounds.allocate(state, aim.target))

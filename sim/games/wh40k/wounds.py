@@ -1,0 +1,149 @@
+"""Allocating attacks, losing wounds, and what follows when a model is destroyed."""
+
+from geometry import TOLERANCE
+from sim.engine.clerk import Clerk
+from sim.engine.decisions import Asking, one_of
+from sim.games.wh40k import attacks, fights, rolls, shooting, transports
+from sim.games.wh40k.aims import NEVER
+from sim.games.wh40k.effects import offers
+from sim.games.wh40k.effects.occasions import Occasion
+from sim.games.wh40k.forces import Model
+from sim.games.wh40k.state import Mark, State
+from sim.games.wh40k.terms import INCH, Fate
+
+DEMISE_RANGE = 6 * INCH
+_UNNOTICED = (Fate.STRAGGLED, Fate.NO_ROOM, Fate.NEVER_CAME)
+"""Losses that trigger no rule."""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def open_to(state: State, unit: str) -> list[Model]:
+    """The models that the next attack may be allocated to."""
+    models = state.models_of(unit)
+    if unit in state.led:
+        models = [model for model in models if "character" not in model.profile.keywords] or models
+    return [m for m in models if m.id in state.lost or m.id in state.struck] or models
+
+
+def allocate(state: State, unit: str) -> Asking[Model | None]:
+    if not (options := [model.id for model in open_to(state, unit)]):
+        return None
+    name = yield from one_of(state.side_of(unit), "allocate", unit, options, "Allocate Attack")
+    state.struck.add(name)
+    return state.forces.models[name]
+
+
+def hurt(
+    state: State, clerk: Clerk, model: Model, damage: int, pain: int, fate: Fate, by: Model | None
+) -> Asking[int]:
+    """Returns the wounds that are lost. Damage beyond those that the model has is wasted."""
+    before, lost, dice = state.wounds_of(model), 0, []
+    for _ in range(damage):
+        if lost < before:
+            dice += clerk.rolls(pain < NEVER)
+            lost += not (dice and dice[-1] >= pain)
+    if lost:
+        state.lost[model.id] = state.lost.get(model.id, 0) + lost
+    fields = {"model": model.id, "by": by and by.id, "cause": str(fate), "damage": damage}
+    shrugs = {"feel_no_pain": pain, "dice": dice} if dice else {}
+    clerk.write("hurt", state.turn, **fields, **shrugs, lost=lost, wounds=before - lost)
+    if lost == before:
+        yield from destroy(state, clerk, model, fate, by)
+    elif lost:
+        occasion = Occasion("hurt", state.unit_of(model), model=model, wounds_before=before)
+        yield from offers.announce(state, clerk, occasion)
+    return lost
+
+
+def mortal_wounds(
+    state: State, clerk: Clerk, unit: str, count: int, by: Model | None = None
+) -> Asking[None]:
+    """One at a time, so that none is wasted."""
+    for number in range(count):
+        if not (victim := (yield from allocate(state, unit))):
+            return
+        if not number:
+            yield from offers.announce(state, clerk, Occasion("mortal-wound", unit, model=victim))
+        pain = attacks.mortal_pain(state, victim)
+        yield from hurt(state, clerk, victim, 1, pain, Fate.MORTAL, by)
+
+
+def lose_models(state: State, clerk: Clerk, unit: str, count: int, fate: Fate) -> Asking[None]:
+    """Their own player chooses which."""
+    for _ in range(count):
+        if options := [model.id for model in state.models_of(unit)]:
+            name = yield from one_of(state.side_of(unit), "casualty", unit, options, "Destroyed")
+            yield from destroy(state, clerk, state.forces.models[name], fate)
+
+
+def destroy(
+    state: State, clerk: Clerk, model: Model, fate: Fate, by: Model | None = None
+) -> Asking[None]:
+    unit, squad = state.unit_of(model), state.forces.squads[model.squad]
+    foe = state.unit_of(by) if by and by.side != model.side else None
+    state.fates[model.id] = fate
+    state.lost.pop(model.id, None)
+    slain = Occasion("slain", unit, foe, model=model, killer=by, cause=fate)
+    noticed = fate not in _UNNOTICED and model.id in state.poses
+    if noticed:
+        yield from offers.announce(state, clerk, slain)
+    if slain.last:
+        state.lingering.append((model.id, slain.last, by and by.id))
+    else:
+        yield from _remove(state, clerk, model, by and by.id)
+    if not state.living(squad):
+        text = f"{squad.name} {squad.id} is destroyed."
+        clerk.write("wiped-out", state.turn, detachment=squad.id, by=foe, text=text)
+        if by and foe:
+            state.marks[Mark(by.side, "victor", foe)] = "phase"
+        if noticed:
+            yield from offers.announce(state, clerk, Occasion("destroyed", unit, foe, model=model))
+
+
+def _remove(state: State, clerk: Clerk, model: Model, by: str | None) -> Asking[None]:
+    fate = state.fates[model.id]
+    if model.id in state.poses and fate not in _UNNOTICED:
+        yield from _explode(state, clerk, model)
+    if not state.living(state.forces.squads[model.squad]):
+        yield from transports.spill(state, clerk, model)
+    state.lift(model)
+    clerk.write("removed", state.turn, model=model.id, cause=str(fate), destroyed=True, by=by)
+
+
+def _explode(state: State, clerk: Clerk, model: Model) -> Asking[None]:
+    if (blast := model.profile.core.get("deadly demise")) is None:
+        return
+    die, units = clerk.roll(), [u for side in state.forces.sides for u in state.fielded(side)]
+    reach = DEMISE_RANGE + TOLERANCE
+    near = [
+        u for u in units if die == 6 and state.survey.between([model], state.models_of(u)) <= reach
+    ]
+    text = {"text": f"{model.profile.name} {model.id} explodes."} if die == 6 else {}
+    clerk.write("demise", state.turn, model=model.id, dice=[die], detachments=near, **text)
+    for unit in near:
+        amount = rolls.plain(clerk, blast)
+        told = f"The blast costs {state.name_of(unit)} {counted(amount, 'mortal wound')}."
+        fields = {"rule": "deadly demise", "detachment": unit, "dice": [], "amount": amount}
+        clerk.write("harmed", state.turn, **fields, text=told)
+        yield from mortal_wounds(state, clerk, unit, amount, model)
+
+
+def settle(state: State, clerk: Clerk) -> Asking[None]:
+    """When attacks are over, the dying strike and are removed, and Attached units come apart."""
+    while state.lingering:
+        dying, state.lingering = state.lingering, []
+        groups: dict[tuple[str, str], list[Model]] = {}
+        for name, act, _ in dying:
+            model = state.forces.models[name]
+            groups.setdefault((state.unit_of(model), act), []).append(model)
+        for (unit, act), models in groups.items():
+            if act == "last-blow":
+                yield from fights.strike(state, clerk, unit, models)
+            else:
+                yield from shooting.shoot(state, clerk, unit, dying=models)
+        for name, _, by in dying:
+            yield from _remove(state, clerk, state.forces.models[name], by)
+    state.led = {unit for unit in state.led if all(map(state.living, state.squads_of(unit)))}
