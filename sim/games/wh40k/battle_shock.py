@@ -18,7 +18,7 @@ def leadership(state: State, unit: str) -> int:
     return min(changed(m.profile.figures.leadership, changes, -1) for m, changes in stats)
 
 
-def test(state: State, clerk: Clerk, unit: str, cause: str, modifier: int = 0) -> Asking[None]:
+def take_test(state: State, clerk: Clerk, unit: str, cause: str, modifier: int = 0) -> Asking[None]:
     before = Occasion("testing", unit, cause=cause)
     yield from offers.announce(state, clerk, before)
     if before.passed:

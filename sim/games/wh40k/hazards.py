@@ -14,7 +14,9 @@ from sim.games.wh40k.terms import Fate
 MORTAL_WOUNDS = 3
 
 
-def test(state: State, clerk: Clerk, unit: str, aims: Sequence[Aim], waits: bool) -> Asking[None]:
+def take_test(
+    state: State, clerk: Clerk, unit: str, aims: Sequence[Aim], waits: bool
+) -> Asking[None]:
     """One for each Hazardous weapon that was used. A model that is already dead takes none."""
     used = {(aim.passenger or aim.model, aim.weapon.id): aim.model for aim in aims}
     users = [model for model in used.values() if model.id not in state.fates]

@@ -69,7 +69,7 @@ def _command(state: State, clerk: Clerk) -> Asking[None]:
     yield from offers.announce(state, clerk, Occasion("commanding"))
     for unit in state.fielded(state.active):
         if state.on_table(unit) and state.strength(unit) < 0.5:
-            yield from battle_shock.test(state, clerk, unit, battle_shock.STEP)
+            yield from battle_shock.take_test(state, clerk, unit, battle_shock.STEP)
 
 
 def _end(state: State, clerk: Clerk) -> Asking[None]:

@@ -51,7 +51,7 @@ def resolve(
             yield from _inflict(state, clerk, batch, aim, mortal=True)
         reports.batch(state, clerk, batch.aims, batch.tally)
     risks = [aim for batch in batches if batch.attack.hazardous for aim in batch.aims]
-    yield from hazards.test(state, clerk, unit, risks, waits)
+    yield from hazards.take_test(state, clerk, unit, risks, waits)
     yield from wounds.settle(state, clerk)
     hit, bereft = ([b.aims[0].target for b in batches if b.tally[n]] for n in ("hits", "slain"))
     closest = [aim.target for aim in aims if aim.closest]
