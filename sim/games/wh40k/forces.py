@@ -36,6 +36,11 @@ class Weapon:
     figures: ModeSchema = field(repr=False)
 
     @cached_property
+    def kind(self) -> str:
+        """Its type, without the army and variant that an imported one has: "mine/bolt-rifle~2"."""
+        return self.type.rpartition("/")[2].partition("~")[0]
+
+    @cached_property
     def melee(self) -> bool:
         return self.figures.range is None
 

@@ -103,7 +103,7 @@ _OF_ANY: dict[str, Callable[[Context, Term], object]] = {
     "focused": lambda c, _: c.focused,
     "closest": lambda c, _: c.closest or c.other in _event(c).closest,
     "attack within": lambda c, t: _near(c.distance, t),
-    "weapon has": lambda c, t: c.weapon and {c.weapon.type, *c.weapon.traits} & {*t.words},
+    "weapon has": lambda c, t: c.weapon and {c.weapon.kind, *c.weapon.traits} & {*t.words},
     "model is": lambda c, t: _is(c.model, t),
     "model has": lambda c, t: c.model and {*c.model.profile.sheet.abilities} & {*t.words},
     "model on own objective": lambda c, _: c.model and _on_own(c, [c.model]),

@@ -140,10 +140,10 @@ class Rules:
         if against and len(holders) < len(self.figures):
             return False
         if against:
-            effect = {"grant": f"invulnerable {needs}+", "incoming": True, "only": [against]}
+            effect = {"grant": f"invulnerable {needs}+", "who": "bearer", "only": [against]}
             self.saves[f"invulnerable-{needs}-{against}"] = {
                 "name": f"Invulnerable save ({against})",
-                "effects": [effect | {"who": "bearer"}],
+                "effects": [effect],
             }
         else:
             _give(f"invulnerable {needs}+", holders)
