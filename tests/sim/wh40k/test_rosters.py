@@ -3,7 +3,11 @@
 import pytest
 
 import sim
-from sim.games.wh40k import armies
+from geometry import Pose
+from sim.games.wh40k import armies, attacks
+from sim.games.wh40k.aims import Aim
+from sim.games.wh40k.effects import conditions
+from sim.games.wh40k.effects.occasions import Context
 from sim.games.wh40k.rosters.desk import review
 from terrain import FileError
 from tests.sim.wh40k.rostering import (
@@ -31,6 +35,13 @@ def load(tmp_path):
 @pytest.fixture
 def unit(load):
     return lambda entry: load(roster(entry)).forces.squads["W1"]
+
+
+def in_a_row(scenario):
+    state = scenario.start(0)
+    for place, model in enumerate(scenario.forces.roll_call):
+        state.place(model, Pose(10 + 10 * place, 10, 0), 0)
+    return state
 
 
 def carried(squad):
@@ -190,10 +201,20 @@ def test_some_abilities_are_one_models_alone(unit):
     ["5+ (Ranged only)", "5+*\n* It has a 5+ invulnerable save against ranged attacks only."],
 )
 def test_a_save_against_shooting_is_none_in_melee(load, text):
-    scenario = load(roster(hero(ability("Invulnerable Save", text))))
-    found = scenario.forces.squads["W1"]
-    (effect,) = scenario.data.abilities[found.sheet.abilities[0]].effects
-    assert (effect.grant, effect.only, cores(found)) == ("invulnerable 5+", ["ranged"], [{}])
+    arms = gun("Gun", 1, '24" 1 3+ 4 -4 1'), gun("Axe", 1, "Melee 1 3+ 4 -4 1")
+    scenario = load(roster(hero(ability("Invulnerable Save", text)), hero(*arms)))
+    state, (warded, armed, *_) = in_a_row(scenario), scenario.forces.roll_call
+    aims = [Aim(armed, each, "W1", warded, 5) for each in armed.profile.weapons]
+    guards = [attacks.guard_of(state, warded, aim, attacks.attack_of(state, aim)) for aim in aims]
+    assert [guard.save for guard in guards] == [5, 7]
+
+
+def test_a_rule_that_names_a_weapon_finds_an_imported_one(load):
+    scenario = load(roster(hero(gun("Bolt Rifle", 1, '9" 1 3+ 4 0 1')), hero(gun("Bolt Rifle"))))
+    state, (mark, firer, *_) = in_a_row(scenario), scenario.forces.roll_call
+    context = Context(state, "watch", "W2", "W1", None, firer, firer.profile.weapons[0])
+    assert conditions.hold(["weapon has bolt-rifle"], context)
+    assert mark.profile.weapons[0].type != firer.profile.weapons[0].type
 
 
 def test_a_built_in_ability_must_be_the_same_rule(unit):
