@@ -92,7 +92,7 @@ def test_a_study_stands_alone_and_notices_a_changed_roster(run, tmp_path):
 
 def test_two_rosters_fight_a_whole_battle_that_replays_without_them(run, tmp_path):
     armies = "--army night.rosz --army day.json"
-    result = run(f"play 40k/crusade {armies} --seed 1 --record a.jsonl --json")
+    result = run(f"play 40k/crusade {armies} --commanders random --seed 1 --record a.jsonl --json")
     assert json.loads(result.stdout)["ended"] in ("victory", "draw")
     record = (tmp_path / "a.jsonl").read_text(encoding="utf-8")
     assert '"removed"' in record
