@@ -64,12 +64,14 @@ def corner(points: Points, shape: Shape, direction: complex) -> complex:
     stride = int(math.sqrt(count / 2)) if count > _MANY_CORNERS else 1
     best, extent = 0, -math.inf
     for i in range(0, count, stride):
-        if (along := dot(points[shape.first + i], local)) > extent:
+        along = dot(points[shape.first + i], local)
+        if along > extent:
             best, extent = i, along
     # The outline is convex, so the farthest corner is next to the farthest of those tried.
     for near in range(best - stride + 1, best + stride):
         i = near + count if near < 0 else near - count if near >= count else near
-        if (along := dot(points[shape.first + i], local)) > extent:
+        along = dot(points[shape.first + i], local)
+        if along > extent:
             best, extent = i, along
     found: complex = shape.at + points[shape.first + best] * shape.heading
     return found
@@ -93,7 +95,8 @@ def _shallowest(points: Points, a: Shape, run: complex, b: Shape) -> tuple[float
     for i in range(a.first, a.first if is_round(a) else a.stop):
         out = -leftward(unit(points[i] - before)) * a.heading
         vector = corner(points, b, -out) - a.at - before * a.heading
-        if (apart := dot(vector, out) - max(dot(run, out), 0.0)) > best:
+        apart = dot(vector, out) - max(dot(run, out), 0.0)
+        if apart > best:
             best, normal = apart, out
         before = points[i]
     return best, normal
@@ -110,7 +113,8 @@ def separation(points: Points, a: Shape, run: complex, b: Shape) -> tuple[float,
         apart = b.at - mix(a.at, a.at + run, nearest_fraction(a.at, a.at + run, b.at))
         return length(apart) - radii, unit(apart)
     apart = w0 = w1 = _nearest(points, a, run, b, b.at - a.at)
-    while (squared := dot(apart, apart)) > 1e-14:
+    while dot(apart, apart) > 1e-14:
+        squared = dot(apart, apart)
         w2 = _nearest(points, a, run, b, apart)
         c0, c1, c2 = cross(w1, w2), cross(w2, w0), cross(w0, w1)
         if dot(apart, w2) <= 0.0 and (min(c0, c1, c2) > 0.0 or max(c0, c1, c2) < 0.0):

@@ -49,14 +49,17 @@ def sort_groups(site: Site, without: int) -> int:
         this.nearest = this.second = math.inf
         this.group = j if this.placed and j != without else -1
         for k in range(j if this.group >= 0 else 0):
-            if (theirs := movers[k].group) < 0:
+            theirs = movers[k].group
+            if theirs < 0:
                 continue
             excess = _slack(site.points, shape_of(ends[j]), ends[j].height, ends[k])
             site.between[j, k] = excess
-            for each in (this, movers[k]):
+            for index in (j, k):
+                each = movers[index]
                 each.second = min(each.second, max(each.nearest, excess))
                 each.nearest = min(each.nearest, excess)
-            if excess == 0.0 and theirs != (ours := this.group):
+            ours = this.group
+            if excess == 0.0 and theirs != ours:
                 for each in movers[: j + 1]:
                     if each.group == max(ours, theirs):
                         each.group = min(ours, theirs)
@@ -90,7 +93,8 @@ def strain(site: Site, groups: int, base: Shape, height: float, need: int, mends
         links[g] = math.inf
     for mate in site.movers:
         mates += mate.group >= 0
-    if (need := min(need, mates)) == 0:
+    need = min(need, mates)
+    if need == 0:
         return 0.0
     for j in range(len(site.movers)):
         mate = site.movers[j]
@@ -155,7 +159,8 @@ def note_ranges(site: Site, i: int) -> int:
     """Note, as bits, the groups of the quarry that model i ends in range of."""
     end, bits, tried = site.ends[i], 0, 0
     for body in site.quarry:
-        if not tried & (bit := 1 << body.group):
+        bit = 1 << body.group
+        if not tried & bit:
             tried |= bit
             bits |= bit if shortfall(site, shape_of(end), end.height, body.group) == 0.0 else 0
     site.movers[i].engages = bits

@@ -153,7 +153,8 @@ def waypoint(site: Site, i: int, goal: complex) -> complex:
     It is the goal itself if the way is straight or short, or if there is none.
     """
     left = site.movers[i].most
-    w = look_round(site, i, 2 * left)
+    near = site.near[: look_round(site, i, 2 * left)]
+    w = Walker(site.points, site.corner, near, site.movers[i], site.starts[i])
     base, end = shape_of(w.start), goal
     while obstruction(w, shifted(base, end), 0j, 0.0, 0.0, 0.0).fault:
         if within(base.at, end, 1.0):

@@ -89,7 +89,8 @@ def _score(h: Hunt, base: Shape, floor: int, height: float) -> float:
         for q in range(len(site.quarry)):
             body = site.quarry[q]
             apart = max(gap(site.points, base, shape_of(body)), 0.0)
-            if (upright := rise(height, body)) > 0.0:
+            upright = rise(height, body)
+            if upright > 0.0:
                 apart = length(complex(apart, upright))
             nearer |= apart < site.bounds[h.i, q] - SLACK
             score = min(score, _TOUCHING if apart < CONTACT and body.role & FOE else apart)
@@ -104,7 +105,8 @@ def _score(h: Hunt, base: Shape, floor: int, height: float) -> float:
         return math.inf
     fault, group = strain(site, h.groups, base, height, wish.need, wish.mends), 0
     while h.wanted >> group:
-        if h.wanted >> group & 1 and (short := shortfall(site, base, height, group)) > 0.0:
+        short = shortfall(site, base, height, group) if h.wanted >> group & 1 else 0.0
+        if short > 0.0:
             fault += _UNENGAGED + 30 * spring(short)
         group += 1
     return score + FAULTY * (2.0 + fault) if fault > 0.0 else score
@@ -123,7 +125,8 @@ def _route(h: Hunt, to: complex, deck: float) -> int:
         return 0
     if h.best.nodes == 0:
         h.best.nodes = chart(w, most, site.nodes)
-    if count := lead_in(w, site.nodes[: h.best.nodes], to, most, trail):
+    count = lead_in(w, site.nodes[: h.best.nodes], to, most, trail)
+    if count:
         cost, snag = walk(w, trail[:count], deck, site.levels)
     return count if cost <= most and not snag.fault else 0
 
@@ -148,7 +151,8 @@ def _consider(h: Hunt, at: complex) -> None:
             continue
         if wish.walks:
             stays = at == w.start.at and floor == w.start.floor
-            if (steps := 1 if stays else _route(h, at, deck)) == 0:
+            steps = 1 if stays else _route(h, at, deck)
+            if steps == 0:
                 continue
             w.mover.steps = steps
             for k in range(steps):
@@ -207,7 +211,9 @@ def _nudge(h: Hunt) -> None:
         _circle(h, h.best.at, step, way, 8)
         # Turning the pattern lets it slide along an edge that lies between two of its spokes.
         way *= cmath.rect(1.0, 0.3)
-        if h.best.score > before - 0.05 * step and (step := step * 0.6) < _FINEST:
+        if h.best.score > before - 0.05 * step:
+            step *= 0.6
+        if step < _FINEST:
             return
 
 
@@ -276,7 +282,9 @@ def settle(site: Site, i: int, turn: int, wish: Wish) -> float:
             wanted &= ~site.movers[j].engages
     limit = _TOUCHING / 2 if wish.must_touch else math.inf
     best.score, best.nodes = limit, 0
-    h = Hunt(site, look_round(site, i, mover.most), wish, best, i, sort_groups(site, i), wanted)
+    near = site.near[: look_round(site, i, mover.most)]
+    w = Walker(site.points, site.corner, near, site.movers[i], site.starts[i])
+    h = Hunt(site, w, wish, best, i, sort_groups(site, i), wanted)
     if wish.walks:
         if mover.placed and not wish.must_touch:
             _consider(h, end.at)

@@ -50,8 +50,8 @@ def _snag(fault: int, body: Record, gap: float) -> Snag:
 
 
 @kernel
-def look_round(site: Site, i: int, horizon: float) -> Walker:
-    """Model i keeps off the ends of its mates' moves, and off the starts of those yet to move."""
+def look_round(site: Site, i: int, horizon: float) -> int:
+    """Fill `near` for model i, with its mates where they end, and where those yet to move start."""
     mover, start, near, count = site.movers[i], site.starts[i], site.near, 0
     far = horizon + start.reach + 2 * max(mover.berth, ENGAGEMENT)
     for body in site.bodies:
@@ -68,7 +68,7 @@ def look_round(site: Site, i: int, horizon: float) -> Walker:
             near[count] = site.ends[j]
             near[count].role = b.FRIEND if later else b.FRIEND | site.starts[j].role
             count += 1
-    return Walker(site.points, site.corner, near[:count], mover, start)
+    return count
 
 
 @kernel
@@ -111,7 +111,8 @@ def _ground(w: Walker, base: Shape, floor: int) -> tuple[float, float, Snag]:
 def footing(w: Walker, base: Shape, floor: int) -> tuple[float, float, Snag]:
     """The height and deck at which a base would stand, and why it may not."""
     height, deck, snag = _ground(w, base, floor)
-    if (inside := inset(w.points, base, 0j, w.corner)) < -TOLERANCE:
+    inside = inset(w.points, base, 0j, w.corner)
+    if inside < -TOLERANCE:
         return height, deck, Snag(b.OFF_TABLE, 0, 0, inside)
     if snag.fault:
         return height, deck, snag
@@ -147,7 +148,10 @@ def keeps_off(w: Walker, body: Record, deck: float, low: float, high: float) -> 
 def obstruction(w: Walker, base: Shape, run: complex, deck: float, low: float, high: float) -> Snag:
     for body in w.near:
         keep = keeps_off(w, body, deck, low, high)
-        if keep > -math.inf and (gap := swept_gap(w.points, base, run, body, keep)) <= keep:
+        if keep == -math.inf:
+            continue
+        gap = swept_gap(w.points, base, run, body, keep)
+        if gap <= keep:
             return _snag(b.PAST if keep > 0.0 else b.THROUGH, body, gap)
     return clear()
 
@@ -212,7 +216,8 @@ def _pivot_cost(w: Walker, base: Shape, heading: complex, deck: float) -> tuple[
     for step in range(1, steps + 1):
         turned = posed(base, base.at, base.heading * cmath.rect(1.0, angle * step / steps))
         level = level_of(w, turned, deck)
-        if not snag.fault and (inside := inset(w.points, turned, 0j, w.corner)) < -TOLERANCE:
+        inside = inset(w.points, turned, 0j, w.corner)
+        if not snag.fault and inside < -TOLERANCE:
             snag = Snag(b.OFF_TABLE, 0, 0, inside)
         if not snag.fault:
             snag = obstruction(w, turned, 0j, deck, min(was, level), max(was, level))
@@ -256,7 +261,8 @@ def walk(w: Walker, path: Points, last_deck: float, levels: Floats) -> tuple[flo
         else:
             more, struck = run_cost(w, base, path[k, 0], deck)
         base = posed(base, path[k, 0], path[k, 1])
-        if not struck.fault and (inside := inset(w.points, base, 0j, w.corner)) < -TOLERANCE:
+        inside = inset(w.points, base, 0j, w.corner)
+        if not struck.fault and inside < -TOLERANCE:
             struck = Snag(b.OFF_TABLE, 0, 0, inside)
         cost, snag, levels[k] = cost + more, snag if snag.fault else struck, level_of(w, base, deck)
     foot = levels[len(path) - 1]
@@ -280,7 +286,8 @@ def judge(
     mover.turn, end.at, end.heading, end.floor = turn, path[-1, 0], path[-1, 1], floor
     for k in range(len(path)):
         horizon = max(horizon, length(path[k, 0] - site.starts[i].at))
-    w = look_round(site, i, horizon)
+    near = site.near[: look_round(site, i, horizon)]
+    w = Walker(site.points, site.corner, near, site.movers[i], site.starts[i])
     end.height, end.deck, spot = footing(w, shape_of(end), floor)
     cost, way = walk(w, path, end.deck, levels) if len(levels) else (0.0, clear())
     mover.placed = True
