@@ -169,7 +169,7 @@ class Rule(Clause, Entry):
     inert: Name | None = None
     """Why it can have no effect."""
 
-    @cached_property
+    @property
     def clauses(self) -> list[Clause]:
         return [] if self.inert else [self, *self.also]
 
