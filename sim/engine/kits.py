@@ -12,6 +12,8 @@ class Entry(NamedTuple):
     """The way to it from the top of the file."""
     models: Sequence[Sequence[str]]
     """The ids that `at` would place, for each of its `copies`."""
+    usual: Sequence[Sequence[float]] = ()
+    """Their poses when they are put down, in a game that marks where they start."""
 
 
 @dataclass(frozen=True)

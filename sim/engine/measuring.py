@@ -62,6 +62,10 @@ class Sighting:
     """What the target needs to save against a hit, where that is one die."""
     remarks: Mapping[str, str] = field(default_factory=dict)
     """Rows of the answer that the game words for itself."""
+    reach: tuple[BaseGeometry, str] | None = None
+    """All that is in range, and the range in words, where that is not a circle."""
+    blockers: Mapping[str, BaseGeometry] = field(default_factory=dict)
+    """The shape of anything in the way that is only a part of a piece, such as one square."""
 
     @property
     def bands(self) -> list[float]:

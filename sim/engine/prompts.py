@@ -144,6 +144,8 @@ class Prompt:
     """The words for the answer None, or for an empty list."""
     words: Callable[[Any], str | None] = lambda option: None
     """The words for an option or an answer, where its value does not say enough."""
+    shape: Callable[[Any], BaseGeometry | None] = lambda option: None
+    """The ground to tap for an option of a plain choice, unless it names a thing on the table."""
 
 
 def plain_prompt(decision: Decision) -> Prompt:

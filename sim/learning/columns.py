@@ -31,6 +31,7 @@ GROUNDS = {
     **dict.fromkeys(("building", "bunker", "stronghold"), "building"),
     **{kind: kind for kind in ("hill", "woods", "marsh", "road", "entrenchment", "minefield")},
     **{"river": "water", "water": "water", "razor-wire": "wire"},
+    **{"hull": "building", "section": "road", "open-door": "road", "broken-door": "road"},
 }
 """The layer of each kind of terrain that has one."""
 

@@ -135,6 +135,8 @@ class Knowledge:
                 self.hidden |= dict.fromkeys(self.members(name), str(counter))
             case {"event": "decided", "topic": "cargo", "answer": name}:
                 self.carries |= dict.fromkeys(self.members(name), "cargo")
+            case {"event": "face-down", "model": model, "value": value}:
+                self.carries[model] = f"hides-{value}"
             case {"event": "spy-aboard", "model": model}:
                 self.carries[model] = "spy"
             case {"event": "support-taken", "model": model, "support": support}:

@@ -64,6 +64,7 @@ _SCARS = {
     ),
     "fallen-titan": _SCAR._replace(name="falls", hatch="////", legend="where a Titan fell"),
     "rolling-ball": _SCAR._replace(name="rolls", dashes=DASHED, legend="rolling ball"),
+    "flames": TEMPLATE._replace(name="flames", legend="flames", key="box"),
 }
 _HEAVY_FIRE = 40
 

@@ -21,6 +21,7 @@ from sim.render.tableau import outline_of
 
 _GROUND = Ink("table", Layer.GROUND, GROUND)
 _GRID = Ink("grid", Layer.GRID, edge=faded("#8a7f60", 0.16), width=0.5)
+_SQUARES = Ink("squares", Layer.SHADOW, edge=faded("#4d535e", 0.3), width=0.4)
 _RIM = Ink("rim", Layer.RINGS, edge="#7d7562", width=1.0)
 _SHADOW = Ink("shadows", Layer.SHADOW, faded("#4a4230", 0.17))
 _TICK = Face(6, "#8d8674")
@@ -28,7 +29,7 @@ _TICK = Face(6, "#8d8674")
 BORDER = 8.0
 """Points round a whole table, where a model may overhang."""
 _TALLEST_MAP, _MOST_ENLARGED = 640.0, 2.0
-_SHADES, _MOST_NAMED, _MOST_KINDS = 4, 60, 24
+_SHADES, _MOST_NAMED, _MOST_KINDS, _MOST_NUMBERED = 4, 60, 24, 50
 
 
 class Piece(NamedTuple):
@@ -42,11 +43,19 @@ class Ground(NamedTuple):
     width: float
     depth: float
     pieces: list[Piece]
+    square: float | None = None
+    """The side of a square, in a game that is played on them."""
 
     @classmethod
-    def of(cls, width: float, depth: float, terrain: Sequence[Mapping[str, Any]]) -> "Ground":
+    def of(
+        cls,
+        width: float,
+        depth: float,
+        terrain: Sequence[Mapping[str, Any]],
+        square: float | None = None,
+    ) -> "Ground":
         pieces = [Piece(p["id"], p["kind"], p["height"], outline_of(p)) for p in terrain]
-        return cls(width, depth, pieces)
+        return cls(width, depth, pieces, square)
 
     @property
     def outline(self) -> shapely.Polygon:
@@ -71,23 +80,40 @@ class Ground(NamedTuple):
         across = _multiples(step, max(left, 0), min(right, self.width))
         up = _multiples(step, max(bottom, step / 2), min(top, self.depth))
         self.paint(canvas)
-        canvas.draw(
-            _GRID,
-            [shapely.LineString([(at, 0), (at, self.depth)]) for at in across]
-            + [shapely.LineString([(0, at), (self.width, at)]) for at in up],
-        )
+        columns, rows = ({mark: f"{mark:g}" for mark in marks} for marks in (across, up))
+        if self.square:
+            columns, rows = (
+                self.numbers(left, right, self.width),
+                self.numbers(bottom, top, self.depth),
+            )
+        else:
+            canvas.draw(_GRID, self._lines(across, up))
         page.y -= (top - bottom) * scale
-        for mark in across:
+        for mark, words in columns.items():
             at = x + (mark - left) * scale
-            page.sheet.write(f"{mark:g}", at, page.y - 4.5, _TICK, "center", "tick")
-        for mark in up:
+            page.sheet.write(words, at, page.y - 4.5, _TICK, "center", "tick")
+        for mark, words in rows.items():
             at = page.y + (mark - bottom) * scale
-            page.sheet.write(f"{mark:g}", x - 2.5, at, _TICK, "right", "tick")
+            page.sheet.write(words, x - 2.5, at, _TICK, "right", "tick")
         page.y -= 13
         return canvas, axes
 
+    def numbers(self, low: float, high: float, length: float) -> dict[float, str]:
+        """The number of each column or row of squares in view, by the place of its middle."""
+        side = self.square or length
+        every = math.ceil((high - low) / side / _MOST_NUMBERED)
+        middles = {(n + 0.5) * side: str(n) for n in range(0, round(length / side), every)}
+        return {at: words for at, words in middles.items() if low <= at <= high}
+
+    def _lines(self, across: Sequence[float], up: Sequence[float]) -> list[BaseGeometry]:
+        lines = [[(at, 0), (at, self.depth)] for at in across]
+        return list(map(shapely.LineString, lines + [[(0, at), (self.width, at)] for at in up]))
+
     def paint(self, canvas: Canvas) -> None:
         canvas.draw(_GROUND, [self.outline])
+        if side := self.square:
+            across, up = (_multiples(side, 0, length) for length in (self.width, self.depth))
+            canvas.draw(_SQUARES, self._lines(across, up))
         canvas.draw(_RIM, [self.outline.exterior])
         self._paint_terrain(canvas)
 
@@ -105,6 +131,8 @@ class Ground(NamedTuple):
             span = f"{low:.3g}" if f"{low:.3g}" == f"{high:.3g}" else f"{low:.3g} to {high:.3g}"
             named, rank = NOTE.fitted(kind, 120), land_rank(kind)
             key = ink._replace(legend=f"{named}, {span} cm high" if high else named)
+            if self.square:  # heights play no part
+                key = ink._replace(legend=named.replace("-", " "))
             size = float(np.median(np.sqrt(shapely.area(outlines)))) * canvas.scale
             ink = ink._replace(width=0.35 if size < 8 and len(outlines) > _MOST_NAMED else 0.6)
             ink = ink if rank is None else ink._replace(layer=Layer.GROUND)

@@ -139,6 +139,13 @@ _TERRAIN = {
     "razor-wire": ("#e9e7e2", "#3f444b", "xxxxxx"),
     "minefield": ("#f1d3c2", "#b5533a", "..."),
     "cleared": ("#e8e6cf", "#a9ad86", None),
+    "hull": ("#434a56", "#1e2229", None),
+    "section": ("#e4e2da", "#6f7580", None),
+    "objective": ("#f6e39a", "#9a7400", None),
+    "entry": ("#d9c2e8", "#7b3fa0", None),
+    "open-door": ("#f5e3bd", "#b07a22", None),
+    "broken-door": ("#d9d2c0", "#8a5a10", "xxxx"),
+    "transparent-wall": ("#a9dcec", "#2b7f9c", "////"),
 }
 _ALIKE = {"forest": "wood", "river": "water", "lake": "water", "swamp": "marsh", "street": "road"}
 _SPARE = (

@@ -39,6 +39,9 @@ _LOOKS = {
     "bomb": _AREA._replace(
         fill=faded("#ff4d1f", 0.12), edge="#e0350b", dashes=DASHED, legend="bomb, yet to burst"
     ),
+    "flames": _AREA._replace(
+        fill=faded("#ff6a1f", 0.5), edge="#e0350b", hatch="...", legend="flames", key="box"
+    ),
     "wind-blast": _AREA._replace(fill=faded("#5aa9c9", 0.6), edge="#1f6f8f", legend="wind blast"),
     "hulk": _AREA._replace(
         layer=Layer.FALLEN, fill=faded(GREY, 0.55), edge=DARK, legend="fallen Titan, in the way"
@@ -53,7 +56,7 @@ _OBJECTIVE = Ink(
 _HELD = _OBJECTIVE._replace(fill=GREY, edge=GOLD, legend="objective, in its holder's colour")
 _OBJECTIVE_SIZE = 6.5
 # These go with a model, or give way to a template, and so leave no trace.
-_FLEETING = ("warding", "bomb")
+_FLEETING = ("warding", "bomb", "flames")
 _SWIRL = Ink("swirls", Layer.TEMPLATES, edge=faded(WHITE, 0.6), width=0.8)
 _DRIFT = Ink("drifts", Layer.SHOTS, "none", DARK, 0.9, DASHED, None, "drift", "arrow")
 

@@ -24,10 +24,11 @@ _FATES = {
     "struck-off": "struck off",
     "routed": "routed",
     "disbanded": "disbanded",
+    "converted": "converted",
 }
 _SHAKEN = {"fall-back": "routing"}
 _STEADY = ("pass", "rallied")
-_SCARS = ("explosion", "fallen-titan", "rolling-ball")
+_SCARS = ("explosion", "fallen-titan", "rolling-ball", "flames")
 
 
 def tableau_of(record: Record, turn: int | None = None) -> Tableau:

@@ -17,6 +17,7 @@ _FATES = (
     "destroyed",
     "routed",
     "disbanded",
+    "converted",
     "left the table",
     "in reserve",
     "struck off",

@@ -46,6 +46,7 @@ class Model(Outlined):
     """The outline of a Titan, which stands on a wider base."""
     places: dict[str, Ring] = {}
     shields: Annotated[int, Field(ge=0, le=100)] = 0
+    face_down: bool = False
 
     @property
     def is_stand(self) -> bool:
@@ -65,6 +66,7 @@ class Header(Entry):
     title: str = ""
     sides: list[Side] = []
     chain: Size | None = None
+    square: Annotated[Size, Field(ge=0.5)] | None = None
     models: list[Model]
     setup: Setup | None = None
 

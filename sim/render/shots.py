@@ -71,6 +71,7 @@ class _Weapon(NamedTuple):
         muzzle = firer.footprint if on_rim else core(ruling.muzzle)
         look = Livery(number, _COLOURS[number % len(_COLOURS)])
         reaches = [rounded(muzzle, min(band, far)) for band in sighting.bands]
+        reaches = [sighting.reach[0]] if sighting.reach else reaches
         return cls(sighting, number + 1, look, muzzle, wedge(ruling.arc, far), reaches)
 
 
@@ -131,6 +132,7 @@ def _limit(sighting: Sighting) -> BaseGeometry:
 def _culprits(stage: Stage, weapon: _Weapon) -> dict[str, BaseGeometry]:
     shapes = {piece.id: piece.outline for piece in stage.ground.pieces}
     shapes |= {name: marker.shape for name, marker in stage.markers.items()}
+    shapes |= weapon.sighting.blockers
     return {
         name: stage.models[name].footprint if name in stage.models else shapes[name]
         for name in weapon.sighting.ruling.in_the_way
@@ -190,7 +192,8 @@ def _label(
             stretch = max(shapely.get_parts(shapely.line_merge(ring)), key=shapely.length)
             spots = [stretch.interpolate(along, normalized=True) for along in (0.25, 0.75)]
             spot = max(spots, key=lines[0].distance)
-            labels.append(Label(f"{band:g} cm", spot, Face(size, weapon.look.colour, bold=True)))
+            words = weapon.sighting.reach[1] if weapon.sighting.reach else f"{band:g} cm"
+            labels.append(Label(words, spot, Face(size, weapon.look.colour, bold=True)))
     models = [shot.model, shot.target, *(name for name in culprits if name in stage.models)]
     stage.label(canvas, dict.fromkeys(models, ""), labels, lines, pieces)
 

@@ -37,7 +37,8 @@ def snapshot(
     labelled by detachment, unless `ids` asks for every model's own.
     """
     tableau = tableau_of(record, turn)
-    ground, painter = Ground.of(tableau.width, tableau.depth, tableau.terrain), Painter(tableau)
+    ground = Ground.of(tableau.width, tableau.depth, tableau.terrain, tableau.header.square)
+    painter = Painter(tableau)
     page, scale = ground.fit(painter.usual_size)
     header, named = tableau.header, ids or not tableau.crowded
     page.heading(header.title or header.scenario, _story(tableau), _when(tableau, record))

@@ -27,7 +27,9 @@ class Stage:
         self._tableau = tableau = tableau_of(record)
         self.markers = {name: each for name, each in tableau.markers.items() if not each.gone}
         self.models, self.painter = tableau.models, Painter(tableau)
-        self.ground = Ground.of(tableau.width, tableau.depth, tableau.terrain)
+        self.ground = Ground.of(
+            tableau.width, tableau.depth, tableau.terrain, tableau.header.square
+        )
         self._unlabelled = 0
         self._solid: dict[Canvas, list[BaseGeometry]] = {}
 

@@ -12,6 +12,7 @@ from sim.render.tableau import Standing, inner_circle
 _ELITE = " (elite)"
 _BORDER = Ink("elites", Layer.MODELS, GOLD, DARK, 0.3)
 _BEVEL = Ink("bevels", Layer.MODELS, edge=faded(WHITE, 0.7), width=0.5)
+_ECHO = Ink("face-down", Layer.MODELS, "#bff0b4", "#1d6b45", 1.2)
 _TYPE = Ink("types", Layer.MODELS, GREY, DARK, key="square")
 _ELITE_KEY = _TYPE._replace(edge=GOLD, width=1.8, legend="elite")
 _SMALLEST, _LARGEST = 3.5, 24.0
@@ -36,6 +37,9 @@ def draw_initials(
         model, pose = stand
         centre, radius, _ = inner_circle(model)
         sign, at, name = letters[_type_of(model)], pose.at + centre * pose.heading, model.name
+        if model.face_down:
+            sign = "?"
+            canvas.draw(_ECHO, [stand.footprint.buffer(-0.1 * radius)])
         elite = model.type.endswith(_ELITE)
         if elite:
             borders.append(stand.footprint - stand.footprint.buffer(-0.22 * radius))

@@ -31,6 +31,8 @@ _PIPS = {"stunned": "#7b3fa0", "revealed": "#00a08a", "frenzied": FIRE, "falling
 _PIPS |= {"boss": GOLD, "waaagh": "#2f9e2f", "howling": "#5aa9c9", "storming": FIRE}
 _PIPS |= {"immobilised": DARK, "held": "#7b3fa0", "halted": "#8a3b12", "drained": "#00a08a"}
 _SHAPES = {"falling-back": ("down", 3.0), "boss": ("crown", 4.8), "waaagh": ("blast", 4.0)}
+_PIPS |= {"overwatch": GOLD, "jammed": ALARM, "guard": "#00a08a"}
+_SHAPES |= {"overwatch": ("plus", 4.4), "jammed": ("cross", 5.0), "guard": ("diamond", 4.0)}
 # An event or the building already shows each of these.
 _SHOWN_ELSEWHERE = ("commander", "disembarked", "heroic", "assaulting", "broken-in")
 _SEATS_IN_A_ROW, _MOST_SEATS = 4, 12

@@ -137,7 +137,8 @@ class Tableau:
 
     @property
     def crowded(self) -> bool:
-        models = self.header.models
+        """Models on squares are never too close to name."""
+        models = [] if self.header.square else self.header.models
         return len(models) > _CROWD or sum(each.is_stand for each in models) > _CROWD_OF_STANDS
 
     @cached_property

@@ -14,7 +14,7 @@ from sim.engine.records import Record
 # Control characters, and those that reorder a line, would let a name rewrite a terminal.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _NUMBER = re.compile(r"\b\d+\b")
-_NO_LOSS = ("left-table", "escaped", "struck-off")
+_NO_LOSS = ("left-table", "escaped", "struck-off", "converted")
 
 
 def story(record: Record, turn: int | None = None) -> str:
@@ -81,6 +81,14 @@ def counted(number: int, noun: str) -> str:
     ('no hits', '1 hit', '2 hits')
     """
     return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
+
+
+def length_in(length: float, square: float | None, places: int = 1) -> str:
+    """
+    >>> length_in(9, None), length_in(9, 3)
+    ('9.0 cm', '3 squares')
+    """
+    return counted(round(length / square), "square") if square else f"{length:.{places}f} cm"
 
 
 def dice_in(value: object) -> Iterator[int]:

@@ -30,7 +30,7 @@ class Scenery:
         self._stage = stage
         longest = max(stage.tableau.width, stage.tableau.depth)
         ticks = MaxNLocator(16, steps=[1, 2, 5, 10]).tick_values(0, longest)
-        self.grid = float(ticks[1] - ticks[0])
+        self.grid = stage.tableau.header.square or float(ticks[1] - ticks[0])
         self._pieces: dict[tuple[str, str, float], Piece] = {}
         self._terrain: object = None
         self._buildings: object = None
@@ -40,16 +40,22 @@ class Scenery:
         if terrain == self._terrain:
             return
         self._terrain, self._buildings = terrain, None
-        ground = Ground.of(stage.tableau.width, stage.tableau.depth, terrain)
+        ground = Ground.of(
+            stage.tableau.width, stage.tableau.depth, terrain, stage.tableau.header.square
+        )
         across, up = self._lines(ground.width), self._lines(ground.depth)[1:]
         tracing, gap = stage.tracing(), _TICK_GAP * max(ground.width, 1.5 * ground.depth)
         self._steadied(ground).paint(tracing)
         ground.cast_shadows(tracing)
         lines = [[(x, 0), (x, ground.depth)] for x in across]
         lines += [[(0, y), (ground.width, y)] for y in up]
-        tracing.draw(_GRID, map(shapely.LineString, lines))
-        names = [_writing(f"{x:g}", x, -gap, _TICKS) for x in across]
-        names += [_writing(f"{y:g}", -1.2 * gap, y, _TICKS) for y in up]
+        columns, rows = ({mark: f"{mark:g}" for mark in marks} for marks in (across, up))
+        if ground.square:
+            columns, rows = (ground.numbers(0, each, each) for each in (ground.width, ground.depth))
+        else:
+            tracing.draw(_GRID, map(shapely.LineString, lines))
+        names = [_writing(number, x, -gap, _TICKS) for x, number in columns.items()]
+        names += [_writing(number, -1.2 * gap, y, _TICKS) for y, number in rows.items()]
         for piece in ground.pieces if len(ground.pieces) <= _MOST_NAMED else []:
             heart = needs_name(piece.id, piece.kind) and roomiest(piece.outline, [])
             if heart and piece.outline.covers(heart.buffer(_NAMING_ROOM / stage.scale)):

@@ -17,7 +17,7 @@ from sim.render.inks import ALARM, DARK, DOTTED, GOLD, GREY, WHITE, Ink, Layer, 
 from sim.render.labels import tagged
 from sim.render.outlines import wedge
 from sim.render.tableau import Tableau, outline_of
-from sim.render.telling import counted, dice_in, words
+from sim.render.telling import counted, dice_in, length_in, words
 
 _ARC = Ink("arc", Layer.BUILDINGS, faded(GREY, 0.07), faded(GREY, 0.4), legend="the weapon's arc")
 _GLOW = Ink("glow", Layer.SHOTS, edge=faded(GOLD, 0.9), width=5.0)
@@ -69,7 +69,7 @@ def shot_in(stage: Stage, event: Event, news: Tableau, numbers: Iterator[int]) -
         "id": next(numbers),
         "title": f"{ruling.model} at {ruling.target or 'the ground'}",
         "weapon": " · ".join(way for way in ways if way),
-        "facts": _facts(ruling),
+        "facts": _facts(ruling, stage.tableau.header.square),
         "modifiers": [[cause, f"{amount:+g}"] for cause, amount in ruling.modifiers.items()],
         "needs": "" if ruling.needs is None else f"{ruling.needs}+",
         "dice": _dice(ruling),
@@ -81,12 +81,12 @@ def shot_in(stage: Stage, event: Event, news: Tableau, numbers: Iterator[int]) -
     }
 
 
-def _facts(ruling: _Ruling) -> list[list[str]]:
+def _facts(ruling: _Ruling, square: float | None) -> list[list[str]]:
     facts = []
     if ruling.range is not None:
         limit = dict(enumerate(ruling.bands)).get(-1 if ruling.band is None else ruling.band)
-        band = f", within {limit:g}" if limit else ""
-        facts.append(["Range", f"{ruling.range:.1f} cm{band}"])
+        band = f", within {limit:g}" if limit and not square else ""
+        facts.append(["Range", length_in(ruling.range, square) + band])
     if ruling.verdict or ruling.cover is not None:
         facts.append(["Target", ruling.verdict or ("in cover" if ruling.cover else "exposed")])
     if ruling.in_the_way:
@@ -126,7 +126,8 @@ def _proof(stage: Stage, ruling: _Ruling, news: Tableau) -> tuple[list[Sprite], 
         tracing.mark(_HIDDEN, [Pose(*ruling.hidden)], 3.2)
         sprites += stage.sprites(tracing, complex(*ruling.hidden))
     if ruling.range is not None and (line := measured or next(iter(fired), None)):
-        sprites.append(label_sprite(tagged(f"{ruling.range:.1f} cm", line.centroid, _LENGTH)))
+        length = length_in(ruling.range, stage.tableau.header.square)
+        sprites.append(label_sprite(tagged(length, line.centroid, _LENGTH)))
     if ruling.arc and 0 < ruling.arc[3] < 360 and (firer := stage.reader.cast.get(ruling.model)):
         x, y, bearing, width = ruling.arc
         tracing, size = stage.tracing(), ((ruling.range or 0) + _PAST_THE_TARGET) / _WEDGE

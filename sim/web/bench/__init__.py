@@ -84,7 +84,7 @@ async def sketch(stroke: Stroke) -> Response:
     if stroke.mode == "measure":
         rulers.change(draft.ruler, gesture)
         rulers.show(drawn, draft.ruler, layout)
-        drawn.controls += [laying.nudges(held)] if held else []
+        drawn.controls += [laying.nudges(layout, held)] if held else []
     else:
         drawn.hint = "Drag a thing to move it, and its ring to turn it. Lengths take in, mm and ft."
         drawn.controls = laying.controls(layout, held)

@@ -6,7 +6,7 @@ A `file` is a tomlkit document, or while a drag goes on a plain copy of its data
 import copy
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import count
+from itertools import count, product
 from string import ascii_uppercase
 from typing import Any
 
@@ -113,6 +113,10 @@ def _unused(layout: Layout, names: Iterable[str]) -> str:
 def _spots(layout: Layout) -> Iterator[complex]:
     """From the middle of the table outwards."""
     size = layout.size
+    if side := layout.square:
+        squares = product(range(round(size.real / side)), range(round(size.imag / side)))
+        centres = (complex(x + 0.5, y + 0.5) * side for x, y in squares)
+        return iter(sorted(centres, key=lambda spot: abs(spot - size / 2)))
     spots = (complex(*spread(n)) for n in range(_SPOTS_TRIED))
     whole = (complex(round(s.real * size.real), round(s.imag * size.imag)) for s in spots)
     return iter(sorted(whole, key=lambda spot: abs(spot - size / 2)))
@@ -124,11 +128,15 @@ def _room_for(
     """The first pose that is clear of some shapes; by default, of all that is on the table."""
     standing, table = layout.standing, shapely.box(0, 0, layout.size.real, layout.size.imag)
     if among is None:
-        among = [*map(standing.body, standing.poses), *map(standing.piece, standing.moment.terrain)]
-    taken = shapely.STRtree(among)
+        # On squares the floor is terrain too.
+        pieces = [n for n, p in standing.moment.terrain.items() if p["height"] or not layout.square]
+        among = [*map(standing.body, standing.poses), *map(standing.piece, pieces)]
+    if layout.square:  # things in neighbouring squares may touch
+        shape = shape.buffer(-_CLEAR)
+    taken, clear = shapely.STRtree(among), 0 if layout.square else _CLEAR
     for pose in poses:
         there = pose.place(shape)
-        if table.covers(there) and not taken.query(there, "dwithin", _CLEAR).size:
+        if table.covers(there) and not taken.query(there, "dwithin", clear).size:
             return pose
     raise RequestError("there is no room for it on the table")
 
@@ -185,6 +193,9 @@ def add_model(file: Any, layout: Layout, model: Mapping[str, Any]) -> str:
 def put_down(file: Any, layout: Layout, entry: Entry, number: int) -> None:
     """Stand one of an entry's copies near its side's edge. Copies cannot share an `at`."""
     assert layout.scenario is not None
+    if entry.usual:
+        found_at(file, entry.keys)["at"] = [[short(each) for each in pose] for pose in entry.usual]
+        return
     standing, models = layout.standing, entry.models[number]
     side = standing.models[models[0]]["side"]
     usual = (Edge.SOUTH, Edge.NORTH)[layout.scenario.sides.index(side)]

@@ -15,7 +15,7 @@ from sim.web.tools.posing import towards
 Edit = Callable[[Any], object]
 """A change to a file."""
 
-_NUDGES = {"west": -0.1, "north": 0.1j, "south": -0.1j, "east": 0.1}
+_NUDGES = {"west": -1, "north": 1j, "south": -1j, "east": 1}
 _ARROWS = dict(zip(_NUDGES, "←↑↓→", strict=True))
 _KNOB_GAP = 2.0
 
@@ -40,15 +40,18 @@ def selected_by(gesture: Gesture, layout: Layout, held: Selection | None) -> Sel
 def wanted_pose(gesture: Gesture, layout: Layout, held: Selection) -> Pose | None:
     """Where a gesture would put what is selected, if it moves it at all."""
     pose = edits.pose_of(layout, held.kind, held.name)
+    step, turn = (layout.square, 90) if layout.square else (0.1, 1)
     match gesture.do, gesture.on:
         case "drag", ["model" | "piece", _]:
-            shift = complex(round(gesture.shift.real, 1), round(gesture.shift.imag, 1))
+            steps = gesture.shift / step
+            shift = step * complex(round(steps.real), round(steps.imag))
         case "drag", ["turn"]:
-            return pose._replace(facing=towards(pose.at, gesture.point))
+            facing = towards(pose.at, gesture.point)
+            return pose._replace(facing=turn * round(facing / turn) if layout.square else facing)
         case "press", ["nudge", way] if way in _NUDGES:
-            shift = _NUDGES[way]
+            shift = step * _NUDGES[way]
         case "press", ["nudge", "left" | "right" as way]:
-            return pose.turned(1 if way == "left" else -1)
+            return pose.turned(turn if way == "left" else -turn)
         case _:
             return None
     return Pose(pose.x + shift.real, pose.y + shift.imag, pose.facing)
@@ -142,13 +145,14 @@ def show_handles(sketch: Sketch, layout: Layout, held: Selection | None) -> None
                 sketch.knob(["turn"], "turn", pose.ahead(reach + _KNOB_GAP).at, "Turn")
 
 
-def nudges(held: Selection) -> Control:
-    ways = [button(_ARROWS[way], "nudge", way) | {"title": f"1 mm {way}"} for way in _NUDGES]
+def nudges(layout: Layout, held: Selection) -> Control:
+    step, turn = ("a square", "90°") if layout.square else ("1 mm", "1°")
+    ways = [button(_ARROWS[way], "nudge", way) | {"title": f"{step} {way}"} for way in _NUDGES]
     turns = [
-        button(sign, "nudge", way) | {"title": f"1° {way}"}
+        button(sign, "nudge", way) | {"title": f"{turn} {way}"}
         for sign, way in (("↺", "left"), ("↻", "right"))
     ]
-    return group(f"Nudge {held.name} by 1 mm or 1°", [*ways, *turns])
+    return group(f"Nudge {held.name} by {step} or {turn}", [*ways, *turns])
 
 
 def controls(layout: Layout, held: Selection | None) -> list[Control]:
@@ -187,4 +191,4 @@ def _inspector(layout: Layout, held: Selection) -> list[Control]:
     acts = [button("Take its entry off the table" if deployed else "Remove", "remove")]
     acts += [] if deployed else [button("Copy", "copy")]
     about = layout.standing.about(held.name) if held.kind == "model" else "Terrain"
-    return [group(f"{about} {held.name}", fields, "fields"), nudges(held), group("", acts)]
+    return [group(f"{about} {held.name}", fields, "fields"), nudges(layout, held), group("", acts)]

@@ -77,6 +77,11 @@ class Layout:
         table = self.record.header["table"]
         return complex(table["width"], table["depth"])
 
+    @property
+    def square(self) -> float | None:
+        """The side of a square, in a game that is played on them."""
+        return self.record.header.get("square")
+
     def model_number(self, model: str) -> int:
         """Its place in a scene's list."""
         return [str(each["id"]).strip() for each in self.data["models"]].index(model)

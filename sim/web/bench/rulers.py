@@ -17,6 +17,7 @@ from sim.engine.measuring import (
 from sim.engine.prompts import Laid
 from sim.engine.rulings import Verdict, xy
 from sim.render.outlines import wedge
+from sim.render.telling import length_in
 from sim.web.bench.layouts import Layout
 from sim.web.bench.side_views import side_view
 from sim.web.errors import RequestError
@@ -154,7 +155,9 @@ def _show_shot(sketch: Sketch, ruler: Ruler, layout: Layout, shot: ShotMeasureme
         _show_region(sketch, layout, layout.scene.view(shot.model))
     kill = [] if shot.kill is None else [("kill", f"{shot.kill:.1%} with every weapon")]
     apart = "apart", f"{shot.gap:.2f} cm ({shot.gap / 2.54:.2f} in), edge to edge"
-    sketch.controls.append(facts(shot.title, [apart, *kill]))
+    # On squares the gap between edges decides nothing, and the game has its own summary.
+    rows = [("", shot.lines()[0])] if layout.square else [apart, *kill]
+    sketch.controls.append(facts(shot.title, rows))
     ranked = sorted(shot.weapons, key=lambda each: -list(Verdict).index(each.ruling.verdict))
     drawn = next((each for each in ranked if each.name == ruler.weapon), next(iter(ranked), None))
     if drawn and drawn.profile:
@@ -172,6 +175,7 @@ def _show_ruling(sketch: Sketch, ruler: Ruler, layout: Layout, weapon: Sighting)
     ruling, table = weapon.ruling, layout.scene.table.outline
     muzzle, apex = shapely.multipoints(ruling.muzzle).convex_hull, Pose(*ruling.arc[:3])
     reaches = [muzzle.buffer(band, quad_segs=64) for band in weapon.bands]
+    reaches = [weapon.reach[0]] if weapon.reach else reaches
     if "arcs" in ruler.aids and reaches:
         sketch.mark("arc", wedge(ruling.arc, 2 * weapon.bands[-1] + 10) & reaches[-1] & table)
     for band, reach in zip(weapon.bands, reaches, strict=True) if "rings" in ruler.aids else ():
@@ -180,10 +184,10 @@ def _show_ruling(sketch: Sketch, ruler: Ruler, layout: Layout, weapon: Sighting)
             # Out of the way of the line of fire, which is where the eye is.
             aside = apex.turned(apex.bearing_to(complex(*ruling.nearest[1])) - _ASIDE).ahead(band)
             spot = shapely.shortest_line(ring, shapely.Point(aside[:2])).coords[0]
-            sketch.tag("quiet", complex(*spot), f"{band:g} cm")
+            sketch.tag("quiet", complex(*spot), weapon.reach[1] if weapon.reach else f"{band:g} cm")
     sketch.mark("template", weapon.template)
     for name in ruling.in_the_way:
-        sketch.mark("blocker", layout.standing.shape_of(name))
+        sketch.mark("blocker", weapon.blockers.get(name) or layout.standing.shape_of(name))
     for style, part in (
         ("seen", weapon.seen),
         ("covered", weapon.covered),
@@ -197,4 +201,5 @@ def _show_ruling(sketch: Sketch, ruler: Ruler, layout: Layout, weapon: Sighting)
     needs, standing = f", needs {ruling.needs}+" if ruling.needs else "", layout.standing
     target = standing.poses[ruling.target].at
     sketch.tag(style, target, f"{ruling.verdict}{needs}", standing.reach(ruling.target))
-    sketch.tag("fine", (3 * ends[0] + ends[1]) / 4, f"{ruling.range:.2f} cm")
+    length = length_in(ruling.range, layout.square, 2)
+    sketch.tag("fine", (3 * ends[0] + ends[1]) / 4, length)

@@ -33,16 +33,18 @@ class Choosing(Tool[Choice, None]):
     def draw(self, draft: Choice, sketch: Sketch) -> None:
         standing, menu, subject = self.standing, self.decision.menu, self.decision.subject
         buttons = [answering(self.said(each), each, standing.about(each)) for each in menu]
+        places = standing.places_of([subject])
         for number, (option, control) in enumerate(zip(menu, buttons, strict=True)):
             control["advised"] = number == draft.advised
-            if (shape := standing.shape_of(option)) is not None:
+            if (shape := self.prompt.shape(option) or standing.shape_of(option)) is not None:
+                places += [shape.bounds[:2], shape.bounds[2:]]
                 sketch.hint = "Choose here, or tap one on the table."
                 sketch.mark("option", shape)
                 sketch.handles.append(
                     {"d": outline_of(shape), "title": control["words"], "answer": option}
                 )
         self.light(sketch, subject)
-        sketch.look_at(standing.places_of([subject, *menu]), _ROUND_ABOUT)
+        sketch.look_at(places, _ROUND_ABOUT)
         sketch.controls.append(group("", buttons, "list"))
 
     def _judge(self, answer: Any, sketch: Sketch) -> None:

@@ -1,0 +1,1 @@
+"""Space Hulk: Terminators and Genestealers, on a board of squares."""

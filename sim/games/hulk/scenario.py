@@ -1,0 +1,154 @@
+"""A mission: a board, a squad, a brood and what the Marines must do."""
+
+import random
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sim.engine.bills import Bill
+from sim.engine.clerk import Clerk
+from sim.engine.decisions import Asking
+from sim.engine.dice import stream
+from sim.engine.protocols import Game
+from sim.games.hulk import blips, sequence, victory
+from sim.games.hulk.board import Board
+from sim.games.hulk.schema import GENESTEALERS, MARINES, SIDES, MissionSchema, RulesSchema, read
+from sim.games.hulk.squares import SIDE, square_at
+from sim.games.hulk.state import Phase, State, new_piece
+from terrain import FileError
+
+# Each comes to a point, to show which way it faces. A radius rounds it off.
+_FIGURES = {
+    "marine": ([[1.0, 0], [0.3, 0.85], [-0.75, 0.85], [-0.75, -0.85], [0.3, -0.85]], 0.2),
+    "genestealer": (
+        [[1.05, 0], [-0.1, 0.75], [-0.85, 0.8], [-0.65, 0], [-0.85, -0.8], [-0.1, -0.75]],
+        0.2,
+    ),
+    "blip": ([[0, 0]], 1.1),
+}
+_HEIGHT, _MOST_IN_A_BLIP = 3.5, 3
+
+
+def model_entry(
+    data: RulesSchema, board: Board, name: str, card: str, group: str
+) -> dict[str, Any]:
+    """A piece as a record's header lists it."""
+    piece = new_piece(data, name, card, (0, 0))
+    outline, radius = _FIGURES[piece.card.kind]
+    entry = {"id": name, "type": card, "name": piece.card.name, "side": piece.side}
+    shape = {"outline": outline, "radius": radius, "height": _HEIGHT}
+    mounts = []
+    if weapon := piece.weapon:
+        reach = weapon.range * SIDE if weapon.range else max(board.table.width, board.table.depth)
+        arc = {"outline": [[0, 0]], "bearing": 0, "width": 90, "range": reach}
+        mounts.append({"id": piece.card.weapon, "weapon": piece.card.weapon, **arc})
+    more = {"detachment": group, "kind": "infantry", "mounts": mounts}
+    return {**entry, **shape, **more, **({"face_down": True} if piece.is_blip else {})}
+
+
+@dataclass(eq=False)
+class Scenario:
+    name: str
+    game: Game
+    data: MissionSchema
+    board: Board
+    sides: tuple[str, ...] = SIDES
+
+    @property
+    def title(self) -> str:
+        return self.data.title or self.name
+
+    @property
+    def cast(self) -> dict[str, tuple[str, str]]:
+        """The card and group of every piece that could take part, whatever the blips hide."""
+        squad, count = self.data.sides.marines.squad, self.data.most_blips
+        return {
+            **{f"M{n}": (card, f"M{n}") for n, card in enumerate(squad, 1)},
+            **{f"B{n + 1}": ("blip", "Blips") for n in range(count)},
+            **{f"G{n + 1}": ("genestealer", "Brood") for n in range(_MOST_IN_A_BLIP * count)},
+        }
+
+    def start(self, seed: int) -> State:
+        stack = blips.drawn(self.data, stream(seed, "blips"), self.data.most_blips)
+        return State(self.board, frozenset(self.board.door_at), data=self.data, stack=stack)
+
+    def activate(self, state: State, clerk: Clerk) -> Asking[None]:
+        return sequence.activate(state, clerk)
+
+    def concede(self, state: State, clerk: Clerk, side: str) -> None:
+        victory.award(
+            state, clerk, GENESTEALERS if side == MARINES else MARINES, "the enemy concedes"
+        )
+
+    def header(self, state: State | None = None) -> dict[str, Any]:
+        data, board = self.data, self.board
+        setup = data.model_dump(mode="json", exclude_none=True)
+        return {
+            "sides": [{"id": side, "name": getattr(data.sides, side).name} for side in SIDES],
+            "square": SIDE,
+            "table": board.table.to_json(),
+            "models": [model_entry(data, board, name, *kind) for name, kind in self.cast.items()],
+            "setup": setup | {"table": data.table.model_dump(mode="json", exclude_unset=True)},
+        }
+
+    def warnings(self) -> list[str]:
+        board, found = self.board, []
+        at = self.data.sides.marines.at
+        reached = board.walk(square_at(*at[0][:2]) if at else next(iter(board.starts)))
+        if cut_off := [square for square in board.floor if square not in reached]:
+            found.append(f"{len(cut_off)} squares cannot be walked to, such as {cut_off[0]}")
+        if board.objective and self.data.mission != "burn":
+            found.append("the map has an objective, *, which only a burn mission uses")
+        if self.data.sides.genestealers.blips > blips.MOST_WAITING * len(board.entries):
+            found.append(f"some blips are left out: {blips.MOST_WAITING} may wait at an entry")
+        return found
+
+    def bills(self) -> dict[str, Bill]:
+        return {}
+
+    def designs(self) -> dict[str, tuple[int, str]]:
+        return {}
+
+
+def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scenario:
+    scenario = Scenario(name, game, *read(MissionSchema, given, source))
+    if faults := [f"{source}: {fault}" for fault in _faults(scenario)]:
+        raise FileError("\n".join(faults))
+    return scenario
+
+
+def _faults(scenario: Scenario) -> Iterator[str]:
+    data, board, state = scenario.data, scenario.board, scenario.start(0)
+    side = data.sides.marines
+    if not board.entries:
+        yield "map: has no entry for the Genestealers: mark one with a digit"
+    if data.mission == "burn" and not board.objective:
+        yield "map: has no objective to burn: mark a square of its section with *"
+    if data.mission == "burn" and not any(
+        new_piece(data, "", c, (0, 0)).can_burn for c in side.squad
+    ):
+        yield "sides.marines.squad: a burn mission needs a flamer"
+    if not side.at and len(board.starts) < len(side.squad):
+        yield f"map: has {len(board.starts)} starts for {len(side.squad)} Marines: add > ^ < or v"
+    for name in sorted({piece.id for piece in board.table.features} & scenario.cast.keys()):
+        yield f"table: the id {name!r} is that of a model: choose another"
+    for number, (x, y, facing) in enumerate(side.at or (), 1):
+        if filling := state.filling(square := square_at(x, y)):
+            yield f"sides.marines.at[{number}]: {square} holds {filling}"
+        if facing % 90:
+            yield f"sides.marines.at[{number}]: a Marine faces 0, 90, 180 or 270, not {facing:g}"
+        state.at[square] = f"M{number}"
+
+
+def guess(view: State, side: str, rng: random.Random) -> State:
+    """The command points that were rolled are at least those that have been spent."""
+    state, data = view.copy(), view.data
+    state.stack = blips.drawn(data, rng, data.most_blips)
+    if side == MARINES:
+        state.hand = blips.drawn(data, rng, len(view.hand))
+        state.hidden = dict(zip(view.hidden, blips.drawn(data, rng, len(view.hidden)), strict=True))
+    elif state.turn and state.phase is not Phase.COMMAND:
+        least = max(state.spent, 1)
+        state.command_points = least + int((7 - least) * rng.random()) - state.spent
+    return state

@@ -1,0 +1,279 @@
+"""A Marine weighs each pose that he could reach: the ground gained, against the risk of dying."""
+
+import heapq
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from sim.engine.decisions import Decision
+from sim.games.hulk import actions, blips, movement, rulings, shooting, sight
+from sim.games.hulk.actions import Action, moving, turning
+from sim.games.hulk.squares import (
+    Square,
+    ahead_of,
+    beside,
+    centre,
+    corners,
+    distance,
+    offset,
+    square_at,
+)
+from sim.games.hulk.state import Piece, State
+from sim.games.hulk.tactician.ways import FAR, Temper, marching, open_line
+
+# In action points of progress.
+_LIFE, _COMMAND_POINT = 14.0, 0.6
+_RUSH, _CLOSE, _OVERWATCH = 6, 3, 2
+# The chances of living through a shot, and of killing a Marine from in front and from elsewhere.
+_MISS, _HEAD_ON, _FLANKED = 0.72, 0.75, 0.92
+_IN_A_BLIP = 2
+
+
+def ideas(decision: Decision, view: State, temper: Temper) -> Iterator[Any]:
+    """Answers, the best first. The first legal one is given."""
+    options, facts = decision.facts.get("options", ()), decision.facts
+    match decision.topic:
+        case "set-up":
+            # In the order of the squad from the front, but a flamer behind two guns.
+            goal = marching(
+                view.board, view.board.objective or frozenset(view.board.entries.values())
+            )
+            ranked = sorted(options, key=lambda p: goal.get((square_at(*p[:2]), int(p[2])), FAR))
+            card = view.data.cards[view.data.sides.marines.squad[len(view.pieces)]]
+            flames = card.weapon and view.data.weapons[card.weapon].flames
+            yield ranked[min(max(2 - len(view.pieces), 0), len(ranked) - 1) if flames else 0]
+        case "place":
+            yield max(
+                options, key=lambda p: min(distance(square_at(*p), m.square) for m in view.marines)
+            )
+        case "face":
+            yield True
+        case "parry":
+            yield facts["lead"] < 0 or sorted([0, *facts["against"]])[-2] < max(facts["against"])
+        case "guard":
+            yield facts["lead"] < 0
+        case "activate":
+            yield _next_to_act(view)
+        case "action":
+            yield from Drill(view, view.pieces[str(decision.subject)], temper).actions()
+        case _:
+            for name in facts["actors"]:
+                yield from Drill(view, view.pieces[name], temper).reactions()
+
+
+def _next_to_act(view: State) -> str | None:
+    """From the front backwards. A flamer is called back if he can now burn the objective."""
+    for marine in view.marines:
+        affords = marine.weapon and marine.weapon.cost <= actions.points_of(view, marine)
+        if affords and Drill(view, marine, Temper()).winning_flame():
+            return marine.id
+    fresh = [marine for marine in view.marines if marine.id not in view.finished]
+    return min(fresh, key=lambda marine: to_go(view, marine)).id if fresh else None
+
+
+def to_go(view: State, marine: Piece) -> int:
+    return _goal(view, marine).get((marine.square, marine.facing), FAR)
+
+
+def _goal(view: State, marine: Piece) -> dict[tuple[Square, int], int]:
+    """In a purge each entry is given to the nearest Marine who has none."""
+    board = view.board
+    if view.data.mission == "burn":
+        room = board.objective.difference(board.door_at)
+        if not marine.can_burn:  # well in, to leave the doorway clear
+            room = frozenset(s for s in room if board.door_at.keys().isdisjoint(beside(s))) or room
+        return marching(board, room)
+    pairs = sorted(
+        (board.walk(entry).get(each.square, FAR), each.id, entry)
+        for each in view.marines
+        for entry in board.entries.values()
+    )
+    posts: dict[str, Square] = {}
+    for _, name, entry in pairs:
+        if name not in posts and entry not in posts.values():
+            posts[name] = entry
+    nearest = next(entry for _, name, entry in pairs if name == marine.id)
+    return marching(board, frozenset([posts.get(marine.id, nearest)]))
+
+
+class Drill:
+    """One Marine's next action."""
+
+    def __init__(self, view: State, marine: Piece, temper: Temper) -> None:
+        self.view, self.marine, self.temper = view, marine, temper
+        self._rushes = cache(self._rushes_on)
+
+    def targets(self) -> list[Piece]:
+        """The enemies that he could fire at, nearest first."""
+        view, marine = self.view, self.marine
+        reach = marine.weapon and marine.weapon.range
+        found = [
+            e for e in view.brood if not e.entry and sight.can_hit(view, marine, e.square, reach)
+        ]
+        return sorted(found, key=lambda enemy: distance(marine.square, enemy.square))
+
+    def winning_flame(self) -> Action | None:
+        view, marine, room = self.view, self.marine, self.view.board.objective
+        if view.data.mission != "burn" or not marine.can_burn or marine.ammunition == 0:
+            return None
+        if marine.square in room:
+            inside = marine.square not in view.board.door_at
+            return Action("self-destruct", marine.id) if inside else None
+        reach = marine.weapon and marine.weapon.range
+        aims = (s for s in sorted(room - view.closed) if sight.can_hit(view, marine, s, reach))
+        return next((Action("flame", marine.id, centre(aim)) for aim in aims), None)
+
+    def _flames(self) -> Iterator[Action]:
+        """At a crowd, or at any enemy that is close enough to rush him. Never at a brother."""
+        view, marine = self.view, self.marine
+        if not marine.can_burn or (view.data.mission == "burn" and marine.ammunition == 1):
+            return
+        if not any(distance(marine.square, enemy.square) <= 2 * _RUSH for enemy in view.brood):
+            return
+        best, rushes = [], self._rushes(marine.square)
+        for aim in actions.aims(view, marine):
+            squares = rulings.blaze(view, aim)
+            caught = list(filter(None, map(view.piece_on, squares)))
+            if not (any(piece.is_marine for piece in caught) or aim in view.burning):
+                barred = sum(count for count, path in rushes if not {*path}.isdisjoint(squares))
+                best.append((sum(1 + piece.is_blip for piece in caught) + 2 * barred, aim))
+        if best and max(best)[0] >= 2:
+            yield Action("flame", marine.id, centre(max(best)[1]))
+
+    def reactions(self) -> Iterator[Action | None]:
+        marine, targets = self.marine, self.targets()
+        if won := self.winning_flame():
+            yield won
+        if marine.jammed:
+            yield Action("unjam", marine.id)
+        if targets and distance(marine.square, targets[0].square) <= _CLOSE:
+            yield from self._flames()
+        spare = self.view.command_points > 1 or marine.just_moved
+        if targets and distance(marine.square, targets[0].square) <= 1 + spare:
+            adjacent = targets[0].square == marine.front
+            if adjacent or marine.stance != "overwatch":
+                yield Action("shoot", marine.id, targets[0].id)
+
+    def actions(self) -> Iterator[Action | None]:
+        view, marine, targets = self.view, self.marine, self.targets()
+        name, shot = marine.id, Action("shoot", marine.id, targets[0].id) if targets else None
+        if won := self.winning_flame():
+            yield won
+        if marine.jammed:
+            yield Action("unjam", name)
+        if marine.stance:
+            return
+        if marine.ammunition == 0 and not (targets and marine.ap < 4):
+            yield Action("reload", name)
+        yield from self._flames()
+        if shot and (marine.just_moved or distance(marine.square, targets[0].square) < _CLOSE):
+            swept = [view.pieces.get(each) for each, _ in shooting.in_the_sweep(view, marine)]
+            if len(targets) > 1 and not any(piece and piece.is_marine for piece in swept):
+                yield Action("full-auto", name)
+            if marine.just_moved or marine.ap or view.command_points > _OVERWATCH:
+                yield shot
+        if step := self._best_step():
+            yield step
+        threatened = bool(self._rushes(marine.square))
+        watches = self.temper.careful and self._can_watch
+        if shot and marine.ap > _OVERWATCH * watches:
+            yield shot
+        if watches and (threatened or marine.ap >= _OVERWATCH):
+            yield Action("overwatch", name)
+        if marine.ap or threatened:
+            yield from [shot] if shot else []
+            yield from [Action("guard", name)] * (threatened and self.temper.careful)
+        if not marine.weapon and marine.ap and marine.front in view.at:
+            yield Action("assault", name)
+
+    @property
+    def _can_watch(self) -> bool:
+        marine = self.marine
+        return bool(marine.weapon and marine.weapon.overwatch_range and marine.ammunition != 0)
+
+    def _best_step(self) -> Action | None:
+        """The first action on the way to the best pose."""
+        view, marine, goal = self.view, self.marine, _goal(self.view, self.marine)
+        burn, points = view.data.mission == "burn", actions.points_of(view, marine)
+        life = _LIFE * self.temper.careful * (2 if burn and marine.can_burn else 1)
+        if burn:  # caution gives way as time runs out
+            needed = min(to_go(view, each) for each in view.marines if each.can_burn) / 3
+            life *= min(max(view.data.turn_limit - view.turn - needed, 0.4) / 3, 1)
+        near_enough = 0 if burn else blips.NEAR - 1
+        best: tuple[float, Action | None] = (-float("inf"), None)
+        for cost, square, facing, first in self._poses(points):
+            left = max(goal.get((square, facing), FAR), near_enough)
+            value = -0.01 * cost - left * (1 if self.temper.advances else 0)
+            risk, spent = self._risk(square, facing, False), max(cost - marine.ap, 0)
+            outcomes = [life * risk + _COMMAND_POINT * spent]
+            if risk and self._can_watch and cost + _OVERWATCH <= points:
+                spent = max(cost + _OVERWATCH - marine.ap, 0)
+                outcomes.append(life * self._risk(square, facing, True) + _COMMAND_POINT * spent)
+            # An escort leaves the command points to the flamer, unless it is in danger.
+            saving = 0.6 * max(cost - marine.ap, 0) * (not (burn and marine.can_burn))
+            if (value := value - min(outcomes) - saving) > best[0]:
+                best = value, first
+        return best[1]
+
+    def _poses(self, points: int) -> Iterator[tuple[int, Square, int, Action | None]]:
+        """Each that he can afford, with its cost and the first action towards it."""
+        view, marine, board = self.view, self.marine, self.view.board
+        queue: list[tuple[int, Square, int, int]] = [(0, marine.square, marine.facing, 0)]
+        firsts: list[Action | None] = [None]
+        reached = set()
+        while queue:
+            cost, square, facing, first = heapq.heappop(queue)
+            if (square, facing) in reached:
+                continue
+            reached.add((square, facing))
+            yield cost, square, facing, firsts[first]
+            onward = [(marine.card.turn, square, (facing + turn) % 360) for turn in (90, 270)]
+            for to in board.steps[square] if self.temper.advances else ():
+                price = movement.pace(marine, offset(square, facing, to)[0])
+                shut = to in view.closed
+                cut = [s for s in corners(square, to) if s != marine.square and view.filling(s)]
+                if (
+                    price
+                    and not cut
+                    and (to == ahead_of(square, facing) if shut else not view.filling(to))
+                ):
+                    onward.append((price + shut, to, facing))
+            for price, to, way in onward:
+                if cost + price <= points:
+                    if not cost:
+                        door = to in view.closed and Action("door", marine.id, board.door_at[to])
+                        firsts.append(
+                            door or (turning(marine, way) if to == square else moving(marine, to))
+                        )
+                    heapq.heappush(queue, (cost + price, to, way, first or len(firsts) - 1))
+
+    def _rushes_on(self, square: Square) -> list[tuple[int, list[Square]]]:
+        """Each enemy that could attack a square this turn: its strength, and its path reversed."""
+        view = self.view
+        barred = {m.square for m in view.marines if m.id != self.marine.id} | {square}
+        near = [s for s in beside(square) if s in view.board.floor and s not in barred]
+        paths = {each: [each] for each in near}
+        for at in near:
+            if len(paths[at]) < _RUSH and at not in view.burning:
+                for to in view.board.steps[at]:
+                    if to not in paths and to not in barred:
+                        paths[to] = [*paths[at], to]
+                        near.append(to)
+        found = []
+        for enemy in view.brood:
+            path = paths.get(view.board.entries[enemy.entry] if enemy.entry else enemy.square)
+            if (
+                path
+                and len(path) + bool(enemy.entry) + len(view.closed.intersection(path)) <= _RUSH
+            ):
+                found.append((_IN_A_BLIP if enemy.is_blip else 1, path))
+        return found
+
+    def _risk(self, square: Square, facing: int, watching: bool) -> float:
+        lives, board = 1.0, self.view.board
+        for count, path in self._rushes(square):
+            covered = (s for s in path[:-1] if sight.in_arc(square, facing, s))
+            shots = sum(open_line(board, square, each) for each in covered) if watching else 0
+            deadly = _HEAD_ON if path[0] == ahead_of(square, facing) else _FLANKED
+            lives *= (1 - deadly * _MISS**shots) ** count
+        return 1 - lives

@@ -1,0 +1,48 @@
+"""How far it is round the board."""
+
+import heapq
+from functools import lru_cache
+from typing import NamedTuple
+
+from sim.games.hulk.board import Board, spread
+from sim.games.hulk.squares import AHEAD, Square, beside, line, offset
+
+FAR = 999
+
+
+class Temper(NamedTuple):
+    careful: bool = True
+    advances: bool = True
+
+
+@lru_cache(maxsize=256)
+def to_contact(
+    board: Board, prey: tuple[Square, ...], barred: frozenset[Square]
+) -> dict[Square, int]:
+    """The steps from each square to one that is side by side with some prey."""
+    goals = [s for each in prey for s in beside(each) if s in board.floor and s not in barred]
+    return spread(goals, lambda at: (s for s in board.steps[at] if s not in barred))
+
+
+@lru_cache(maxsize=64)
+def marching(board: Board, goals: frozenset[Square]) -> dict[tuple[Square, int], int]:
+    """The action points that a Marine needs to walk forward to a goal, by square and facing."""
+    queue = sorted((0, square, facing) for square in goals for facing in AHEAD)
+    costs: dict[tuple[Square, int], int] = {}
+    while queue:
+        cost, square, facing = heapq.heappop(queue)
+        if (square, facing) not in costs:
+            costs[square, facing] = cost
+            for turn in (90, 270):
+                heapq.heappush(queue, (cost + 1, square, (facing + turn) % 360))
+            for last in board.steps[square]:
+                if offset(last, facing, square)[0] == 1:
+                    heapq.heappush(queue, (cost + 1, last, facing))
+    return costs
+
+
+@lru_cache(maxsize=65536)
+def open_line(board: Board, start: Square, end: Square) -> bool:
+    """Whether no wall is in the way, whatever doors and pieces may be."""
+    (x, y), steps = start, line(end[0] - start[0], end[1] - start[1])
+    return all((x + dx, y + dy) in board.floor for step in steps for dx, dy in step)
