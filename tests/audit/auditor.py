@@ -13,6 +13,7 @@ from tests.audit.findings import Findings
 from tests.audit.fire import Fire
 from tests.audit.heroics import Heroics, Regrouping
 from tests.audit.hidden import Hidden
+from tests.audit.hulk import auditor as hulk
 from tests.audit.movement import Movement
 from tests.audit.objectives import Objectives
 from tests.audit.orders import Orders
@@ -57,7 +58,8 @@ def audit(text):
 def findings_on(header, events):
     findings = Findings()
     try:
-        (epic2.audit if header["game"] == "epic2" else _audit_epic1)(header, events, findings)
+        auditors = {"epic2": epic2.audit, "hulk": hulk.audit}
+        auditors.get(header["game"], _audit_epic1)(header, events, findings)
     except (AttributeError, LookupError, StopIteration, TypeError, ValueError) as error:
         fault = f"this cannot follow what went before, so the audit stops: {error!r}"
         findings.require(False, "record", fault)

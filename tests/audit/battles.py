@@ -9,12 +9,13 @@ SCENARIOS = [
     name for name in built_in_scenarios() if name.startswith(("space-marine/", "titanicus/"))
 ]
 EPIC2 = [name for name in built_in_scenarios() if name.startswith("epic2/")]
+HULK = [name for name in built_in_scenarios() if name.startswith("space-hulk/")]
 PAIRINGS = list(product(("random", "tactician"), repeat=2))
 
 
 def scenarios_named(name):
     """A scenario, with or without its family; or a whole family."""
-    return [each for each in (*SCENARIOS, *EPIC2) if name in (each, *each.split("/"))]
+    return [each for each in (*SCENARIOS, *EPIC2, *HULK) if name in (each, *each.split("/"))]
 
 
 def nth_battle(n, scenarios=SCENARIOS, first=0):

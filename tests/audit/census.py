@@ -4,6 +4,7 @@ import json
 from collections import Counter
 
 from tests.audit.epic2 import kinds as epic2
+from tests.audit.hulk import kinds as hulk
 from tests.audit.sequence import name_of
 from tests.audit.table import Table
 
@@ -48,7 +49,7 @@ NEITHER = "neither"
 class Census:
     """Counts of each kind of event, by column, and of who won. It holds battles of one game.
 
-    In Space Marine Battles a column is a scenario. The first game has too many for that, and counts
+    In the later games a column is a scenario. The first game has too many for that, and counts
     an event for the commander whose model, detachment or marker it names.
     """
 
@@ -63,6 +64,11 @@ class Census:
             self.kinds |= dict.fromkeys(epic2.kinds_for(header))
             column = scenario.rpartition("/")[2]
             self.counts.update((kind, column) for kind in epic2.kinds_in(header, events))
+            return
+        if header["game"] == "hulk":
+            self.kinds |= dict.fromkeys(hulk.KINDS)
+            column = scenario.rpartition("/")[2]
+            self.counts.update((kind, column) for kind in hulk.kinds_in(events))
             return
         self.kinds |= dict.fromkeys(KINDS)
         table, topic = Table(header), None

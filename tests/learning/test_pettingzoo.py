@@ -54,6 +54,6 @@ def test_every_scenario_keeps_to_its_spaces(scenario):
             seen = env.observe(side)
             assert env.observation_space(side).contains(seen)
             assert seen["action_mask"].sum() == (len(env.menu) if side == agent else 0)
-        fought += bool(fought) or env.infos[agent]["topic"] == "order"
+        fought += bool(fought) or env.infos[agent]["topic"] in ("order", "action")
         env.step(rng.randrange(len(env.menu)))
     assert fought

@@ -55,6 +55,13 @@ SECRETS = {
         "conceal": Secret({"marker-removed"}, spoilt_by="reveal", found_in="epic2/the-line"),
         "reveal": None,
     },
+    "hulk": {
+        # It is asked even of counters that are alike, and then has no other answer.
+        "blip": Secret(
+            {"turned-over"}, lambda asked, script: max(asked.menu, key=script[0].__ne__)
+        ),
+        "react": None,
+    },
 }
 
 

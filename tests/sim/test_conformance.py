@@ -148,9 +148,10 @@ def refusal_of_a_long_move(battle, answer):
 @every_scenario
 def test_decisions_can_be_tried_and_battles_copied_without_disturbing_a_battle(name):
     """These checks share one walk through the battle, which is most of what each would cost."""
-    whole, refusals = played(name).events, []
+    whole, refusals, kinds = played(name).events, [], set()
     other, rng = Battle(load(name), 4), Random(4)
     for battle, rest, due in stops(name):
+        kinds.add(battle.decision.kind)
         if due(100) and other.decision:
             other.answer(other.decision.sample(rng))
         if due(60) and battle.decision.kind == "path" and rest[0]:
@@ -164,7 +165,7 @@ def test_decisions_can_be_tried_and_battles_copied_without_disturbing_a_battle(n
     assert library.replay(other.record) is None
     # A stand that is pinned, or is put in a room, is refused before its path is measured.
     measured = [fault for fault in refusals if " moves " in fault]
-    assert len(measured) > len(refusals) / 2
+    assert len(measured) > len(refusals) / 2 or "path" not in kinds
     assert all(re.search(r"moves 5\d\d\.\d\d cm.*, limit [\d.]+ cm", fault) for fault in measured)
 
 

@@ -100,7 +100,7 @@ def step(state: State, clerk: Clerk, piece: Piece, to: Square) -> None:
 
 
 def turn(state: State, clerk: Clerk, piece: Piece, facing: int) -> None:
-    path = [piece.pose, state.change(piece.id, facing=facing).pose]
+    path = [piece.pose, state.change(piece.id, facing=facing, missed=("", 0)).pose]
     text = f"{piece.id} turns to the {COMPASS[facing]}."
     clerk.write("moved", state.turn, model=piece.id, path=path, text=text)
 

@@ -235,6 +235,10 @@ def _missed(moment: Moment, name: str) -> tuple[str, int]:
             continue
         if event["event"] in ("fired", "bombarded") and not (event["mode"] or event["hits"]):
             target, times = event["target"], times * (event["target"] == target) + 1
-        elif event["event"] == "acted" and event["action"] != "shoot":
+        elif (
+            event.get("hits")
+            or event["event"] == "moved"
+            or event.get("action", "shoot") != "shoot"
+        ):
             times = 0
     return target, times

@@ -85,7 +85,7 @@ def _begin_turn(state: State, clerk: Clerk) -> None:
 
 
 def _choose(state: State) -> Asking[None]:
-    """The Marines are asked even when none can act, which hides whether command points remain."""
+    """A side is asked even when none can act, which hides whether command points remain."""
     marines = state.phase is Phase.MARINES
     own = state.marines if marines else state.brood
     able = [
@@ -93,10 +93,8 @@ def _choose(state: State) -> Asking[None]:
         for piece in own
         if piece.id not in state.finished or (marines and state.command_points >= piece.card.turn)
     ]
-    state.active = None
-    if able or marines:
-        side = MARINES if marines else GENESTEALERS
-        state.active = yield choice_of(side, "activate", None, [*able, None], "Acting")
+    state.active, side = None, MARINES if marines else GENESTEALERS
+    state.active = yield choice_of(side, "activate", None, [*able, None], "Acting")
     if state.active in state.finished:
         state.change(state.active, acted=False)
     if state.active is None:

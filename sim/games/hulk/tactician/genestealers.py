@@ -32,7 +32,7 @@ def ideas(decision: Decision, view: State, temper: Temper, rng: random.Random) -
             yield options[0]._replace(facing=facing_towards(square, towards))
         case "face":
             yield True
-        case "activate":
+        case "activate" if any(options):
             own = (view.pieces[name] for name in options if name)
             yield min(own, key=lambda piece: hunt.steps(hunt.place(piece)) + bool(piece.entry)).id
         case "action":

@@ -19,14 +19,14 @@ from sim.games.hulk.squares import (
     square_at,
 )
 from sim.games.hulk.state import Piece, State
-from sim.games.hulk.tactician.ways import FAR, Temper, marching, open_line
+from sim.games.hulk.tactician import dangers
+from sim.games.hulk.tactician.ways import FAR, Temper, marching
 
 # In action points of progress.
 _LIFE, _COMMAND_POINT = 14.0, 0.6
-_RUSH, _CLOSE, _OVERWATCH = 6, 3, 2
-# The chances of living through a shot, and of killing a Marine from in front and from elsewhere.
-_MISS, _HEAD_ON, _FLANKED = 0.72, 0.75, 0.92
-_IN_A_BLIP = 2
+_CLOSE, _OVERWATCH = 3, 2
+# In a burn mission: the flamer's worth in lives, his pace, and how far ahead his escort may go.
+_FLAMER, _PACE, _LEAD = 3, 3, 7
 
 
 def ideas(decision: Decision, view: State, temper: Temper) -> Iterator[Any]:
@@ -101,7 +101,7 @@ class Drill:
 
     def __init__(self, view: State, marine: Piece, temper: Temper) -> None:
         self.view, self.marine, self.temper = view, marine, temper
-        self._rushes = cache(self._rushes_on)
+        self._rushes = cache(lambda square: dangers.rushes_on(view, square, [marine.id]))
 
     def targets(self) -> list[Piece]:
         """The enemies that he could fire at, nearest first."""
@@ -126,9 +126,11 @@ class Drill:
     def _flames(self) -> Iterator[Action]:
         """At a crowd, or at any enemy that is close enough to rush him. Never at a brother."""
         view, marine = self.view, self.marine
-        if not marine.can_burn or (view.data.mission == "burn" and marine.ammunition == 1):
+        if not self._has_flames_to_spare:
             return
-        if not any(distance(marine.square, enemy.square) <= 2 * _RUSH for enemy in view.brood):
+        if not any(
+            distance(marine.square, enemy.square) <= 2 * dangers.RUSH for enemy in view.brood
+        ):
             return
         best, rushes = [], self._rushes(marine.square)
         for aim in actions.aims(view, marine):
@@ -136,7 +138,7 @@ class Drill:
             caught = list(filter(None, map(view.piece_on, squares)))
             if not (any(piece.is_marine for piece in caught) or aim in view.burning):
                 barred = sum(count for count, path in rushes if not {*path}.isdisjoint(squares))
-                best.append((sum(1 + piece.is_blip for piece in caught) + 2 * barred, aim))
+                best.append((sum(1 + piece.is_blip for piece in caught) + 4 * barred, aim))
         if best and max(best)[0] >= 2:
             yield Action("flame", marine.id, centre(max(best)[1]))
 
@@ -165,7 +167,6 @@ class Drill:
             return
         if marine.ammunition == 0 and not (targets and marine.ap < 4):
             yield Action("reload", name)
-        yield from self._flames()
         if shot and (marine.just_moved or distance(marine.square, targets[0].square) < _CLOSE):
             swept = [view.pieces.get(each) for each, _ in shooting.in_the_sweep(view, marine)]
             if len(targets) > 1 and not any(piece and piece.is_marine for piece in swept):
@@ -174,7 +175,9 @@ class Drill:
                 yield shot
         if step := self._best_step():
             yield step
-        threatened = bool(self._rushes(marine.square))
+        yield from self._flames()
+        near = (distance(marine.square, enemy.square) <= dangers.RUSH for enemy in view.brood)
+        threatened = bool(self._rushes(marine.square)) or (bool(targets) and any(near))
         watches = self.temper.careful and self._can_watch
         if shot and marine.ap > _OVERWATCH * watches:
             yield shot
@@ -194,26 +197,49 @@ class Drill:
     def _best_step(self) -> Action | None:
         """The first action on the way to the best pose."""
         view, marine, goal = self.view, self.marine, _goal(self.view, self.marine)
-        burn, points = view.data.mission == "burn", actions.points_of(view, marine)
-        life = _LIFE * self.temper.careful * (2 if burn and marine.can_burn else 1)
-        if burn:  # caution gives way as time runs out
-            needed = min(to_go(view, each) for each in view.marines if each.can_burn) / 3
-            life *= min(max(view.data.turn_limit - view.turn - needed, 0.4) / 3, 1)
-        near_enough = 0 if burn else blips.NEAR - 1
-        best: tuple[float, Action | None] = (-float("inf"), None)
+        life, near_enough, ward = _LIFE * self.temper.careful, blips.NEAR - 1, None
+        # Caution gives way as time runs out.
+        turns = view.data.turn_limit - view.turn
+        if view.data.mission == "burn":
+            flamer = min((m for m in view.marines if m.can_burn), key=lambda m: to_go(view, m))
+            life *= min(max(turns - to_go(view, flamer) / _PACE, 0.4) / 3, 1)
+            near_enough = max(to_go(view, flamer) - _LEAD, 0)
+            ward = None if flamer.id == marine.id else flamer
+            life *= _FLAMER if ward is None else 1
+        else:
+            life *= min(max(turns - 2, 0.4) / 10, 1)
+        on_ward = dangers.rushes_on(view, ward.square, [marine.id, ward.id]) if ward else []
+        gun, points = marine.weapon, actions.points_of(view, marine)
+        burns = gun and gun.flames and self._has_flames_to_spare
+        defence = _OVERWATCH if self._can_watch else gun.cost if gun and burns else None
+
+        def loss(cost: int, square: Square, facing: int, defends: bool) -> float:
+            rushes, watching = self._rushes(square), defends and not burns
+            if defends and burns:
+                rushes = dangers.unburnt(view, rushes, marine, square, facing)
+            risk = dangers.risk(view, rushes, square, facing, watching)
+            if ward and on_ward:
+                left = dangers.screened(view, on_ward, square, facing, watching)
+                risk += _FLAMER * dangers.risk(view, left, ward.square, ward.facing, False)
+            price = _COMMAND_POINT * (1 if view.data.mission == "burn" and not ward else 2)
+            return (
+                life * risk + price * max(cost - marine.ap, 0) + 0.01 * cost + defends * bool(burns)
+            )
+
+        best: tuple[float, Action | None] = (float("inf"), None)
         for cost, square, facing, first in self._poses(points):
-            left = max(goal.get((square, facing), FAR), near_enough)
-            value = -0.01 * cost - left * (1 if self.temper.advances else 0)
-            risk, spent = self._risk(square, facing, False), max(cost - marine.ap, 0)
-            outcomes = [life * risk + _COMMAND_POINT * spent]
-            if risk and self._can_watch and cost + _OVERWATCH <= points:
-                spent = max(cost + _OVERWATCH - marine.ap, 0)
-                outcomes.append(life * self._risk(square, facing, True) + _COMMAND_POINT * spent)
-            # An escort leaves the command points to the flamer, unless it is in danger.
-            saving = 0.6 * max(cost - marine.ap, 0) * (not (burn and marine.can_burn))
-            if (value := value - min(outcomes) - saving) > best[0]:
-                best = value, first
+            worst = loss(cost, square, facing, False)
+            if defence and cost + defence <= points and (on_ward or self._rushes(square)):
+                worst = min(worst, loss(cost + defence, square, facing, True))
+            worst += max(goal.get((square, facing), FAR), near_enough) * self.temper.advances
+            best = (worst, first) if worst < best[0] else best
         return best[1]
+
+    @property
+    def _has_flames_to_spare(self) -> bool:
+        """The last shot is for the objective."""
+        left = self.marine.ammunition
+        return self.marine.can_burn and (left is None or left > (self.view.data.mission == "burn"))
 
     def _poses(self, points: int) -> Iterator[tuple[int, Square, int, Action | None]]:
         """Each that he can afford, with its cost and the first action towards it."""
@@ -246,34 +272,3 @@ class Drill:
                             door or (turning(marine, way) if to == square else moving(marine, to))
                         )
                     heapq.heappush(queue, (cost + price, to, way, first or len(firsts) - 1))
-
-    def _rushes_on(self, square: Square) -> list[tuple[int, list[Square]]]:
-        """Each enemy that could attack a square this turn: its strength, and its path reversed."""
-        view = self.view
-        barred = {m.square for m in view.marines if m.id != self.marine.id} | {square}
-        near = [s for s in beside(square) if s in view.board.floor and s not in barred]
-        paths = {each: [each] for each in near}
-        for at in near:
-            if len(paths[at]) < _RUSH and at not in view.burning:
-                for to in view.board.steps[at]:
-                    if to not in paths and to not in barred:
-                        paths[to] = [*paths[at], to]
-                        near.append(to)
-        found = []
-        for enemy in view.brood:
-            path = paths.get(view.board.entries[enemy.entry] if enemy.entry else enemy.square)
-            if (
-                path
-                and len(path) + bool(enemy.entry) + len(view.closed.intersection(path)) <= _RUSH
-            ):
-                found.append((_IN_A_BLIP if enemy.is_blip else 1, path))
-        return found
-
-    def _risk(self, square: Square, facing: int, watching: bool) -> float:
-        lives, board = 1.0, self.view.board
-        for count, path in self._rushes(square):
-            covered = (s for s in path[:-1] if sight.in_arc(square, facing, s))
-            shots = sum(open_line(board, square, each) for each in covered) if watching else 0
-            deadly = _HEAD_ON if path[0] == ahead_of(square, facing) else _FLANKED
-            lives *= (1 - deadly * _MISS**shots) ** count
-        return 1 - lives
