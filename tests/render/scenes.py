@@ -89,9 +89,9 @@ def armies(count, seed=0, spacing=3.6):
 
 
 def footprint(each, pose):
-    if each["radius"]:
-        return shapely.Point(pose[:2]).buffer(each["radius"], quad_segs=256)
-    return Pose(*pose[:3]).place(shapely.Polygon(each["outline"]))
+    corners = each["outline"]
+    core = Pose(*pose[:3]).place(shapely.Polygon(corners) if corners[2:] else shapely.Point(0, 0))
+    return core.buffer(each["radius"], quad_segs=256) if each["radius"] else core
 
 
 def shot(target_pose, terrain=(), guns=((0, 90),), bands=(15, 30), radius=0.0):

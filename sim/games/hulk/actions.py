@@ -8,7 +8,7 @@ from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, Decision, Kind, as_list, as_point, as_pose, once, ready
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.rulings import Point
-from sim.games.hulk import assault, blips, movement, rulings, shooting, sight
+from sim.games.hulk import assault, blips, movement, rulings, shooting
 from sim.games.hulk.casualties import mark
 from sim.games.hulk.squares import (
     AHEAD,
@@ -16,7 +16,6 @@ from sim.games.hulk.squares import (
     around,
     centre,
     counted,
-    distance,
     facing_of,
     pose_on,
     square_at,
@@ -60,7 +59,7 @@ def _read(answer: Any, actors: Sequence[str]) -> Action:
     if len(parts) not in (2, 3) or parts[0] not in VERBS:
         form = f"[verb, model, target], with a verb among {', '.join(VERBS)}"
         raise IllegalAnswerError("Form of answer", f"{answer!r:.60} is not {form}")
-    verb, model, target = (*parts, None)[:3]
+    verb, model, target = parts[0], parts[1], parts[2] if parts[2:] else None
     if model not in actors:
         raise IllegalAnswerError("Acting", f"only {' or '.join(actors)} may act, not {model!r:.60}")
     if verb in ("move", "turn"):
@@ -151,20 +150,6 @@ def points_of(state: State, piece: Piece) -> int:
     return piece.ap + state.command_points * piece.is_marine
 
 
-def aims(state: State, piece: Piece) -> list[Square]:
-    """For each blaze that a flamer could start, the nearest square to aim at."""
-    floor, reach = state.board.floor, piece.weapon and piece.weapon.range
-    squares = [s for s in floor if floor[s] != floor[piece.square] and s not in state.closed]
-    found: list[Square] = []
-    covered: set[Square] = set()
-    in_sight = (square for square in squares if sight.can_hit(state, piece, square, reach))
-    for square in sorted(in_sight, key=lambda each: distance(piece.square, each)):
-        if square not in covered:
-            found.append(square)
-            covered.update(rulings.blaze(state, square))
-    return found
-
-
 def candidates(state: State, piece: Piece) -> Iterator[Action]:
     """All the actions that might be legal, but for blowing itself up."""
     name, board, weapon = piece.id, state.board, piece.weapon
@@ -176,7 +161,7 @@ def candidates(state: State, piece: Piece) -> Iterator[Action]:
         return
     yield from (turning(piece, way) for way in AHEAD if way != piece.facing)
     if weapon and weapon.flames:
-        yield from (Action("flame", name, centre(square)) for square in aims(state, piece))
+        yield from (Action("flame", name, centre(square)) for square in rulings.aims(state, piece))
     elif weapon:
         yield from (Action("shoot", name, each) for each, _ in shooting.in_the_sweep(state, piece))
     yield from (Action(verb, name) for verb in (_UNAIMED if piece.is_marine else ["assault"]))

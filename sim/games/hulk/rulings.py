@@ -91,3 +91,17 @@ def blaze(field: Field, aim: Square) -> list[Square]:
         return [s for s in beside(square) if floor.get(s) == floor[aim] and s not in field.closed]
 
     return list(spread([aim], onward))
+
+
+def aims(field: Field, piece: Piece) -> list[Square]:
+    """For each blaze that a flamer could start, the nearest square to aim at."""
+    floor, reach = field.board.floor, piece.reach
+    squares = [s for s in floor if floor[s] != floor[piece.square] and s not in field.closed]
+    found: list[Square] = []
+    covered: set[Square] = set()
+    in_sight = (square for square in squares if sight.can_hit(field, piece, square, reach))
+    for square in sorted(in_sight, key=lambda each: distance(piece.square, each)):
+        if square not in covered:
+            found.append(square)
+            covered.update(blaze(field, square))
+    return found

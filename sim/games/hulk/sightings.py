@@ -110,13 +110,14 @@ def _sighting(
     reach, (x, y) = rulings.reach_of(piece.weapon, ruling.mode), ruling.muzzle[0]
     ahead, left = offset(piece.square, piece.facing, target.square)
     where = f"{abs(ahead)} {'behind' if ahead < 0 else 'ahead'} and {abs(left)} aside"
+    within = "outside" if ruling.verdict is Verdict.OUT_OF_ARC else "inside"
     limit = "with no limit" if reach is None else f"limit {reach}"
     names, told = blockers(field, piece, target, shot=True), _sight(field, piece, target)
     if names and sight.sees(field, piece, target.square):
         told += f", but the shot is stopped by {' and '.join(names)}"
     remarks = {
         "range": f"{counted(distance(piece.square, target.square), 'square')}, {limit}",
-        "arc": f"{where}: {'outside' if ruling.verdict is Verdict.OUT_OF_ARC else 'inside'} the 90° arc",
+        "arc": f"{where}: {within} the 90° arc",
         "sight": told,
     }
     forbidden = _forbidden(field, piece, target) if ruling.can_fire else ""

@@ -10,7 +10,7 @@ from sim.games.hulk.schema import MARINES
 from sim.games.hulk.squares import distance
 from sim.games.hulk.state import Phase, State
 from sim.games.hulk.tactician import genestealers, marines
-from sim.games.hulk.tactician.ways import Temper
+from sim.games.hulk.tactician.ways import Temper, to_go
 
 _NEAR = 4
 # In Marines.
@@ -52,7 +52,7 @@ class Staff:
         while not state.result and state.phase is not Phase.NEW_TURN:
             yield from sequence.activate(state, clerk)
         worth = _worth(state) if decision.side == MARINES else -_worth(state)
-        return worth + _BENEFIT_OF_THE_DOUBT * (answer == self._usual)
+        return worth + _BENEFIT_OF_THE_DOUBT * bool(answer == self._usual)
 
 
 def _worth(state: State) -> float:
@@ -61,4 +61,4 @@ def _worth(state: State) -> float:
     worth = len(squad) + _KILL * state.kills
     if state.result:
         return worth + (_WIN if state.result.winner == MARINES else -_WIN)
-    return worth - _STEP * min(marines.to_go(state, m) for m in squad if m.can_burn or not burn)
+    return worth - _STEP * min(to_go(state, m) for m in squad if m.can_burn or not burn)

@@ -72,6 +72,11 @@ class Piece(NamedTuple):
         return ahead_of(self.square, self.facing)
 
     @property
+    def reach(self) -> int | None:
+        """The range of its weapon, if that has a limit."""
+        return self.weapon.range if self.weapon else None
+
+    @property
     def can_burn(self) -> bool:
         return bool(self.weapon and self.weapon.flames and (self.ammunition != 0 or self.reloads))
 

@@ -181,10 +181,13 @@ def add_piece(file: Any, layout: Layout, piece: Mapping[str, Any]) -> str:
 def add_model(file: Any, layout: Layout, model: Mapping[str, Any]) -> str:
     name = _unused(layout, (f"{a}{n or ''}" for n in count() for a in ascii_uppercase))
     given = {"id": name, **{key: model[key] for key in model if key not in ("id", "at")}}
-    # Its size is the game's to know, so it is first stood on a bare table.
-    bare = {**layout.data, "table": {"width": 1000, "depth": 1000}}
-    alone = Layout(bare | {"models": [given | {"at": [500, 500]}]}, layout.name).standing
-    body = alone.body(name, Pose(0, 0, alone.poses[name].facing))
+    if layout.square:
+        body: BaseGeometry = shapely.Point(0, 0).buffer(layout.square / 2)
+    else:
+        # Its size is the game's to know, so it is first stood on a bare table.
+        bare = {**layout.data, "table": {"width": 1000, "depth": 1000}}
+        alone = Layout(bare | {"models": [given | {"at": [500, 500]}]}, layout.name).standing
+        body = alone.body(name, Pose(0, 0, alone.poses[name].facing))
     spot = _room_for(layout, body, (Pose(s.real, s.imag) for s in _spots(layout)))
     file["models"].append(copy.deepcopy(given) | {"at": [short(spot.x), short(spot.y)]})
     return name

@@ -174,8 +174,8 @@ def _show_shot(sketch: Sketch, ruler: Ruler, layout: Layout, shot: ShotMeasureme
 def _show_ruling(sketch: Sketch, ruler: Ruler, layout: Layout, weapon: Sighting) -> None:
     ruling, table = weapon.ruling, layout.scene.table.outline
     muzzle, apex = shapely.multipoints(ruling.muzzle).convex_hull, Pose(*ruling.arc[:3])
-    reaches = [muzzle.buffer(band, quad_segs=64) for band in weapon.bands]
-    reaches = [weapon.reach[0]] if weapon.reach else reaches
+    rings = (muzzle.buffer(band, quad_segs=64) for band in weapon.bands)
+    reaches = list(weapon.reach[:1] if weapon.reach else rings)
     if "arcs" in ruler.aids and reaches:
         sketch.mark("arc", wedge(ruling.arc, 2 * weapon.bands[-1] + 10) & reaches[-1] & table)
     for band, reach in zip(weapon.bands, reaches, strict=True) if "rings" in ruler.aids else ():

@@ -1,4 +1,4 @@
-"""The board and its pieces, read from a record. Sight is found by clipping a line to each square."""
+"""The board and its pieces, read from a record. A line of sight is clipped to each square."""
 
 from dataclasses import dataclass
 from fractions import Fraction

@@ -1,7 +1,8 @@
 """The kinds of event that a census of Space Hulk counts."""
 
 _DETAILS = {
-    "acted": "move turn door shoot flame self-destruct full-auto assault overwatch guard unjam reload",
+    "acted": "move turn door shoot flame self-destruct full-auto assault"
+    " overwatch guard unjam reload",
     "fired": "aimed sustained on-the-move overwatch full-auto",
     "removed": "shot burnt assaulted blasted converted",
     "terrain": "open-door door broken-door",

@@ -36,7 +36,7 @@ def blip(x, y=1, hides=2, **more):
 
 
 class Drill:
-    """Pieces are named M1, G1, B1 and so on. The map gains a far entry above it, unless it has one."""
+    """Pieces are named M1, G1, B1 and so on. A map with no entry gains a far one."""
 
     def __init__(self, text, *pieces, phase="marines", points=0, flames=(), keys=(), **state):
         scenario = mission(("" if "1" in text else "1 >\n\n") + text, **dict(keys))

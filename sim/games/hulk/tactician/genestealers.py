@@ -59,7 +59,7 @@ class Hunt:
 
     def route(self, square: Square) -> list[Square]:
         """Downhill to a Marine's side, round whatever is in the way if there is a choice."""
-        view, found = self.view, []
+        view, found = self.view, list[Square]()
         while 0 < (left := self.steps(square)) < FAR and len(found) < 12:
             ways = [
                 (
@@ -80,10 +80,9 @@ class Hunt:
             view = view.copy()
             view.lift(without.id)
         return sum(
-            marine.stance == "overwatch"
-            and not marine.jammed
-            and sight.can_hit(view, marine, square, marine.weapon and marine.weapon.overwatch_range)
+            sight.can_hit(view, marine, square, marine.weapon.overwatch_range)
             for marine in self.marines
+            if marine.weapon and marine.stance == "overwatch" and not marine.jammed
         )
 
     def actions(self, piece: Piece) -> Iterator[Action | None]:

@@ -11,7 +11,6 @@ from sim.games.hulk.actions import Action, moving, turning
 from sim.games.hulk.squares import (
     Square,
     ahead_of,
-    beside,
     centre,
     corners,
     distance,
@@ -20,7 +19,7 @@ from sim.games.hulk.squares import (
 )
 from sim.games.hulk.state import Piece, State
 from sim.games.hulk.tactician import dangers
-from sim.games.hulk.tactician.ways import FAR, Temper, marching
+from sim.games.hulk.tactician.ways import FAR, Temper, goal_of, marching, to_go
 
 # In action points of progress.
 _LIFE, _COMMAND_POINT = 14.0, 0.6
@@ -71,31 +70,6 @@ def _next_to_act(view: State) -> str | None:
     return min(fresh, key=lambda marine: to_go(view, marine)).id if fresh else None
 
 
-def to_go(view: State, marine: Piece) -> int:
-    return _goal(view, marine).get((marine.square, marine.facing), FAR)
-
-
-def _goal(view: State, marine: Piece) -> dict[tuple[Square, int], int]:
-    """In a purge each entry is given to the nearest Marine who has none."""
-    board = view.board
-    if view.data.mission == "burn":
-        room = board.objective.difference(board.door_at)
-        if not marine.can_burn:  # well in, to leave the doorway clear
-            room = frozenset(s for s in room if board.door_at.keys().isdisjoint(beside(s))) or room
-        return marching(board, room)
-    pairs = sorted(
-        (board.walk(entry).get(each.square, FAR), each.id, entry)
-        for each in view.marines
-        for entry in board.entries.values()
-    )
-    posts: dict[str, Square] = {}
-    for _, name, entry in pairs:
-        if name not in posts and entry not in posts.values():
-            posts[name] = entry
-    nearest = next(entry for _, name, entry in pairs if name == marine.id)
-    return marching(board, frozenset([posts.get(marine.id, nearest)]))
-
-
 class Drill:
     """One Marine's next action."""
 
@@ -106,7 +80,7 @@ class Drill:
     def targets(self) -> list[Piece]:
         """The enemies that he could fire at, nearest first."""
         view, marine = self.view, self.marine
-        reach = marine.weapon and marine.weapon.range
+        reach = marine.reach
         found = [
             e for e in view.brood if not e.entry and sight.can_hit(view, marine, e.square, reach)
         ]
@@ -119,7 +93,7 @@ class Drill:
         if marine.square in room:
             inside = marine.square not in view.board.door_at
             return Action("self-destruct", marine.id) if inside else None
-        reach = marine.weapon and marine.weapon.range
+        reach = marine.reach
         aims = (s for s in sorted(room - view.closed) if sight.can_hit(view, marine, s, reach))
         return next((Action("flame", marine.id, centre(aim)) for aim in aims), None)
 
@@ -133,7 +107,7 @@ class Drill:
         ):
             return
         best, rushes = [], self._rushes(marine.square)
-        for aim in actions.aims(view, marine):
+        for aim in rulings.aims(view, marine):
             squares = rulings.blaze(view, aim)
             caught = list(filter(None, map(view.piece_on, squares)))
             if not (any(piece.is_marine for piece in caught) or aim in view.burning):
@@ -196,7 +170,7 @@ class Drill:
 
     def _best_step(self) -> Action | None:
         """The first action on the way to the best pose."""
-        view, marine, goal = self.view, self.marine, _goal(self.view, self.marine)
+        view, marine, goal = self.view, self.marine, goal_of(self.view, self.marine)
         life, near_enough, ward = _LIFE * self.temper.careful, blips.NEAR - 1, None
         # Caution gives way as time runs out.
         turns = view.data.turn_limit - view.turn

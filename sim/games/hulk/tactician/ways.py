@@ -1,4 +1,4 @@
-"""How far it is round the board."""
+"""How far it is round the board, and where each Marine is bound."""
 
 import heapq
 from functools import lru_cache
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sim.games.hulk.board import Board, spread
 from sim.games.hulk.squares import AHEAD, Square, beside, line, offset
+from sim.games.hulk.state import Piece, State
 
 FAR = 999
 
@@ -46,3 +47,28 @@ def open_line(board: Board, start: Square, end: Square) -> bool:
     """Whether no wall is in the way, whatever doors and pieces may be."""
     (x, y), steps = start, line(end[0] - start[0], end[1] - start[1])
     return all((x + dx, y + dy) in board.floor for step in steps for dx, dy in step)
+
+
+def to_go(view: State, marine: Piece) -> int:
+    return goal_of(view, marine).get((marine.square, marine.facing), FAR)
+
+
+def goal_of(view: State, marine: Piece) -> dict[tuple[Square, int], int]:
+    """In a purge each entry is given to the nearest Marine who has none."""
+    board = view.board
+    if view.data.mission == "burn":
+        room = board.objective.difference(board.door_at)
+        if not marine.can_burn:  # well in, to leave the doorway clear
+            room = frozenset(s for s in room if board.door_at.keys().isdisjoint(beside(s))) or room
+        return marching(board, room)
+    pairs = sorted(
+        (board.walk(entry).get(each.square, FAR), each.id, entry)
+        for each in view.marines
+        for entry in board.entries.values()
+    )
+    posts: dict[str, Square] = {}
+    for _, name, entry in pairs:
+        if name not in posts and entry not in posts.values():
+            posts[name] = entry
+    nearest = next(entry for _, name, entry in pairs if name == marine.id)
+    return marching(board, frozenset([posts.get(marine.id, nearest)]))
