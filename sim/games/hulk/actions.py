@@ -194,7 +194,7 @@ def question(
     rash = [Action("self-destruct", piece.id) for piece in pieces if piece.can_burn]
 
     def proposals() -> list[Callable[[], Any]]:
-        return ready([*(a for piece in pieces for a in candidates(state, piece)), None, *rash])
+        return ready([None, *(a for piece in pieces for a in candidates(state, piece)), *rash])
 
     side, subject = pieces[0].side, None if actors[1:] else actors[0]
     facts = {"actors": actors, "needs": pieces[0].ap}

@@ -63,11 +63,7 @@ def in_the_sweep(field: Field, firer: Piece) -> list[tuple[str, Square]]:
     """Every piece and closed door in arc and sight."""
     doors = {field.board.door_at[square]: square for square in sorted(field.closed)}
     things = {piece.id: piece.square for piece in field.pieces.values() if not piece.entry} | doors
-    return [
-        each
-        for each in things.items()
-        if sight.can_hit(field, firer, each[1], _weapon(firer).range)
-    ]
+    return [each for each in things.items() if sight.can_hit(field, firer, each[1], firer.reach)]
 
 
 def full_auto(state: State, clerk: Clerk, firer: Piece) -> Asking[None]:

@@ -9,6 +9,7 @@ import pytest
 from sim.games.hulk.squares import line
 from tests.audit.auditor import audit, findings_on
 from tests.audit.battles import HULK, PAIRINGS, record_of
+from tests.audit.hulk.brawls import brawl
 from tests.audit.hulk.deck import between
 
 played = cache(record_of)
@@ -20,6 +21,12 @@ def test_a_whole_mission_has_no_fault(scenario, commanders):
     findings = audit(played(scenario, 2, commanders))
     assert list(map(str, findings.faults)) == []
     assert findings.counts["moves"] > 0
+
+
+def test_brawls_have_no_fault():
+    found = [audit(brawl(seed)) for seed in range(4)]
+    assert [str(fault) for findings in found for fault in findings.faults] == []
+    assert sum(findings.counts["close combats"] for findings in found) > 0
 
 
 def test_the_rules_walk_a_line_through_the_squares_that_clipping_finds():
