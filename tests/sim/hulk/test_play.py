@@ -6,11 +6,12 @@ import pytest
 
 import sim
 from sim.engine.battle import Battle
+from sim.games import built_in_scenarios
 from sim.games.hulk.game import GAME
 from tests.learning.drills import alike, started
 from tests.sim.hulk.harness import CORRIDOR, Drill, blip, marine, stealer
 from tests.sim.secrecy import difference
-from tests.web.players import Bench, client_for, try_the_tool, words_in
+from tests.web.players import Bench, Player, client_for, try_the_tool, words_in
 
 MISSIONS = ["scorched-vault", "last-bulkhead"]
 
@@ -99,6 +100,17 @@ def test_every_question_has_words_and_can_be_answered_at_the_table():
             battle.answer(event["answer"])
     assert asked.keys() >= {"set-up", "blip", "entry", "activate", "action", "react", "facing"}
     assert asked["set-up"] == "Where does M1 (Sergeant with power sword) start?"
+
+
+def test_a_tap_on_a_square_steps_there(tmp_path):
+    text = built_in_scenarios()["space-hulk/last-bulkhead"].read_text("utf-8")
+    with client_for(tmp_path) as client:
+        player = Player(client, text, seats=(None, "tactician"))
+        while not player.asked.startswith("M1 has 4 action points"):
+            player.answer(player.sketch["handles"][0]["answer"])
+        taps = {handle["title"]: handle["answer"] for handle in player.sketch["handles"]}
+        assert taps["Step forward (1 point)"] == ["move", "M1", [46.5, 28.5, 90]]
+        assert not [event for event in player.record() if event.get("event") == "face-down"]
 
 
 def test_the_bench_moves_by_squares_and_puts_a_squad_on_its_starts(tmp_path):
