@@ -11,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from sim.engine.profiles import Profile
 from sim.engine.records import Record
 from sim.engine.rulings import Point, Ruling, Verdict, rounded
+from sim.engine.yardsticks import Yardstick, yardstick_of
 from terrain.notebook import Drawable
 
 
@@ -19,6 +20,10 @@ class Measurement(Drawable, ABC):
     record: Record
     """The table and a `placed` event for each model."""
     title: str
+
+    @property
+    def yardstick(self) -> Yardstick:
+        return yardstick_of(self.record.header)
 
     @abstractmethod
     def lines(self) -> list[str]:
@@ -147,6 +152,25 @@ class Sighting:
         }
 
 
+class Toll(NamedTuple):
+    """The chance of each number of something, from none up."""
+
+    title: str
+    chances: tuple[float, ...]
+
+    @property
+    def mean(self) -> float:
+        return sum(number * chance for number, chance in enumerate(self.chances))
+
+    def __str__(self) -> str:
+        """
+        >>> print(Toll("Models slain", (0.25, 0.75 - 1e-9, 1e-9)))
+        0.75 on average; 0: 25.0%, 1: 75.0%
+        """
+        likely = (f"{n}: {chance:.1%}" for n, chance in enumerate(self.chances) if chance >= 5e-4)
+        return f"{self.mean:.2f} on average; {', '.join(likely)}"
+
+
 @dataclass(frozen=True, repr=False)
 class ShotMeasurement(Measurement):
     """Every weapon of one model against another."""
@@ -158,6 +182,10 @@ class ShotMeasurement(Measurement):
     weapons: tuple[Sighting, ...]
     wears_down: bool = False
     """Whether one weapon's hits help the next, so that their chances do not simply combine."""
+    remarks: Mapping[str, str] = field(default_factory=dict)
+    """Rows that a game has about the two as a whole."""
+    tolls: tuple[Toll, ...] = ()
+    """What the weapons do together, in a game whose targets are units."""
 
     @property
     def kill(self) -> float | None:
@@ -172,12 +200,25 @@ class ShotMeasurement(Measurement):
             survives *= 1 - chance
         return 1 - survives
 
+    def summary(self) -> list[str]:
+        """The lines that are of no one weapon, and are no remark or toll."""
+        own = {line for weapon in self.weapons for line in weapon.lines()}
+        own |= {*self._remarks(), *self._tolls()}
+        return [line for line in self.lines() if line not in own]
+
+    def _remarks(self) -> list[str]:
+        return [f"  {label:<7} {text}" for label, text in self.remarks.items()]
+
+    def _tolls(self) -> list[str]:
+        return [f"{toll.title}: {toll}." for toll in self.tolls]
+
     def lines(self) -> list[str]:
         told = [line for weapon in self.weapons for line in weapon.lines()]
         total = (
             [] if self.kill is None else [f"Chance of a kill with every weapon: {self.kill:.2%}."]
         )
-        return [f"The models are {self.gap:.2f} cm apart.", *told, *total]
+        apart = f"The models are {self.yardstick.told(self.gap, 2)} apart."
+        return [apart, *self._remarks(), *told, *total, *self._tolls()]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -219,15 +260,15 @@ class ViewMeasurement(Measurement):
             part.area / (table["width"] * table["depth"]) for part in (self.region, self.in_range)
         )
         told = [
-            f"  {other.model}: {other.verdict}, {other.range:.2f} cm"
+            f"  {other.model}: {other.verdict}, {self.yardstick.told(other.range, 2)}"
             + (f", behind {', '.join(other.in_the_way)}" if other.in_the_way else "")
             for other in self.others
         ]
         summary = f"It sees {seen:.1%} of the table, and has {reached:.1%} in range too."
         if self.cell and self.height:
             summary += (
-                f" That is for a model {self.height:g} cm tall, judged in cells of"
-                f" {self.cell:.3g} cm."
+                f" That is for a model {self.yardstick.told(self.height)} tall, judged in cells of"
+                f" {self.cell / self.yardstick.size:.3g}{self.yardstick.sign}."
             )
         return [summary, *told]
 

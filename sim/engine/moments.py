@@ -119,6 +119,11 @@ def after_moves(record: Record, turn: int) -> Moment:
 
 
 def last_with(record: Record, models: list[str]) -> Moment:
-    """The last moment at which some models were all on the table, or else the record's end."""
-    lines = [each.line for each in moments(record) if all(name in each.poses for name in models)]
+    """The last moment at which some models were all on the table, or else the record's end.
+
+    Any one of a detachment's models will do for its name.
+    """
+    cast = {model["id"]: model["detachment"] for model in record.header["models"]}
+    groups = [{n} if n in cast else {m for m in cast if cast[m] == n} for n in models]
+    lines = [each.line for each in moments(record) if all(each.poses.keys() & g for g in groups)]
     return at_line(record, lines[-1] if lines else len(record.events) + 1)

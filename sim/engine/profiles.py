@@ -11,9 +11,11 @@ from shapely.geometry.base import BaseGeometry
 import geometry
 from geometry import Obstacles, Shapes
 from sim.engine.rulings import Point, rounded, xy
+from sim.engine.yardsticks import CENTIMETRES, Yardstick
 
 # A line to the very foot of a model would graze the ground that it stands on.
 _SOLE = 0.002
+_SKY = 1e6
 
 
 class Solid(NamedTuple):
@@ -28,6 +30,8 @@ class Solid(NamedTuple):
     top: float
     blocks: bool = False
     """Whether the rules let it hide this target, which it does from the table up to its top."""
+    sheer: bool = False
+    """Whether they let it hide the target above its top too."""
 
 
 class Slice(NamedTuple):
@@ -40,6 +44,7 @@ class Slice(NamedTuple):
     foot: float
     top: float
     blocks: bool
+    sheer: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,7 @@ class Profile:
     """The height at which the target begins to show by any line; infinite if none would do."""
     over: tuple[str, ...]
     """What stops `line`; or, if that is free, what hides the part below `lowest`."""
+    yardstick: Yardstick = CENTIMETRES
 
     @property
     def shows(self) -> float:
@@ -69,15 +75,17 @@ class Profile:
 
     def __str__(self) -> str:
         target, over = self.target, ", ".join(self.over)
-        tall = target.top - target.foot
+        tall, shows = self.yardstick.told(target.top - target.foot), abs(self.shows)
+        # Heights are found to a thousandth of a centimetre.
+        by = self.yardstick.told(shows, 3 if shows < 0.01 * self.yardstick.size else 2)
         if self.free and self.lowest <= target.foot:
-            return f"all {tall:g} cm of {target.id} shows"
+            return f"all {tall} of {target.id} shows"
         if self.free:
-            text = f"the top {_length(self.shows)} cm of {target.id}'s {tall:g} cm shows"
+            text = f"the top {by} of {target.id}'s {tall} shows"
             return text + f" over {over}" * bool(over)
         if math.isinf(self.lowest):
             return f"{target.id} would be hidden however tall it was"
-        return f"{target.id} is {_length(-self.shows)} cm too short to show" + (
+        return f"{target.id} is {by} too short to show" + (
             f" over {over}" * bool(over)
         )
 
@@ -101,7 +109,7 @@ class Profile:
 
 def shapes_of(solids: Sequence[Solid]) -> Shapes:
     outlines, radii = [each.outline for each in solids], [each.radius for each in solids]
-    return Shapes(outlines, radii, heights=[each.top for each in solids])
+    return Shapes(outlines, radii, heights=[math.inf if s.sheer else s.top for s in solids])
 
 
 def profile_of(
@@ -137,7 +145,9 @@ def profile_of(
     def cut(solids: Sequence[Solid]) -> list[Slice]:
         crossings = geometry.section(walls, (*xy(start), *xy(end)), models=shapes_of(solids))
         met = ((solids[each.model or 0], each) for each in crossings)
-        return [Slice(s.id, s.kind, c.start, c.end, s.foot, s.top, s.blocks) for s, c in met]
+        return [
+            Slice(s.id, s.kind, c.start, c.end, s.foot, s.top, s.blocks, s.sheer) for s, c in met
+        ]
 
     def whole(model: Solid) -> Slice:
         """As wide as it looks from the side, since a line may only clip its corner."""
@@ -162,7 +172,8 @@ def _met(line: tuple[Point, Point], slices: Sequence[Slice]) -> list[tuple[str, 
     """Each slice that stops a line, and where the line enters it."""
     ray, found = shapely.LineString(line), []
     for each in (each for each in slices if each.blocks):
-        inside = ray & shapely.box(each.start, -1, each.end, each.top + geometry.HEIGHT_ERROR)
+        top = _SKY if each.sheer else each.top + geometry.HEIGHT_ERROR
+        inside = ray & shapely.box(each.start, -1, each.end, top)
         corners = [(x, y) for x, y in shapely.get_coordinates(inside).tolist()]
         found += [(each.id, min(corners))] if corners else []
     return found
@@ -175,8 +186,3 @@ def _centre(solid: Solid) -> complex:
 def _span(solid: Solid) -> float:
     """More than its width."""
     return 2 * (float(shapely.minimum_bounding_radius(solid.outline)) + solid.radius) + 0.5
-
-
-def _length(amount: float) -> str:
-    """Heights are found to a thousandth of a centimetre."""
-    return f"{abs(amount):.{3 if abs(amount) < 0.01 else 2}f}"

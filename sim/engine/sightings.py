@@ -8,12 +8,17 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from geometry import Pose
+import geometry
+from geometry import Obstacles, Pose
 from geometry.poses import bearing, turn_between
+from geometry.sketching import rounded
 from sim.engine.measuring import Glimpse
-from sim.engine.rulings import Ruling, Verdict
+from sim.engine.profiles import Solid, shapes_of
+from sim.engine.rulings import Point, Ruling, Verdict
 
 Floats = NDArray[np.float64]
+
+_CELLS_ACROSS_A_MODEL = 48
 
 
 def arc_margin(ruling: Ruling, pose: Pose, corners: Iterable[complex], radius: float) -> float:
@@ -55,3 +60,28 @@ def patches(marked: NDArray[np.bool_], x: Floats, y: Floats, cell: float) -> Bas
     runs = shapely.union_all(shapely.box(starts, rows, stops, rows + 1)).simplify(0)
     origin = x[0] - cell / 2, y[0] - cell / 2
     return shapely.transform(runs, lambda at: at * cell + origin) if runs else shapely.Polygon()
+
+
+def parts_seen(
+    eye: Solid, aim: Solid, others: Sequence[Solid], free: tuple[Point, Point] | None
+) -> tuple[BaseGeometry, BaseGeometry]:
+    """The parts of a model's top that another sees and does not see, judged on a grid."""
+    whole = rounded(aim.outline, aim.radius)
+    left, bottom, right, top = whole.bounds
+    cell = max(right - left, top - bottom) / _CELLS_ACROSS_A_MODEL
+    x, y = centres(left, right, cell), centres(bottom, top, cell)
+    spots = np.asarray(shapely.points(*np.meshgrid(x, y)))
+    on_it = shapely.intersects(whole, spots)
+    screens, seen = shapes_of([each for each in others if each.blocks]), np.zeros_like(on_it)
+    seen[on_it] = geometry.sight_over(
+        Obstacles([]), shapes_of([eye]), eye.top, spots[on_it], aim.top, models=screens
+    ).seen
+    if not seen.any():
+        return shapely.Point(free[1]) if free else shapely.Polygon(), whole
+    if seen[on_it].all():
+        return whole, shapely.Polygon()
+    # The cells on its rim go with the nearest that is on it.
+    tree = shapely.STRtree(spots[on_it])
+    seen[~on_it] = seen[on_it][tree.nearest(spots[~on_it])]
+    shown = patches(seen, x, y, cell)
+    return whole & shown, whole - shown

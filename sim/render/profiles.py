@@ -28,6 +28,9 @@ _LINE = Ink("line", Layer.PROOFS, edge="#2b6a1e", width=1.1, legend="line of sig
 _TRY = _LINE._replace(name="best-try", edge=ALARM, legend="best try")
 _GRAZE = Ink("graze", Layer.PROOFS, "none", GREY, 0.8, DASHED, None, "lowest free line", "line")
 _CULPRIT = Ink("in-the-way", Layer.RINGS, "none", ALARM, 1.1)
+_SHEER = Ink(
+    "sheer", Layer.WASH, faded(ALARM, 0.07), faded(ALARM, 0.5), 0.6, DASHED, None, "blocks at any height"
+)
 _STOP = Ink("stop", Layer.MARKS, ALARM, WHITE, 0.5, key="cross")
 _EYE = Ink("eye", Layer.MARKS, WHITE, DARK, 0.8, key="dot")
 _STALK = Ink("stalks", Layer.WASH, "none", faded(GREY, 0.7), 0.7, (1.2, 1.8))
@@ -66,9 +69,8 @@ def draw_profile(page: Page, stage: Stage, profile: Profile) -> None:
     axes = _Axes(math.dist(start, end) / 2, way * across, stretch * across)
 
     scale = "True to scale" if stretch == 1 else f"Heights are exaggerated {stretch} times"
-    page.sheet.write(
-        f"{scale}. All figures are cm.", page.room, page.y - 6, NOTE, "right", "stretch"
-    )
+    scale += f". All figures are {profile.yardstick.name}."
+    page.sheet.write(scale, page.room, page.y - 6, NOTE, "right", "stretch")
     page.paragraph(f"From the side: {profile}.", STRONG, room=page.room - 230, role="side")
     page.y -= 3
     window = (-page.room / 2, -_BOARD, page.room / 2, tallest * axes.up + _HEADROOM)
@@ -87,11 +89,12 @@ def draw_profile(page: Page, stage: Stage, profile: Profile) -> None:
 
 def _draw_ends(canvas: Canvas, stage: Stage, axes: _Axes, profile: Profile) -> list[Label]:
     labels, target, lowest = [], profile.target, profile.lowest
+    figure = profile.yardstick.figure
     for part in (profile.firer, target):
         shape = _draw_model(canvas, stage, axes, part)
         colour = stage.painter.liveries[stage.models[part.id].model.side].colour
-        face, raised = Face(7.5, colour, bold=True), f", {part.foot:g} up" * bool(part.foot)
-        words = f"{face.abridged(part.id, 84)}: {part.top - part.foot:g} tall{raised}"
+        face, raised = Face(7.5, colour, bold=True), f", {figure(part.foot)} up" * bool(part.foot)
+        words = f"{face.abridged(part.id, 84)}: {figure(part.top - part.foot)} tall{raised}"
         labels.append(Label(words, shape, face))
     if profile.free:
         canvas.draw(_SEEN, [axes.box(target, lowest, target.top)])
@@ -100,10 +103,10 @@ def _draw_ends(canvas: Canvas, stage: Stage, axes: _Axes, profile: Profile) -> l
     if not profile.free and math.isfinite(lowest):
         lacking = axes.box(target, target.top, lowest) & shapely.box(*canvas.window)
         canvas.draw(_LACKING, [lacking])
-        labels.append(Label(f"shows from {lowest:.2f}", lacking, Face(7, ALARM)))
+        labels.append(Label(f"shows from {figure(lowest, 2)}", lacking, Face(7, ALARM)))
     elif profile.free and lowest > target.foot:
         hidden = axes.box(target, target.foot, lowest)
-        labels.append(Label(f"hidden up to {lowest:.2f}", hidden, Face(7)))
+        labels.append(Label(f"hidden up to {figure(lowest, 2)}", hidden, Face(7)))
     return labels
 
 
@@ -134,10 +137,11 @@ def _draw_others(canvas: Canvas, stage: Stage, axes: _Axes, profile: Profile) ->
         else:
             shape = axes.box(part, -_FLAT / axes.up, 0)
             canvas.draw(inks[part.kind]._replace(layer=Layer.RINGS), [shape])
+        canvas.draw(_SHEER, [axes.box(part, 0, canvas.window[3] / axes.up)] * part.sheer)
         culprit = part.blocks and part.id in profile.over
         canvas.draw(_CULPRIT, [shape] * culprit)
         face = Face(7, ALARM if culprit else GREY, bold=culprit)
-        words = face.abridged(part.id, 84) + f": {part.top:g}" * bool(part.top)
+        words = face.abridged(part.id, 84) + f": {profile.yardstick.figure(part.top)}" * bool(part.top)
         labels[part.id] = Label(words, shape, face)
     return sorted(labels.values(), key=lambda label: not label.face.bold)
 
@@ -164,16 +168,17 @@ def _draw_lines(canvas: Canvas, axes: _Axes, profile: Profile) -> list[BaseGeome
 def _write_scales(page: Page, canvas: Canvas, axes: _Axes, profile: Profile) -> None:
     """Heights above the table, and distances from the front of the firer."""
     left, _, right, top = canvas.window
-    step = round_length(40 / axes.up)
+    figure, size = profile.yardstick.figure, profile.yardstick.size
+    step = size * round_length(40 / axes.up / size)
     for height in (n * step for n in range(math.ceil(top / axes.up / step))):
         y = height * axes.up
         canvas.draw(_LEVEL, [shapely.LineString([(left, y), (right, y)])])
-        page.sheet.write(f"{height:g}", -2.5, page.y + _BOARD + y, _TICK, "right", "tick")
-    step = round_length(90 / abs(axes.across))
+        page.sheet.write(figure(height), -2.5, page.y + _BOARD + y, _TICK, "right", "tick")
+    step = size * round_length(90 / abs(axes.across) / size)
     for far in (n * step for n in range(math.ceil(page.room / abs(axes.across) / step))):
         if left < (x := axes.at(profile.firer.end + far, 0)[0]) < right:
             canvas.draw(
                 _TABLE._replace(name="ticks"), [shapely.LineString([(x, -4), (x, -_BOARD)])]
             )
-            page.sheet.write(f"{far:g}", x - left, page.y - 4.5, _TICK, "center", "tick")
+            page.sheet.write(figure(far), x - left, page.y - 4.5, _TICK, "center", "tick")
     page.y -= 13

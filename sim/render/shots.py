@@ -23,6 +23,7 @@ from sim.render.page import NOTE, Page
 from sim.render.profiles import draw_profile
 from sim.render.stage import Stage
 from sim.render.tableau import Standing
+from sim.render.tolls import draw_tolls
 
 _ARC = Ink("arc", Layer.WASH, faded(GREY, 0.11), legend="in arc and range")
 _ARC_EDGE = Ink("arc-edges", Layer.PARTS, edge=faded(GREY, 0.8), width=0.6)
@@ -80,15 +81,16 @@ def shot_picture(shot: ShotMeasurement) -> Figure:
     firer, target = stage.models[shot.model].footprint, stage.models[shot.target].footprint
     far = 3 * (math.hypot(stage.ground.width, stage.ground.depth) + firer.length + target.length)
     weapons = [
-        _Weapon.of(number, each, far, stage.models[shot.model])
+        _Weapon.of(number, each, far, stage.models[each.ruling.model])
         for number, each in enumerate(shot.weapons)
     ]
-    own_lines = {line for each in shot.weapons for line in each.lines()}
-    page.heading(shot.title, " ".join(line for line in shot.lines() if line not in own_lines))
+    page.heading(shot.title, " ".join(shot.summary()))
 
     best = max(weapons, key=_promise, default=None)
     wanted = [firer, target]
     if best:
+        firer, target = _ends(stage, best)
+        wanted += [firer, target]
         _write_verdict(page, best, page.room)
         reach = firer.distance(target)
         culprits = _culprits(stage, best).values()
@@ -107,6 +109,7 @@ def shot_picture(shot: ShotMeasurement) -> Figure:
         page.divide()
         draw_profile(page, stage, profile)
         page.legend()
+    draw_tolls(page, shot)
 
     for each in weapons:
         page.divide()
@@ -114,6 +117,12 @@ def shot_picture(shot: ShotMeasurement) -> Figure:
     page.y -= 4
     page.legend()
     return page.finish()
+
+
+def _ends(stage: Stage, weapon: _Weapon) -> tuple[BaseGeometry, BaseGeometry]:
+    """Where whole units are measured, each weapon has a firer and a target of its own."""
+    ruling = weapon.sighting.ruling
+    return stage.models[ruling.model].footprint, stage.models[ruling.target].footprint
 
 
 def _promise(weapon: _Weapon) -> tuple[float, bool, int]:
@@ -190,8 +199,10 @@ def _label(
             stretch = max(shapely.get_parts(shapely.line_merge(ring)), key=shapely.length)
             spots = [stretch.interpolate(along, normalized=True) for along in (0.25, 0.75)]
             spot = max(spots, key=lines[0].distance)
-            labels.append(Label(f"{band:g} cm", spot, Face(size, weapon.look.colour, bold=True)))
-    models = [shot.model, shot.target, *(name for name in culprits if name in stage.models)]
+            words = shot.yardstick.told(band)
+            labels.append(Label(words, spot, Face(size, weapon.look.colour, bold=True)))
+    ruling = weapon.sighting.ruling
+    models = [ruling.model, ruling.target, *(name for name in culprits if name in stage.models)]
     stage.label(canvas, dict.fromkeys(models, ""), labels, lines, pieces)
 
 
@@ -208,7 +219,7 @@ def _write_card(
 ) -> None:
     """A weapon that has the large map has a close-up of the firer in place of a small one."""
     top, sheet, sighting = page.y, page.sheet, weapon.sighting
-    firer, target = stage.models[shot.model].footprint, stage.models[shot.target].footprint
+    firer, target = _ends(stage, weapon)
     x = page.room - _CLOSE_UP - _GUTTER - _SMALL_MAP
 
     def inset(role: str, shapes: list[BaseGeometry], x: float, width: float, of: str) -> float:
@@ -219,15 +230,15 @@ def _write_card(
         lines = _draw_ruling(canvas, stage, weapon, target)
         if len(shapes) > 1:
             _label(canvas, stage, shot, weapon, lines)
-        across = f"{canvas.cm(width):.1f} cm across"
+        across = f"{shot.yardstick.told(canvas.cm(width), 1)} across"
         caption = f"{NOTE.fitted(of, width - NOTE.width(across) - 8)}, {across}" if of else across
         bottom = top - (canvas.window[3] - canvas.window[1]) * canvas.scale
         sheet.write(caption, x + width / 2, bottom - 7, NOTE, "center", "caption")
         return bottom - 11
 
-    inset("target", [target], page.room - _CLOSE_UP, _CLOSE_UP, shot.target)
+    inset("target", [target], page.room - _CLOSE_UP, _CLOSE_UP, sighting.ruling.target)
     if mapped:
-        bottom = inset("firer", [firer], x, _SMALL_MAP, shot.model)
+        bottom = inset("firer", [firer], x, _SMALL_MAP, sighting.ruling.model)
     else:
         close_call = sighting.range_margin < sighting.ruling.range / 4
         bottom = inset("map", [firer, target, *[_limit(sighting)] * close_call], x, _SMALL_MAP, "")

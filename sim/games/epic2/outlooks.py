@@ -11,10 +11,9 @@ import geometry
 from geometry import Obstacles, Pose, Shapes, Sight
 from geometry.batches import with_scratch
 from geometry.kernels.layout import Scratch
-from geometry.sketching import rounded
 from sim.engine.profiles import Profile, Solid, profile_of, shapes_of
 from sim.engine.rulings import Point
-from sim.engine.sightings import Floats, centres, patches
+from sim.engine.sightings import Floats, centres, parts_seen, patches
 from sim.games.epic2 import sight
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.kernels import kinds
@@ -24,7 +23,6 @@ from sim.games.epic2.state import Field
 from sim.games.epic2.terms import Status
 from sim.games.epic2.troops import Gun
 
-_CELLS_ACROSS_A_MODEL = 48
 _ANKLE = 0.01
 
 
@@ -72,31 +70,7 @@ def side_view(
     ]
     eye = solid_of(field, firer)._replace(top=source[4])
     aim = solid_of(field, target)._replace(top=mark.stance[4])
-    return profile_of(eye, aim, others, arc, free), _parts(eye, aim, others, free)
-
-
-def _parts(
-    eye: Solid, aim: Solid, others: list[Solid], free: tuple[Point, Point] | None
-) -> tuple[BaseGeometry, BaseGeometry]:
-    whole = rounded(aim.outline, aim.radius)
-    left, bottom, right, top = whole.bounds
-    cell = max(right - left, top - bottom) / _CELLS_ACROSS_A_MODEL
-    x, y = centres(left, right, cell), centres(bottom, top, cell)
-    spots = np.asarray(shapely.points(*np.meshgrid(x, y)))
-    on_it = shapely.intersects(whole, spots)
-    screens, seen = shapes_of([each for each in others if each.blocks]), np.zeros_like(on_it)
-    seen[on_it] = geometry.sight_over(
-        Obstacles([]), shapes_of([eye]), eye.top, spots[on_it], aim.top, models=screens
-    ).seen
-    if not seen.any():
-        return shapely.Point(free[1]) if free else shapely.Polygon(), whole
-    if seen[on_it].all():
-        return whole, shapely.Polygon()
-    # The cells on its rim go with the nearest that is on it.
-    tree = shapely.STRtree(spots[on_it])
-    seen[~on_it] = seen[on_it][tree.nearest(spots[~on_it])]
-    shown = patches(seen, x, y, cell)
-    return whole & shown, whole - shown
+    return profile_of(eye, aim, others, arc, free), parts_seen(eye, aim, others, free)
 
 
 class Survey:

@@ -87,7 +87,7 @@ def fully_visible(state: State, model: Model, target: Model) -> bool:
 
 
 def wholly_in(state: State, model: Model, roles: int) -> str | None:
-    """A piece that holds all of a model's base, among those with some roles such as `walls.RUIN`."""
+    """A piece that holds all of a model's base, of those with some roles such as `walls.RUIN`."""
     if model.id not in state.poses:
         return None
     piece = with_scratch(walls.wholly_in, _answers(state).view, model.figure, roles)

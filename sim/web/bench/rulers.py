@@ -16,6 +16,7 @@ from sim.engine.measuring import (
 )
 from sim.engine.prompts import Laid
 from sim.engine.rulings import Verdict, xy
+from sim.engine.yardsticks import yardstick_of
 from sim.render.outlines import wedge
 from sim.web.bench.layouts import Layout
 from sim.web.bench.side_views import side_view
@@ -155,6 +156,8 @@ def _show_shot(sketch: Sketch, ruler: Ruler, layout: Layout, shot: ShotMeasureme
     kill = [] if shot.kill is None else [("kill", f"{shot.kill:.1%} with every weapon")]
     apart = "apart", f"{shot.gap:.2f} cm ({shot.gap / 2.54:.2f} in), edge to edge"
     sketch.controls.append(facts(shot.title, [apart, *kill]))
+    if told := [*shot.remarks.items(), *((toll.title, str(toll)) for toll in shot.tolls)]:
+        sketch.controls.append(facts("", told))
     ranked = sorted(shot.weapons, key=lambda each: -list(Verdict).index(each.ruling.verdict))
     drawn = next((each for each in ranked if each.name == ruler.weapon), next(iter(ranked), None))
     if drawn and drawn.profile:
@@ -170,6 +173,7 @@ def _show_shot(sketch: Sketch, ruler: Ruler, layout: Layout, shot: ShotMeasureme
 
 def _show_ruling(sketch: Sketch, ruler: Ruler, layout: Layout, weapon: Sighting) -> None:
     ruling, table = weapon.ruling, layout.scene.table.outline
+    told = yardstick_of(layout.record.header).told
     muzzle, apex = shapely.multipoints(ruling.muzzle).convex_hull, Pose(*ruling.arc[:3])
     reaches = [muzzle.buffer(band, quad_segs=64) for band in weapon.bands]
     if "arcs" in ruler.aids and reaches:
@@ -180,7 +184,7 @@ def _show_ruling(sketch: Sketch, ruler: Ruler, layout: Layout, weapon: Sighting)
             # Out of the way of the line of fire, which is where the eye is.
             aside = apex.turned(apex.bearing_to(complex(*ruling.nearest[1])) - _ASIDE).ahead(band)
             spot = shapely.shortest_line(ring, shapely.Point(aside[:2])).coords[0]
-            sketch.tag("quiet", complex(*spot), f"{band:g} cm")
+            sketch.tag("quiet", complex(*spot), told(band))
     sketch.mark("template", weapon.template)
     for name in ruling.in_the_way:
         sketch.mark("blocker", layout.standing.shape_of(name))
@@ -197,4 +201,4 @@ def _show_ruling(sketch: Sketch, ruler: Ruler, layout: Layout, weapon: Sighting)
     needs, standing = f", needs {ruling.needs}+" if ruling.needs else "", layout.standing
     target = standing.poses[ruling.target].at
     sketch.tag(style, target, f"{ruling.verdict}{needs}", standing.reach(ruling.target))
-    sketch.tag("fine", (3 * ends[0] + ends[1]) / 4, f"{ruling.range:.2f} cm")
+    sketch.tag("fine", (3 * ends[0] + ends[1]) / 4, told(ruling.range, 2))

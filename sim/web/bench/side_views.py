@@ -50,7 +50,8 @@ def side_view(profile: Profile) -> Control:
     ends = ("left", _MARGIN), ("right", _WIDTH - _MARGIN)
     for part, (style, x) in zip((firer, target)[::way], ends, strict=True):
         name = part.id if len(part.id) <= _LONGEST_NAME else f"{part.id[: _LONGEST_NAME - 1]}…"
-        sketch.tag(style, complex(x, ground + 13), f"{name}: {part.top - part.foot:g} cm tall")
+        tall = profile.yardstick.told(part.top - part.foot)
+        sketch.tag(style, complex(x, ground + 13), f"{name}: {tall} tall")
     return {
         "type": "drawing",
         "words": f"From the side: {profile}.",

@@ -42,7 +42,7 @@ def _profile(man):
 
 
 def tableau(men, pieces=(), screens="all"):
-    """A state and its models, m0, m1, ... A piece is named by its kind and its place in the list."""
+    """A state and its models, m0, m1, ... A piece is named by its kind and its number."""
     models = [
         Model(f"m{n}", n, "red" if n else "blue", man.unit or f"u{n}", _profile(man), 0)
         for n, man in enumerate(men)

@@ -97,6 +97,8 @@ VIEWS = {
     "from an Aircraft": (aircraft(LEFT), RIGHT, [RUIN], FULLY),
     "at an Aircraft": (LEFT, aircraft(RIGHT), [RUIN], FULLY),
     "through woods": (Man(0, 0, 30), RIGHT, [wall(10, 1, "woods")], PARTLY),
+    "over woods, at Towering": (LEFT, towering(RIGHT), [wall(10, 1, "woods")], FULLY),
+    "over woods, from an Aircraft": (aircraft(LEFT), RIGHT, [wall(10, 1, "woods")], FULLY),
     "into woods": (LEFT, RIGHT, [piece("woods", 15, -9, 25, 9)], PARTLY),
     "within woods": (LEFT, RIGHT, [piece("woods", -5, -9, 25, 9)], PARTLY),
     "out of woods": (LEFT, RIGHT, [piece("woods", -5, -9, 5, 9)], FULLY),

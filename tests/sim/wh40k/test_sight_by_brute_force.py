@@ -54,8 +54,8 @@ def skin(state, model, count, rng):
     plan = shapely.get_coordinates(rim)
     if not whole.radius and model.profile.figures.hull:
         plan = np.vstack([plan, shapely.get_coordinates(footprint)])
-    rest = surface(whole._replace(height=whole.height - feet), MARGIN, 8, rng) + (0, 0, feet)
-    rest[:, 2] = rest[:, 2].clip(feet + MARGIN)
+    rest = surface(whole._replace(height=whole.height - feet), MARGIN, 8, rng)
+    rest[:, 2] = feet + rest[:, 2].clip(MARGIN)
     tops, soles = (np.insert(plan, 2, z, axis=1) for z in (whole.height, feet + MARGIN))
     return np.vstack([tops, rest]), np.vstack([soles, rest])
 

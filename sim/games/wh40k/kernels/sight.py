@@ -9,7 +9,7 @@ from geometry.kernels.compiler import inlined, kernel
 from geometry.kernels.convex import nearest_points
 from geometry.kernels.corridor import add_once
 from geometry.kernels.heights import line_over
-from geometry.kernels.layout import Floats, Indices, Scratch
+from geometry.kernels.layout import Floats, Indices, Points, Scratch
 from geometry.kernels.stack import lay_shape
 from geometry.kernels.vectors import leftward, unit
 from geometry.kernels.views import ALL_ROUND
@@ -51,7 +51,7 @@ def nearest_seen(
     reach: float,
     known: NDArray[np.int8],
 ) -> int:
-    """The nearest of some figures that `m` sees within reach, or -1. It keeps `known` up to date."""
+    """The nearest of some figures that `m` sees within reach, or -1. It adds to what is `known`."""
     while True:
         best, least = -1, math.inf
         for n in targets:
@@ -67,10 +67,21 @@ def nearest_seen(
 
 
 @kernel
+def fill_seen(
+    scratch: Scratch, view: View, m: int, n: int, at: Points, tops: Floats, seen: NDArray[np.bool_]
+) -> None:
+    """Whether `m` would see `n` at each of some places, with its top so high. This moves `n`."""
+    for i in range(len(at)):
+        view.figures[n].at, view.figures[n].height = at[i], tops[i]
+        walls = lay_walls(scratch, view, m, n, VISIBLE, scratch.found[:0], True)
+        seen[i] = _free_line(scratch, walls, view, m, n)[0]
+
+
+@kernel
 def _list_hiding(
     scratch: Scratch, count: int, walls: int, view: View, m: int, point: complex, z: float
 ) -> int:
-    """Add to `scratch.found` the owners of the walls that hide a point from `m`'s middle or sides."""
+    """Add to `scratch.found` what hides a point from the middle of `m`, then from any of it."""
     this = view.figures[m]
     flank = leftward(unit(this.at - point))
     for across in (0.0, 1.0):
@@ -125,7 +136,7 @@ def _nearest_points(scratch: Scratch, view: View, m: int, n: int) -> tuple[compl
 def evidence(
     scratch: Scratch, view: View, m: int, n: int
 ) -> tuple[bool, complex, complex, bool, complex, int, complex, complex]:
-    """A free line, a hidden point, how many in `scratch.found` are in the way, and the gap's ends."""
+    """A free line, a hidden point, how many are in the way in `scratch.found`, and a gap's ends."""
     near, far = _nearest_points(scratch, view, m, n)
     walls = lay_walls(scratch, view, m, n, VISIBLE, scratch.found[:0], False)
     seen, start, end = _free_line(scratch, walls, view, m, n)

@@ -112,7 +112,9 @@ def _height_of(
     if role == RUIN:
         blocks = _ruin_blocks(scratch, top, view, piece.owner, m, n, question)
     elif role == WOODS:
-        blocks = question != VISIBLE and footing(scratch, top, view, m, piece.owner) != WHOLLY_IN
+        exempt = (view.bodies[m].traits | view.bodies[n].traits) & (TOWERING | AIRCRAFT)
+        blocks = question != VISIBLE and not exempt
+        blocks = blocks and footing(scratch, top, view, m, piece.owner) != WHOLLY_IN
     else:
         return float(piece.height) if role & (SOLID | BARRICADE) else -math.inf
     return math.inf if blocks else -math.inf

@@ -1,0 +1,52 @@
+"""What this game offers to one who lays out a table."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sim.engine.catalogues import completed
+from sim.engine.kits import Entry, Kit
+from sim.games.wh40k.catalogue import built_in
+from sim.games.wh40k.scenario import Scenario
+from sim.games.wh40k.scenes_loading import DEEDS
+
+_HILL = [[-14, 0], [-9, -8], [3, -10], [13, -5], [14, 4], [5, 10], [-8, 8]]
+_WOODS = [[-10, -2], [-5, -8], [6, -7], [11, 1], [5, 8], [-6, 7]]
+
+
+def _box(kind: str, length: float, width: float, height: float) -> dict[str, Any]:
+    size = [f"{length:g}in", f"{width:g}in"]
+    return {"kind": kind, "shape": "box", "size": size, "height": f"{height:g}in"}
+
+
+def _models(data: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    given = completed(data, built_in(), ["profiles", "datasheets"], "the scene")
+    cards = (card for sheet in given["datasheets"].values() for card in sheet["models"])
+    return {given["profiles"][card].get("name") or card: {"card": card} for card in cards}
+
+
+def _entries(scenario: Scenario) -> list[Entry]:
+    squads = scenario.forces.squads.values()
+    return [
+        Entry(("sides", side, "units", number), [[model.id for model in squad.models]])
+        for side in scenario.sides
+        for number, squad in enumerate(each for each in squads if each.side == side)
+        if not (squad.entry.aboard or squad.entry.reserves)
+    ]
+
+
+KIT = Kit(
+    title="Warhammer 40,000",
+    pieces={
+        "Ruins": _box("ruins", 8, 6, 5),
+        "Tall ruins": _box("ruins", 8, 6, 8),
+        "Woods": {"kind": "woods", "outline": _WOODS, "height": "4in"},
+        "Hill": {"kind": "hill", "outline": _HILL, "height": "2in"},
+        "Container": _box("building", 5, 2.5, 2.5),
+        "Barricade": _box("barricade", 5, 0.5, 1),
+        "Debris": _box("debris", 2, 2, 2),
+        "Crater": {"kind": "crater", "shape": "round", "size": "5in", "height": 0},
+    },
+    models=_models,
+    choices={"did": list(DEEDS), "floor": ["1", "2", "3"]},
+    entries=_entries,
+)
