@@ -314,7 +314,8 @@ class TemplateMeasurement(Measurement):
         if self.caught != self.under[self.convention]:
             told.append(f"Caught: {', '.join(self.caught) or 'nothing'}, since {self.exceptions}.")
         if self.nearest_miss:
-            told.append(f"It misses {self.nearest_miss[0]} by {_amount(self.nearest_miss[1])} cm.")
+            (model, gap), (_, sign, size) = self.nearest_miss, self.yardstick
+            told.append(f"It misses {model} by {_amount(gap / size)}{sign}.")
         return told
 
     def to_json(self) -> dict[str, Any]:

@@ -85,9 +85,7 @@ class Profile:
             return text + f" over {over}" * bool(over)
         if math.isinf(self.lowest):
             return f"{target.id} would be hidden however tall it was"
-        return f"{target.id} is {by} too short to show" + (
-            f" over {over}" * bool(over)
-        )
+        return f"{target.id} is {by} too short to show" + (f" over {over}" * bool(over))
 
     def to_json(self) -> dict[str, Any]:
         def told(part: Slice) -> dict[str, Any]:

@@ -29,7 +29,14 @@ _TRY = _LINE._replace(name="best-try", edge=ALARM, legend="best try")
 _GRAZE = Ink("graze", Layer.PROOFS, "none", GREY, 0.8, DASHED, None, "lowest free line", "line")
 _CULPRIT = Ink("in-the-way", Layer.RINGS, "none", ALARM, 1.1)
 _SHEER = Ink(
-    "sheer", Layer.WASH, faded(ALARM, 0.07), faded(ALARM, 0.5), 0.6, DASHED, None, "blocks at any height"
+    "sheer",
+    Layer.WASH,
+    faded(ALARM, 0.07),
+    faded(ALARM, 0.5),
+    0.6,
+    DASHED,
+    None,
+    "blocks at any height",
 )
 _STOP = Ink("stop", Layer.MARKS, ALARM, WHITE, 0.5, key="cross")
 _EYE = Ink("eye", Layer.MARKS, WHITE, DARK, 0.8, key="dot")
@@ -141,7 +148,9 @@ def _draw_others(canvas: Canvas, stage: Stage, axes: _Axes, profile: Profile) ->
         culprit = part.blocks and part.id in profile.over
         canvas.draw(_CULPRIT, [shape] * culprit)
         face = Face(7, ALARM if culprit else GREY, bold=culprit)
-        words = face.abridged(part.id, 84) + f": {profile.yardstick.figure(part.top)}" * bool(part.top)
+        words = face.abridged(part.id, 84) + f": {profile.yardstick.figure(part.top)}" * bool(
+            part.top
+        )
         labels[part.id] = Label(words, shape, face)
     return sorted(labels.values(), key=lambda label: not label.face.bold)
 

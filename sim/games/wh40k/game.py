@@ -3,7 +3,10 @@
 from typing import Any
 
 from sim.engine.protocols import Game
+from sim.games.wh40k.kit import KIT
 from sim.games.wh40k.loading import load_scenario
+from sim.games.wh40k.scenes_loading import load_scene
+from sim.games.wh40k.scenes_recalling import scene_at
 
 _LATER: Any = None
 
@@ -14,6 +17,7 @@ GAME: Game = Game(
     commanders={},
     guess=lambda view, side, rng: view.copy(),
     staff=_LATER,
-    load_scene=_LATER,
-    scene_at=_LATER,
+    load_scene=lambda data, name, source: load_scene(GAME, data, name, source),
+    scene_at=scene_at,
+    kit=KIT,
 )

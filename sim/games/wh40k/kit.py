@@ -7,7 +7,6 @@ from sim.engine.catalogues import completed
 from sim.engine.kits import Entry, Kit
 from sim.games.wh40k.catalogue import built_in
 from sim.games.wh40k.scenario import Scenario
-from sim.games.wh40k.scenes_loading import DEEDS
 
 _HILL = [[-14, 0], [-9, -8], [3, -10], [13, -5], [14, 4], [5, 10], [-8, 8]]
 _WOODS = [[-10, -2], [-5, -8], [6, -7], [11, 1], [5, 8], [-6, 7]]
@@ -47,6 +46,9 @@ KIT = Kit(
         "Crater": {"kind": "crater", "shape": "round", "size": "5in", "height": 0},
     },
     models=_models,
-    choices={"did": list(DEEDS), "floor": ["1", "2", "3"]},
+    choices={
+        "did": ["stayed", "moved", "advanced", "fell back", "charged"],
+        "floor": ["1", "2", "3"],
+    },
     entries=_entries,
 )

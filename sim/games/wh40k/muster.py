@@ -20,8 +20,7 @@ def muster(data: RulesSchema, sides: Mapping[str, SideSchema]) -> Forces:
             kinds = []
             for kind, number in (entry.models or sheet.models).items():
                 if (key := (entry.datasheet, kind)) not in profiles:
-                    arms = tuple(_weapons(data.profiles[kind].weapons, data))
-                    profiles[key] = Profile(kind, data.profiles[kind], sheet, arms)
+                    profiles[key] = profile_of(kind, entry.datasheet, data)
                 kinds += [profiles[key]] * number
             wounds = sum(kind.figures.wounds for kind in kinds)
             models = tuple(
@@ -35,6 +34,11 @@ def muster(data: RulesSchema, sides: Mapping[str, SideSchema]) -> Forces:
         raise ValueError(f"two units or models have the id {min(twice)!r}: give each its own")
     detachments = {side: army.detachment for side, army in sides.items()}
     return Forces(data, tuple(sides), {squad.id: squad for squad in squads}, detachments)
+
+
+def profile_of(kind: str, datasheet: str, data: RulesSchema) -> Profile:
+    arms = tuple(_weapons(data.profiles[kind].weapons, data))
+    return Profile(kind, data.profiles[kind], data.datasheets[datasheet], arms)
 
 
 def ids_of(side: str, sides: Mapping[str, SideSchema]) -> list[str]:

@@ -175,6 +175,8 @@ def _show_ruling(sketch: Sketch, ruler: Ruler, layout: Layout, weapon: Sighting)
     ruling, table = weapon.ruling, layout.scene.table.outline
     told = yardstick_of(layout.record.header).told
     muzzle, apex = shapely.multipoints(ruling.muzzle).convex_hull, Pose(*ruling.arc[:3])
+    if len(ruling.muzzle) == 1:  # one point stands for the whole of a round base
+        muzzle = muzzle.buffer(layout.standing.models[ruling.model]["radius"], quad_segs=64)
     reaches = [muzzle.buffer(band, quad_segs=64) for band in weapon.bands]
     if "arcs" in ruler.aids and reaches:
         sketch.mark("arc", wedge(ruling.arc, 2 * weapon.bands[-1] + 10) & reaches[-1] & table)

@@ -120,7 +120,7 @@ def markers_of(state: State) -> Records:
     return _markers(state.ground, tuple(state.objectives.values()))
 
 
-def _floor(ground: Ground, at: complex, height: float) -> int:
+def floor_at(ground: Ground, at: complex, height: float) -> int:
     """The floor that a model at some height is on; 0 on a hill."""
     if height > _surface(ground, at):
         for piece, category in zip(ground.pieces, ground.categories, strict=True):
@@ -154,7 +154,7 @@ def site_of(state: State, models: Sequence[Model], shunned: Iterable[Model] = ()
     roles[[model.figure for model in shunned]] |= b.SHUNNED
     for name, height in state.feet.items():
         figure = state.forces.models[name].figure
-        floor = _floor(state.ground, state.poses[name].at, height)
+        floor = floor_at(state.ground, state.poses[name].at, height)
         others["height"][figure], others["floor"][figure] = height, floor
         others["deck"][figure] = height if floor else 0.0
     starts, count = _copied(bodies, own), len(own)
