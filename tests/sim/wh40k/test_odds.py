@@ -112,7 +112,7 @@ def losses_by_icepool(salvoes, health):
                 damage = damage.map(lambda d: math.ceil(d / 2))
             felt = (damage + salvo.attack.bonus) @ (
                 icepool.d6 < (guard.mortal_pain if mortal else guard.pain)
-            ).map(int)
+            ).if_else(1, 0)
             felt = felt if mortal else (icepool.d6 < guard.save).if_else(felt, 0)
             return felt.map(lambda d: min(lost + d, ends[n]))
 
