@@ -169,7 +169,7 @@ def approach(points: Points, a: Shape, way: complex, b: Shape, wanted: float) ->
 def against(
     points: Points, a: Shape, run: complex, outline: Record, limit: float
 ) -> tuple[bool, float]:
-    """Whether a base's centre is inside an outline, and its swept gap to the edges, up to a limit."""
+    """Whether a base's centre is in an outline, and its swept gap to the edges, up to a limit."""
     inside, least, centre = False, limit, a.at - outline.at
     far = a.reach + length(run) + limit
     for i in range(outline.first, outline.stop, 2):

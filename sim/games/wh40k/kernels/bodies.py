@@ -74,7 +74,7 @@ CLEAR, OFF_TABLE, NO_FLOOR, ASTRIDE, ON_TOP, TOO_NEAR, THROUGH, PAST = range(8)
 
 
 class Snag(NamedTuple):
-    """What is wrong with a spot or a path: the `role` and `owner` of the body, and the gap to it."""
+    """What is wrong with a spot or a path: the body's `role` and `owner`, and the gap to it."""
 
     fault: int
     role: int

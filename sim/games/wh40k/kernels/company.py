@@ -41,7 +41,7 @@ def spring(excess: float) -> float:
 def sort_groups(site: Site, without: int) -> int:
     """Number the groups that the placed models form, all but one, and give how many there are.
 
-    Notes each model's excess over 2" to its `nearest` and `second` mates, and that `between` groups.
+    Notes the excess over 2" to each one's `nearest` and `second` mates, and `between` groups.
     """
     movers, ends, count = site.movers, site.ends, 0
     for j in range(len(movers)):

@@ -46,7 +46,7 @@ _ELBOW_ROOM, _RING_STEP, _FINEST = 0.4, 0.6, 0.01
 
 
 class Wish(NamedTuple):
-    """What a model looks for. One that walks and has a quarry closes on that, and `leans` to `aim`."""
+    """What a model looks for. One that walks closes on any quarry, and only `leans` to `aim`."""
 
     aim: complex = 0j
     short: float = 0.0

@@ -51,7 +51,7 @@ def _snag(fault: int, body: Record, gap: float) -> Snag:
 
 @kernel
 def look_round(site: Site, i: int, horizon: float) -> int:
-    """Fill `near` for model i, with its mates where they end, and where those yet to move start."""
+    """Fill `near` for model i. Its mates are there where they end, and where they yet wait."""
     mover, start, near, count = site.movers[i], site.starts[i], site.near, 0
     far = horizon + start.reach + 2 * max(mover.berth, ENGAGEMENT)
     for body in site.bodies:

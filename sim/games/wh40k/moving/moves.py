@@ -35,7 +35,7 @@ _MOST_PIECES = 6
 
 
 def moving(state: State, errand: Errand) -> Decision:
-    """Asks for a `Plan`. An empty one is always legal, unless it gives up a charge that can be made."""
+    """Asks for a `Plan`. An empty one is legal, unless it gives up a charge that can be made."""
     referee = Referee(state, errand)
     search = Search(referee)
     found: dict[int, Plan] = {}

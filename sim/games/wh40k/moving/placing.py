@@ -90,7 +90,7 @@ class _Usher:
         return Perch(model.id, pose, floor) if floor else pose
 
     def try_out(self, places: Places) -> tuple[Pen, Site]:
-        """The pen that holds the unit. If none does, the refusal is for the one that comes nearest."""
+        """The pen that holds the unit. If none does, the refusal is for the nearest."""
         refusals = []
         for n, pen in enumerate(self.pens):
             site, first, outside = self._empty(pen), None, (TOLERANCE, "")
@@ -105,7 +105,8 @@ class _Usher:
                 inside, far = margins(site, i, pen.low, pen.high)
                 outside = max(outside, (-inside, model.id))
                 if far > self.arrival.reach + TOLERANCE:
-                    fault = f"part of {model.id} is {faults.over(far, self.arrival.reach)}, from {self.arrival.transport}"
+                    told = faults.over(far, self.arrival.reach)
+                    fault = f"part of {model.id} is {told}, from {self.arrival.transport}"
                     first = first or IllegalAnswerError(pen.rule, fault)
             if outside[1] and not first:
                 fault = f"{outside[1]} is {amount(outside[0])} outside {pen.name}"
@@ -271,7 +272,7 @@ def poses_near(state: State, arrival: Arrival, point: complex, floor: int = 0) -
 
 
 def check_standing(state: State, model: Model, pose: Pose, floor: int = 0) -> float:
-    """The height at which a model would stand. Refuses the table's edge, terrain and other bases."""
+    """The height at which a model would stand, if the edge, terrain and other bases allow."""
     site = sites.site_of(state, [model])
     if (snag := sites.put(site, 0, pose, floor)).fault:
         raise faults.refusal(state, model, snag, "Setting Up", floor)

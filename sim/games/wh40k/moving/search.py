@@ -293,8 +293,8 @@ def plan_towards(
 ) -> Plan | None:
     """A legal plan that brings a unit as near to a point as it can; empty if it is there already.
 
-    Models end on a `floor` of a ruin where they can, and try to keep their bases `stop_short` of the
-    point. A charge, pile-in or consolidation leans towards the point as far as its rules allow.
+    Models end on a `floor` of a ruin where they can, and try to keep their bases `stop_short` of
+    the point. A charge, pile-in or consolidation leans towards it as far as its rules allow.
     """
     return Search(Referee(state, errand)).towards(complex(goal), floor, float(stop_short))
 

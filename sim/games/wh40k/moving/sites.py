@@ -202,7 +202,7 @@ def put(site: Site, i: int, pose: Pose, floor: int) -> Snag:
 def follow(
     site: Site, i: int, turn: int, path: Sequence[Pose], floor: int
 ) -> tuple[float, Snag, Snag, Floats]:
-    """Move one of a site's models: the cost, the faults of path and spot, and each pose's height."""
+    """Move a model: gives the cost, the faults of path and spot, and each pose's height."""
     levels, rows = np.empty(len(path)), np.array([(pose.at, pose.heading) for pose in path])
     return *walking.judge(site, i, turn, rows, floor, levels), levels
 
