@@ -20,7 +20,7 @@ from geometry import Pose
 from sim.engine.clerk import Clerk
 from sim.engine.dice import SeededDice
 from sim.engine.errors import IllegalAnswerError
-from sim.games import scenario_named
+from sim.games import built_in_scenarios, game_named
 from sim.games.wh40k.kernels.bases import gap, shape_of, shifted
 from sim.games.wh40k.kernels.bodies import Site
 from sim.games.wh40k.kernels.company import shortfall
@@ -30,6 +30,7 @@ from sim.games.wh40k.moving.referee import Referee
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import COHERENCY, INCH, Arrival, Entrance, Errand, Gait, Move
 from terrain import Edge
+from terrain.files import read_toml
 
 CELL, STEPS, RESTARTS = 0.25, 60_000, 4
 _CONTROL_EVERY = 25
@@ -77,7 +78,7 @@ def _energy(at: Any, short: Any, pick: Any, radii: Any, need: int) -> float:
             apart = abs(at[i, pick[i]] - at[j, pick[j]]) - radii[i] - radii[j]
             slack[i, j] = max(apart - COHERENCY, 0.0)
             total += max(-apart, 0.0) * (i != j)
-        total += 0.2 * max((slack[i] == 0).sum() * -1 + min(need + 1, count), 0)
+        total += 0.2 * max(min(need + 1, count) - (slack[i] == 0).sum(), 0)
     joined = 0
     for _ in range(count - 1):
         links[joined] = np.nan
@@ -92,8 +93,7 @@ def _energy(at: Any, short: Any, pick: Any, radii: Any, need: int) -> float:
 @numba.njit  # type: ignore[untyped-decorator]
 def _anneal(at: Any, short: Any, radii: Any, need: int, seed: int) -> Any:
     np.random.seed(seed)
-    free = [np.flatnonzero(np.isfinite(rows[:, 0])) for rows in short]
-    pick = np.array([cells[short[i, cells, 0].argmin()] for i, cells in enumerate(free)])
+    pick = np.array([short[i, :, 0].argmin() for i in range(len(short))])
     energy, side = _energy(at, short, pick, radii, need), int(math.sqrt(at.shape[1]))
     for step in range(STEPS):
         i, spread = np.random.randint(len(pick)), 1 << np.random.randint(6)
@@ -162,11 +162,9 @@ def position(scenario: Any, seed: int) -> tuple[State, Errand]:
 
 
 def main(count: int) -> None:
-    crusade: Any = scenario_named("40k/crusade")
-    deep = crusade.data.model_copy(update={"zone": 30})
-    scenario = type(crusade)(
-        **{k: getattr(crusade, k) for k in crusade.__match_args__} | {"data": deep}
-    )
+    path = built_in_scenarios()["40k/crusade"]
+    # With zones so deep, either side may be set up almost anywhere.
+    scenario = game_named("wh40k").load(read_toml(path) | {"zone": 30}, "crowd", path)
     tally: Counter[str] = Counter()
     seconds = []
     for seed in range(count):

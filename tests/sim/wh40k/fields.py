@@ -1,6 +1,6 @@
 """Bare positions for tests of moving and setting up, in inches.
 
-Blue's units are B1, B2 and so on, and it has the west edge. Every base but a vehicle's is 1" across.
+Blue has the west edge. Men and birds have bases 1" across, and a walker 2".
 """
 
 import pytest

@@ -4,6 +4,7 @@ import pytest
 
 from sim.engine.clerk import Clerk
 from sim.games.wh40k.moving import placing
+from sim.games.wh40k.moving.ushers import Perch
 from sim.games.wh40k.terms import INCH, Arrival, Entrance
 from tests.sim.wh40k.fields import field, pose, refusal
 from tests.sim.wh40k.harness import piece
@@ -58,4 +59,4 @@ def test_upstairs_and_returning():
         assert (spot.x / INCH, height) == pytest.approx((x, 0), abs=0.02)
     decision = placing.setting_up(state, DEPLOY)
     places = decision.check([[*pose(5, 5), 1], pose(5, 5)])
-    assert decision.check(places) == (placing.Perch("B1a", pose(5, 5), 1), pose(5, 5))
+    assert decision.check(places) == (Perch("B1a", pose(5, 5), 1), pose(5, 5))

@@ -103,7 +103,7 @@ def check_coherency(site: Site, models: Sequence[Model]) -> None:
         mates = "two others" if need == 2 else "another"
         raise IllegalAnswerError(
             "Unit Coherency",
-            f"{models[excess.argmax()].id} is {amount(worst + TOLERANCE)} too far to be within"
+            f"{models[int(excess.argmax())].id} is {amount(worst + TOLERANCE)} too far to be within"
             f' {inches(COHERENCY)} across and 5" up or down of {mates} of its unit',
         )
     if groups > 1:

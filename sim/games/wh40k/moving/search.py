@@ -6,25 +6,21 @@ has the last word on every plan.
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from geometry.poses import bearing
-from sim.engine.errors import IllegalAnswerError
 from sim.games.wh40k.kernels import bodies as b
 from sim.games.wh40k.kernels import company, detours
 from sim.games.wh40k.kernels.bodies import Site
-from sim.games.wh40k.kernels.settling import FAULTY, Wish, settle
+from sim.games.wh40k.kernels.settling import Wish
 from sim.games.wh40k.moving import sites
+from sim.games.wh40k.moving.drafts import Draft
 from sim.games.wh40k.moving.referee import CLOSING, Referee, hunts
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import CONTACT, Errand, Gait, Plan
-
-_MOST_ROUNDS = 8
 
 
 class Style(NamedTuple):
@@ -51,76 +47,6 @@ _STUBBORN = (
     Style(skip=2),
 )
 _TURNING = tuple(Style(turn=degrees) for degrees in (0, 90, 30, -30, 60, -60))
-
-
-class _Draft:
-    """A plan in the making."""
-
-    def __init__(self, referee: Referee, site: Site) -> None:
-        self.referee, self.site = referee, sites.afresh(site)
-        self.order: list[int] = []
-        self.facings: dict[int, float] = {}
-        movers = self.site.movers
-        self.free: list[int] = np.flatnonzero(movers["most"] > 0).tolist()
-        for i in np.flatnonzero(movers["most"] <= 0).tolist():
-            self.hold(i, -1)
-
-    def hold(self, i: int, turn: int) -> None:
-        """Count a model as placed where it starts."""
-        movers = self.site.movers
-        movers["placed"][i], movers["turn"][i], movers["steps"][i] = True, turn, 1
-        company.note_ranges(self.site, i)
-
-    def face(self, point: complex, degrees: float = 0.0) -> bool:
-        """Pivot the bases that are not round, where they have room. Says whether any did."""
-        site, referee = self.site, self.referee
-        for i in (i for i in self.free if not referee.models[i].profile.radius):
-            start = referee.state.poses[referee.models[i].id]
-            pose = start._replace(facing=round(bearing(point - start.at) + degrees, 6) % 360)
-            trial = sites.afresh(site)
-            cost, snag, *_ = sites.follow(trial, i, 0, (start, pose), int(site.starts["floor"][i]))
-            turns = abs(pose.heading - start.heading) > 1e-3
-            if turns and not snag.fault and cost <= site.movers["most"][i]:
-                site.starts["heading"][i] = site.ends["heading"][i] = pose.heading
-                site.movers["most"][i] -= cost
-                self.facings[i] = pose.facing
-        return bool(self.facings)
-
-    def place(self, i: int, wish: Wish) -> float:
-        if i not in self.order:
-            self.order.append(i)
-        return settle(self.site, i, self.order.index(i), wish)
-
-    def take_back(self, i: int) -> None:
-        self.order.remove(i)
-        self.site.ends[i], self.site.movers["placed"][i] = self.site.starts[i], False
-
-    def mended(self, score: float, wishes: Sequence[Wish]) -> bool:
-        """Place the models again, the last first, for as long as that helps.
-
-        Once all are placed, the score of the latest tells of the faults of the whole unit.
-        """
-        for _ in range(_MOST_ROUNDS):
-            before = score
-            for i in self.order[::-1]:
-                if score < FAULTY:
-                    return True
-                score = min(self.place(i, wishes[i]), score)
-            if not score < before - 0.02 * FAULTY:
-                break
-        return score < FAULTY
-
-    def finished(self) -> tuple[Plan, Site] | None:
-        """The plan, with every model in base contact that must be, if the referee allows it."""
-        referee = self.referee
-        moves = (referee.planned(self.site, i, self.facings.get(i)) for i in self.order)
-        plan = tuple(move for move in moves if move)
-        with suppress(IllegalAnswerError):
-            site = referee.try_out(plan)
-            while found := referee.witness(plan, site):
-                _, plan, site = found
-            return plan, site
-        return None
 
 
 class Search:
@@ -154,7 +80,7 @@ class Search:
         falls_back = referee.errand.gait is Gait.FALL_BACK
         top_floor = max(floor, int(referee.site.starts["floor"].max()))
         for careful in (True, False):
-            draft = _Draft(referee, referee.site)
+            draft = Draft(referee, referee.site)
             site, solid = draft.site, draft.site.movers["solid"]
             if not draft.free or (turn and not draft.face(goal)):
                 return None
@@ -233,7 +159,7 @@ class Search:
         return self._closed[style, objective]
 
     def _closed_on(self, site: Site, style: Style) -> tuple[Plan, Site] | None:
-        referee, draft = self.referee, _Draft(self.referee, site)
+        referee, draft = self.referee, Draft(self.referee, site)
         apart = sites.distances(site, site.starts, site.quarry)
         nearest = complex(site.quarry["at"][apart.min(0).argmin()])
         if not draft.free or (style.turn is not None and not draft.face(nearest, style.turn)):
@@ -259,7 +185,7 @@ class Search:
             score = draft.place(draft.order[-1], wish)
         return draft.finished() if draft.mended(score, [wish] * len(apart)) else None
 
-    def _lead(self, draft: _Draft, wish: Wish, style: Style) -> bool:
+    def _lead(self, draft: Draft, wish: Wish, style: Style) -> bool:
         """Send one model into range of each target. False if one is out of everybody's reach."""
         site, movers = draft.site, draft.site.movers
         apart = sites.distances(site, site.starts, site.quarry)
