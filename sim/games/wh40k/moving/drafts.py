@@ -14,7 +14,7 @@ from sim.games.wh40k.moving import sites
 from sim.games.wh40k.moving.referee import Referee
 from sim.games.wh40k.terms import Plan
 
-_MOST_ROUNDS = 8
+_MOST_ROUNDS = 40
 
 
 class Draft:
