@@ -83,7 +83,7 @@ def _energy(at: Any, short: Any, pick: Any, radii: Any, need: int) -> float:
     for _ in range(count - 1):
         links[joined] = np.nan
         links = np.minimum(links, slack[joined])
-        joined = np.where(np.isnan(links), np.inf, links).argmin()
+        joined = int(np.where(np.isnan(links), np.inf, links).argmin())
         total += links[joined]
     for group in range(short.shape[2]):
         total += 3 * min([short[i, pick[i], group] for i in range(count)])
