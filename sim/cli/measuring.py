@@ -18,7 +18,7 @@ def measure(
         str,
         typer.Argument(
             metavar="SCENE_OR_RECORD",
-            help="A scene, record or scenario; `scene` and `epic2/scene` are examples.",
+            help="A scene, record or scenario; examples are `scene`, `epic2/scene`, `wh40k/scene`.",
         ),
     ],
     model: Annotated[

@@ -24,12 +24,14 @@ def _models(data: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
 
 
 def _entries(scenario: Scenario) -> list[Entry]:
+    """A Leader and its bodyguard must be put down together, which is left to the file."""
     squads = scenario.forces.squads.values()
+    joined = {name for s in squads if s.entry.leads for name in (s.id, s.entry.leads)}
     return [
         Entry(("sides", side, "units", number), [[model.id for model in squad.models]])
         for side in scenario.sides
         for number, squad in enumerate(each for each in squads if each.side == side)
-        if not (squad.entry.aboard or squad.entry.reserves)
+        if squad.entry.at or not (squad.entry.aboard or squad.entry.reserves or squad.id in joined)
     ]
 
 

@@ -45,8 +45,10 @@ class Scenery:
         circles = obstacles.packed.shapes[self._barricades]
         self._centres, self._reaches = circles["centre"], circles["reach"] + BARRICADE_REACH
         self._lees: dict[int, tuple[shapely.Geometry, shapely.Geometry]] = {}
+        # A model is asked about at every save, and shapely is slow beside the kernels.
+        self.barricades_by = lru_cache(maxsize=1024)(self._barricades_by)
 
-    def barricades_by(self, profile: Profile, pose: Pose) -> Indices:
+    def _barricades_by(self, profile: Profile, pose: Pose) -> Indices:
         """Those that a base is wholly within 3" of."""
         if not len(self._barricades):
             return self._barricades

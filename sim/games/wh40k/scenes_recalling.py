@@ -8,6 +8,7 @@ from sim.engine.dice import ScriptedDice, SeededDice
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.moments import Moment
 from sim.engine.scene_files import header_of
+from sim.games.wh40k import formations
 from sim.games.wh40k.ground import Ground
 from sim.games.wh40k.scenario import Scenario
 from sim.games.wh40k.scenes import Scene
@@ -33,6 +34,8 @@ def scene_at(scenario: Scenario, moment: Moment) -> Scene:
     for name in _IN_FORCE if replayed else ():
         setattr(state, name, getattr(replayed, name))
     _read(state, moment)
+    if not moment.turn:
+        _complete(state, scenario)
     sides = {side: state.side_name(side) for side in forces.sides}
     header = header_of(scenario.game, scenario.name, title, sides, forces.roll_call)
     return Scene(header, state, list(moment.markers.values()))
@@ -64,6 +67,15 @@ def _read(state: State, moment: Moment) -> None:
     state.lost = {name: n for name, n in state.lost.items() if n and name not in state.fates}
     state.led = {u for u in state.leaders if all(map(state.living, state.squads_of(u)))}
     state.shocked = {state.unit_of(models[m]) for m in moment.statuses.get("battle-shocked", ())}
+
+
+def _complete(state: State, scenario: Scenario) -> None:
+    """A set-up may have only its file's poses. The file also says who leads and who is upstairs."""
+    formations.take_from_file(filed := scenario.start(0), Clerk(ScriptedDice([])))
+    state.leaders, state.led = state.leaders | filed.leaders, state.led | filed.led
+    for name in filed.feet.keys() & state.poses:
+        if state.poses[name].at == filed.poses[name].at:
+            state.place(state.forces.models[name], state.poses[name], filed.feet[name])
 
 
 class _ThereError(Exception):

@@ -1,6 +1,6 @@
 """`measure`: what some models make of some others, weapon by weapon and as a volley."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -136,7 +136,7 @@ def _tries(state: State, firers: Sequence[Model], marks: Sequence[Model]) -> Ite
     for model, weapon in (
         (m, w) for m in firers for w in m.profile.weapons if close or not w.melee
     ):
-        ruling, aim = _ruling(state, model, weapon, marks), dict(blows).get((model, weapon), "")
+        ruling, aim = _ruling(state, model, weapon, marks), blows.get((model, weapon), "")
         if model.side == marks[0].side:
             aim = f"{target} is on its own side"
         elif not weapon.melee:
@@ -178,11 +178,11 @@ def _best(state: State, tries: Sequence[_Try]) -> list[Aim]:
     return [aim for aim in worth if aim in hands.values() and wanted(aim)]
 
 
-def _arms(state: State, tries: Sequence[_Try], look: Any) -> Arms:
+def _arms(state: State, tries: Sequence[_Try], look: Callable[[Model, Model], outlooks.Outlook]) -> Arms:
     lead = min(tries, key=lambda each: each.ruling.range)
     ruling, aim, attack = lead.ruling, lead.aim, lead.attack
     mark, bearers = state.forces.models[ruling.target], [each.model.id for each in tries]
-    outlook: outlooks.Outlook = look(lead.model, mark)
+    outlook = look(lead.model, mark)
     rows, facts, save = words.lie(state, ruling, lead.weapon, aim), dict[str, Any](), None
     if aim and attack:
         chances = odds.volley(state, [each.aim for each in tries if each.aim])
@@ -236,10 +236,9 @@ def measure(
         if aims := _best(state, [each for each in tries if each.weapon.melee == melee]):
             chances = odds.volley(state, aims)
             rows[key] = words.armed_with(aims)
-            tolls += [Toll(f"Models slain by {how}", chances.slain)]
-            tolls += [Toll(f"Wounds lost to {how}", chances.wounds)] * (
-                chances.wounds != chances.slain
-            )
+            slain = Toll(f"Models slain by {how}", chances.slain)
+            lost = Toll(f"Wounds lost to {how}", chances.wounds)
+            tolls += [slain] if str(lost) == str(slain) else [slain, lost]
             used = [[aim.model.id, aim.weapon.id, aim.weapon.mode] for aim in aims]
             facts[key] = {"weapons": used} | chances._asdict()
     title = " at ".join(described(state, name) for name in names)

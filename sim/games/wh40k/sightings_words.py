@@ -129,7 +129,7 @@ def lie(state: State, ruling: Ruling, weapon: Weapon, aim: Aim | None) -> dict[s
     rows = {"range": span, "arc": "", "sight": seen}
     if ruling.verdict is Verdict.IN_COVER:
         [piece], inside = ruling.in_the_way, sight.shelter(state, mark)
-        why = "is wholly in" if inside else "is obscured from some of the attacking unit by"
+        why = "is wholly in" if inside else "is obscured by"
         rows["rule"] = f"Benefit of Cover: {mark.id} {why} {piece}"
     return rows
 
@@ -153,6 +153,10 @@ def _save(guard: Guard) -> str:
     return told + ", and its damage is changed" * bool(guard.softening)
 
 
+def _damage(attack: Attack) -> str:
+    return str(attack.damage._replace(plus=attack.damage.plus + attack.bonus))
+
+
 def scores(state: State, aim: Aim, attack: Attack, guards: Mapping[str, Guard]) -> dict[str, str]:
     """The rows on the dice."""
     sustained = f"Sustained Hits {attack.sustained}" * bool(attack.sustained.mean)
@@ -160,12 +164,11 @@ def scores(state: State, aim: Aim, attack: Attack, guards: Mapping[str, Guard]) 
     against = f"S{attack.strength} against T{attacks.toughness_of(state, aim.target)}"
     plunging = not aim.weapon.melee and sight.plunges(state, aim.model, state.models_of(aim.target))
     saves = _grouped((name, _save(guard)) for name, guard in guards.items())
-    damage = attack.damage._replace(plus=attack.damage.plus + attack.bonus)
+    wound = _test(attack.wound, against, "Devastating Wounds" * attack.devastating)
     return {
         "to hit": f"{hit}; Attacks {attack.attacks}",
-        "wound": _test(attack.wound, against, "Devastating Wounds" * attack.devastating),
+        "wound": f"{wound}; Damage {_damage(attack)}" + ", with Precision" * attack.precision,
         "save": f"AP {attack.ap}{' with Plunging Fire' * plunging}; {saves}",
-        "damage": str(damage) + ", with Precision" * attack.precision,
     }
 
 
@@ -177,5 +180,5 @@ def scores_as_data(attack: Attack, guards: Mapping[str, Guard]) -> dict[str, Any
         "wound": attack.wound.needs,
         "ap": attack.ap,
         "saves": {name: guard.save for name, guard in guards.items()},
-        "damage": str(attack.damage._replace(plus=attack.damage.plus + attack.bonus)),
+        "damage": _damage(attack),
     }

@@ -71,7 +71,8 @@ def move(file: Any, layout: Layout, kind: str, name: str, to: Pose) -> None:
     if kind == "model" and layout.scenario:
         entry = layout.entry_of(name)
         places = found_at(file, entry.keys)["at"]
-        places[list(entry.models[0]).index(name)] = [short(number) for number in to]
+        own = list(entry.models[0]).index(name)
+        places[own] = [*map(short, to), *list(places[own])[3:]]
         return
     given, was = thing_in(file, layout, kind, name), pose_of(layout, kind, name)
     origin = pose_in(given.get("at") or (0, 0)).at

@@ -98,7 +98,7 @@ def _keys_of(layout: Layout, held: Selection) -> dict[str, Any]:
     if held.kind == "model" and layout.scenario:
         own = layout.entry_of(held.name)
         place = found_at(layout.data, own.keys)["at"][list(own.models[0]).index(held.name)]
-        return dict(zip(("x", "y", "facing"), place, strict=True))
+        return dict(zip(("x", "y", "facing", "floor"), place, strict=False))
     given = edits.thing_in(layout.data, layout, *_of(held))
     x, y = given.get("at") or (0, 0)
     keys = {"id": held.name, "x": x, "y": y, "facing": given.get("facing", 0)}

@@ -16,7 +16,7 @@ from sim.engine.measuring import (
 )
 from sim.engine.prompts import Laid
 from sim.engine.rulings import Verdict, xy
-from sim.engine.yardsticks import yardstick_of
+from sim.engine.yardsticks import CENTIMETRES, yardstick_of
 from sim.render.outlines import wedge
 from sim.web.bench.layouts import Layout
 from sim.web.bench.side_views import side_view
@@ -154,7 +154,8 @@ def _show_shot(sketch: Sketch, ruler: Ruler, layout: Layout, shot: ShotMeasureme
     if "region" in ruler.aids:
         _show_region(sketch, layout, layout.scene.view(shot.model))
     kill = [] if shot.kill is None else [("kill", f"{shot.kill:.1%} with every weapon")]
-    apart = "apart", f"{shot.gap:.2f} cm ({shot.gap / 2.54:.2f} in), edge to edge"
+    also = f" ({shot.gap / 2.54:.2f} in)" * (shot.yardstick is CENTIMETRES)
+    apart = "apart", f"{shot.yardstick.told(shot.gap, 2)}{also}, edge to edge"
     sketch.controls.append(facts(shot.title, [apart, *kill]))
     if told := [*shot.remarks.items(), *((toll.title, str(toll)) for toll in shot.tolls)]:
         sketch.controls.append(facts("", told))

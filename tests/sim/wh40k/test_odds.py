@@ -261,7 +261,7 @@ def test_against_many_rolls_of_the_rules_dice():
     ]
     crater = piece("crater", 19, 9, 21, 13)
     state = position([unit("boyz", 10, 10, 3)], red, {"R1e": 1}, terrain=[crater], **keys)
-    shots, dice, runs = [aim for _, aim in targets.shots(state, "B1", ["R1"])], SeededDice(9), 600
+    shots, dice, runs = [aim for _, aim in targets.shots(state, "B1", ["R1"])], SeededDice(9), 1500
     results = [outcome(state, shots, dice) for _ in range(runs)]
     for n, chances in enumerate(odds.volley(state, shots)):
         counts = Counter(result[n] for result in results)

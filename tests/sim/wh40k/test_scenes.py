@@ -4,6 +4,7 @@ import json
 import math
 
 import pytest
+import tomlkit
 
 import sim
 from sim import Verdict, render
@@ -12,6 +13,7 @@ from sim.engine.records import Record
 from sim.games.wh40k.terms import INCH
 from terrain import FileError
 from tests.sim.wh40k.harness import Skirmish, piece, unit
+from tests.web.players import Bench, client_for, upload, words_in
 
 BASE = 32 / 25.4
 
@@ -158,3 +160,20 @@ def test_the_example_is_drawn_in_inches(tmp_path):
     assert "All figures are inches" in picture
     assert "Models slain by shooting" in picture
     assert "cm across" not in picture
+
+
+def test_the_browser_lays_out_and_measures_a_scenario_with_floors_and_a_leader(tmp_path):
+    blue = [unit("intercessors", 10, 10, 1, floor=2), unit("marshal", 14, 10, leads="B1")]
+    sides = {"blue": {"units": blue}, "red": {"units": [unit("boyz", 20, 10, 1)]}}
+    sides["red"]["units"] += [{"datasheet": "trukk"}]
+    table = {"terrain": [piece("ruins", 8, 8, 12, 12, 8)]}
+    text = tomlkit.dumps({"version": 1, "game": "wh40k", "table": table, "sides": sides})
+    bench = Bench(client_for(tmp_path), file=upload("mine.toml", text))
+    for gesture in (("press", "put-down", "R2"), ("tap", "model", "B1"), ("press", "nudge", "east")):
+        assert bench.gesture(*gesture)["notice"] is None
+    bench.mode = "measure"
+    told = words_in(bench.gesture("tap", "model", "R1"))
+    assert "Plunging Fire" in told
+    assert "Models slain by shooting" in told
+    assert " cm" not in told
+    assert "B1, B2: 3+" in words_in(bench.gesture("press", "swap"))
