@@ -5,6 +5,7 @@ from typing import Any
 from sim.engine.protocols import Game
 from sim.games.wh40k.kit import KIT
 from sim.games.wh40k.loading import load_scenario
+from sim.games.wh40k.rosters.desk import DESK
 from sim.games.wh40k.scenes_loading import load_scene
 from sim.games.wh40k.scenes_recalling import scene_at
 
@@ -13,6 +14,7 @@ _LATER: Any = None
 GAME: Game = Game(
     name="wh40k",
     revision=1,
+    rosters=DESK,
     load=lambda data, name, source: load_scenario(GAME, data, name, source),
     commanders={},
     guess=lambda view, side, rng: view.copy(),
