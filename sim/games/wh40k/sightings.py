@@ -178,7 +178,9 @@ def _best(state: State, tries: Sequence[_Try]) -> list[Aim]:
     return [aim for aim in worth if aim in hands.values() and wanted(aim)]
 
 
-def _arms(state: State, tries: Sequence[_Try], look: Callable[[Model, Model], outlooks.Outlook]) -> Arms:
+def _arms(
+    state: State, tries: Sequence[_Try], look: Callable[[Model, Model], outlooks.Outlook]
+) -> Arms:
     lead = min(tries, key=lambda each: each.ruling.range)
     ruling, aim, attack = lead.ruling, lead.aim, lead.attack
     mark, bearers = state.forces.models[ruling.target], [each.model.id for each in tries]

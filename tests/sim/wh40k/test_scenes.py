@@ -169,7 +169,11 @@ def test_the_browser_lays_out_and_measures_a_scenario_with_floors_and_a_leader(t
     table = {"terrain": [piece("ruins", 8, 8, 12, 12, 8)]}
     text = tomlkit.dumps({"version": 1, "game": "wh40k", "table": table, "sides": sides})
     bench = Bench(client_for(tmp_path), file=upload("mine.toml", text))
-    for gesture in (("press", "put-down", "R2"), ("tap", "model", "B1"), ("press", "nudge", "east")):
+    for gesture in (
+        ("press", "put-down", "R2"),
+        ("tap", "model", "B1"),
+        ("press", "nudge", "east"),
+    ):
         assert bench.gesture(*gesture)["notice"] is None
     bench.mode = "measure"
     told = words_in(bench.gesture("tap", "model", "R1"))
