@@ -98,7 +98,9 @@ def convert(state: State, clerk: Clerk, blip: Piece, seen: bool) -> Asking[None]
     """The Marine player places those of a blip that is `seen`. Their owner always faces them."""
     count = turn_over(state, clerk, blip.id)
     state.lift(blip.id)
-    clerk.write("removed", state.turn, model=blip.id, destroyed=False, by=None, cause="converted")
+    text = f"{blip.id} converts{' on being seen' * seen}."
+    fate = {"destroyed": False, "by": None, "cause": "converted"}
+    clerk.write("removed", state.turn, model=blip.id, **fate, text=text)
     for number in range(count):
         name, square = f"G{state.genestealers_met + 1}", blip.square
         if number and blip.entry:
