@@ -1,7 +1,7 @@
 """The limits on an army, and its bill."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from sim.engine.bills import Bill
 from sim.games.wh40k.figures import MOST_MODELS
@@ -27,11 +27,12 @@ def faults_in_names(data: ScenarioSchema) -> Iterator[str]:
             fault = unknown("detachment", army.detachment, data.detachments)
             yield f"sides.{side}.detachment: {fault}"
         for number, entry in enumerate(army.units, 1):
-            named = [("datasheet", entry.datasheet, data.datasheets)]
-            named += [("profile", name, data.profiles) for name in entry.models or ()]  # type: ignore[misc]
-            named += [("enhancement", entry.enhancement, data.enhancements)] * bool(  # type: ignore[list-item]
-                entry.enhancement
-            )
+            named: list[tuple[str, str, Collection[str]]] = [
+                ("datasheet", entry.datasheet, data.datasheets),
+                *(("profile", name, data.profiles) for name in entry.models or ()),
+            ]
+            if entry.enhancement:
+                named.append(("enhancement", entry.enhancement, data.enhancements))
             for what, name, known in named:
                 if name not in known:
                     yield f"sides.{side}.units[{number}]: {unknown(what, name, known)}"
@@ -82,7 +83,7 @@ def _faults_in_enhancement(
     keywords = {*sheet.keywords, *(word for kind in kinds for word in kind.keywords)}
     needs = ["character", *data.enhancements[name].needs]
     if "/" in name and name.partition("/")[0] != detachment:
-        yield f"{name} is an enhancement of another detachment than its own"
+        yield f"{name} needs the detachment {name.partition('/')[0]!r}"
     elif detachment and (keyword := data.detachments[detachment].keyword):
         needs.append(keyword)
     if lacking := [word for word in needs if word not in keywords]:
@@ -102,7 +103,8 @@ def why_no_room(transport: Squad, passengers: Sequence[Model]) -> str | None:
     places = 0
     for model in passengers:
         keywords = model.profile.keywords
-        if not keywords.intersection(hold.carries) or keywords.intersection(hold.bars):
+        welcome = keywords.intersection(hold.carries) and keywords.isdisjoint(hold.bars)
+        if model.profile.sheet.transport or not welcome:
             return f"{transport.id} cannot carry {model.id}"
         places += max([1, *(size for word, size in hold.bulky.items() if word in keywords)])
     if places > hold.capacity:

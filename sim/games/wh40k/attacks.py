@@ -73,8 +73,8 @@ def attack_of(state: State, aim: Aim) -> Attack:
     lance = [("Lance", 1)] * ("lance" in traits and state.did(unit, Deed.CHARGED))
     score = wound_score(strength, toughness_of(state, target))
     wound = _test("wound", score, lance, effects, unhindered)
-    keywords = state.keywords(target)
-    antis = [x.plus for name, x in traits.items() if name.removeprefix(ANTI) in keywords and x.plus]
+    banes = {ANTI + keyword for keyword in state.keywords(target)}
+    antis = [score.plus for name, score in traits.items() if name in banes]
     critical = min([wound.critical, *antis])
     reroll = "any" if "twin-linked" in traits else wound.reroll
     own_damage = [each.effect for each in own if each.effect.stat == "damage"]
@@ -118,14 +118,14 @@ def _attacks(state: State, aim: Aim, traits: Traits, effects: list[Effect], near
 def _to_hit(state: State, aim: Aim, unit: str, traits: Traits) -> list[tuple[str, int]]:
     if aim.weapon.melee:
         return []
-    crowded = "pistol" not in traits
-    causes = {
-        "Heavy": "heavy" in traits and state.did(unit, Deed.STAYED),
-        "Stealth": -bool(lasting.all_have(state, aim.target, "stealth")),
-        "Indirect Fire": -aim.unseen,
-        "engaged": -(crowded and bool(state.engaged(unit) or state.engaged(aim.target))),
-    }
-    return [(cause, int(amount)) for cause, amount in causes.items() if amount]
+    in_melee = bool(state.engaged(unit) or state.engaged(aim.target))
+    causes = (
+        ("Heavy", 1, "heavy" in traits and state.did(unit, Deed.STAYED)),
+        ("Stealth", -1, lasting.all_have(state, aim.target, "stealth") is not None),
+        ("Indirect Fire", -1, aim.unseen),
+        ("engaged", -1, in_melee and "pistol" not in traits),
+    )
+    return [(cause, amount) for cause, amount, applies in causes if applies]
 
 
 def _test(
@@ -153,15 +153,12 @@ def guard_of(state: State, model: Model, aim: Aim, attack: Attack) -> Guard:
     changes = [each.effect for each in own if each.effect.stat == "save"]
     armour = max(changed(model.profile.figures.save, changes, -1), 2)
     bonus = sum(int(each.effect.add) for each in own if each.effect.roll == "save")
-    ward = traits["invulnerable"].plus if "invulnerable" in traits else NEVER
-    cover = None
+    ward = traits["invulnerable"].plus - min(bonus, 1) if "invulnerable" in traits else NEVER
+    # AP is one of the modifiers, which together never improve a saving throw by more than 1.
+    save, cover = armour - min(attack.ap + bonus, 1), None
     exposed = aim.weapon.melee or attack.ignores_cover or (armour <= 3 and not attack.ap)
-    if not exposed and bonus < 1 and armour - attack.ap - bonus <= ward:
-        cover = next((each.name for each in own if each.effect.grant == "cover"), None)
-        cover = cover or ("Indirect Fire" if aim.unseen else None)
-        attackers = [m for m in state.models_of(attacker) if m.id in state.poses] or [aim.model]
-        cover = cover or sight.has_cover(state, attackers, model)
-    save = armour - attack.ap - min(bonus + bool(cover), 1)
+    if not exposed and armour <= save <= ward and (cover := _cover(state, model, aim, own)):
+        save -= 1
     softening = () if attack.unhindered else lasting.applying(held, context, incoming=True)
     return Guard(
         save=max(min(save, ward, NEVER), 2),
@@ -171,6 +168,16 @@ def guard_of(state: State, model: Model, aim: Aim, attack: Attack) -> Guard:
         mortal_pain=mortal_pain(state, model, aim.weapon),
         softening=tuple(each.effect for each in softening if each.effect.stat == "damage"),
     )
+
+
+def _cover(state: State, model: Model, aim: Aim, own: Sequence[Held]) -> str | None:
+    """The rule or the piece that gives a model the Benefit of Cover."""
+    if granted := [each.name for each in own if each.effect.grant == "cover"]:
+        return granted[0]
+    if aim.unseen:
+        return "Indirect Fire"
+    attackers = [m for m in state.models_of(state.unit_of(aim.model)) if m.id in state.poses]
+    return sight.has_cover(state, attackers or [aim.model], model)
 
 
 def mortal_pain(state: State, model: Model, weapon: Weapon | None = None) -> int:

@@ -3,39 +3,41 @@
 from geometry import TOLERANCE
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, one_of, some_of
-from sim.games.wh40k import hazards, rolls, wounds
+from sim.games.wh40k import hazards, movement, rolls, wounds
 from sim.games.wh40k.effects import lasting, offers
 from sim.games.wh40k.effects.occasions import Occasion
+from sim.games.wh40k.effects.schema import Permit
 from sim.games.wh40k.moving import moves
 from sim.games.wh40k.state import State
-from sim.games.wh40k.terms import CHARGE_RANGE, INCH, Deed, Errand, Gait
+from sim.games.wh40k.terms import CHARGE_RANGE, Deed, Errand, Gait
 from sim.games.wh40k.throws import Throw
 
 _RULE = "Charging with a Unit"
+_AFTER_ADVANCING: Permit = "charge after advancing"
+_AFTER_FALLING_BACK: Permit = "charge after falling back"
 
 
 def targets_of(state: State, unit: str) -> list[str]:
     """The units that one may declare a charge against, seen or not."""
-    near = [
-        f for f in state.enemies_of(unit) if state.distance(unit, f) <= CHARGE_RANGE + TOLERANCE
-    ]
-    if not near or state.engaged(unit) or state.did(unit, Deed.WINDED):
-        return []
-    hasty = state.did(unit, Deed.ADVANCED) and not lasting.permits(
-        state, unit, "charge after advancing"
-    )
-    fled = state.did(unit, Deed.FELL_BACK) and not lasting.permits(
-        state, unit, "charge after falling back"
-    )
-    return [] if hasty or fled or "aircraft" in state.keywords(unit) else near
+    foes = state.enemies_of(unit)
+    near = [foe for foe in foes if state.distance(unit, foe) <= CHARGE_RANGE + TOLERANCE]
+    return near if near and _is_eligible(state, unit) else []
+
+
+def _is_eligible(state: State, unit: str) -> bool:
+    if state.engaged(unit) or state.did(unit, Deed.WINDED) or "aircraft" in state.keywords(unit):
+        return False
+    if state.did(unit, Deed.ADVANCED) and not lasting.permits(state, unit, _AFTER_ADVANCING):
+        return False
+    if state.did(unit, Deed.FELL_BACK) and not lasting.permits(state, unit, _AFTER_FALLING_BACK):
+        return False
+    return any(model.profile.mobile for model in state.models_of(unit))
 
 
 def next_unit(state: State, clerk: Clerk) -> Asking[bool]:
     """Let one more unit declare a charge. Returns whether any was selected."""
     side = state.active
-    units = [
-        unit for unit in state.fielded(side) if unit not in state.done and targets_of(state, unit)
-    ]
+    units = [u for u in state.fielded(side) if u not in state.done and targets_of(state, u)]
     if not (units and (unit := (yield from one_of(side, "charger", None, [*units, None], _RULE)))):
         return False
     state.done.add(unit)
@@ -57,15 +59,13 @@ def charge(
         return
     dice = yield from rolls.total(state, clerk, state.models_of(unit)[0], "charge", Throw(2))
     reach = max(sum(dice) + lasting.modifier(state, unit, "charge"), 0)
-    text = f'{name} rolls {reach}" to charge {foes}.'
-    clerk.write(
-        "charge", state.turn, detachment=unit, targets=targets, dice=dice, inches=reach, text=text
-    )
+    fields = {"detachment": unit, "targets": targets, "dice": dice, "inches": reach}
+    clerk.write("charge", state.turn, **fields, text=f'{name} rolls {reach}" to charge {foes}.')
 
     def errand() -> Errand | None:
         """None if the charge cannot be made."""
         left = tuple(filter(state.on_table, targets))
-        reaches = {model.id: reach * INCH for model in state.models_of(unit)}
+        reaches = movement.up_to(state, unit, reach)
         found = Errand(unit, Gait.CHARGE, reaches, left)
         return found if left and reaches and moves.can_move(state, found) else None
 
@@ -75,7 +75,9 @@ def charge(
     if going and plan:
         clerk.write("ordered", state.turn, detachment=unit, order="charge")
         moves.carry_out(state, clerk, going, plan)
-        state.deeds |= {(unit, Deed.CHARGED), *[(unit, Deed.CHARGE_BONUS)] * bonus}
+        state.deeds.add((unit, Deed.CHARGED))
+        if bonus:
+            state.deeds.add((unit, Deed.CHARGE_BONUS))
         yield from _overheat(state, clerk)
         yield from offers.announce(state, clerk, Occasion("charged", unit, targets=targets))
     else:

@@ -1,12 +1,14 @@
 """Before the first round: objectives, edges, formations, deployment, first turn and Scouts."""
 
+from collections.abc import Callable
+
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, one_of
-from sim.games.wh40k import formations, objectives, reserves
+from sim.games.wh40k import formations, movement, objectives, reserves
 from sim.games.wh40k.effects import lasting
 from sim.games.wh40k.moving import moves, placing
 from sim.games.wh40k.state import State
-from sim.games.wh40k.terms import INCH, Arrival, Entrance, Errand, Gait
+from sim.games.wh40k.terms import Arrival, Entrance, Errand, Gait
 from terrain.zones import Edge, long_edges, zone_to_json
 
 
@@ -26,26 +28,43 @@ def lay_out(state: State, clerk: Clerk) -> Asking[None]:
     data, forces = state.scenario.data, state.forces
     defender = side = roll_off(state, clerk, "defends")
     state.attacker = state.active = state.chooser = forces.enemy(defender)
-    if isinstance(data.objectives, int):
-        for _ in range(data.objectives):
-            if (decision := objectives.placing(state, side)).can_be_answered():
-                objectives.put_down(state, clerk, (yield decision))
-            side = forces.enemy(side)
-    else:
-        for point in data.objectives:
-            objectives.put_down(state, clerk, point)
-    given = [(side, army.edge) for side, army in data.sides.items() if army.edge]
-    edges = [str(edge) for edge in long_edges(state.ground.table)]
-    side, edge = (
-        given[0]
-        if given
-        else (defender, (yield from one_of(defender, "edge", None, edges, "Deployment")))
-    )
-    state.edges = {s: Edge(edge) if s == side else Edge(edge).opposite for s in forces.sides}
+    take_from_file(state, clerk)
+    for _ in range(data.objectives if isinstance(data.objectives, int) else 0):
+        if (decision := objectives.placing(state, side)).can_be_answered():
+            objectives.put_down(state, clerk, (yield decision))
+        side = forces.enemy(side)
+    if not (edges := given_edges(state)):
+        options = [str(edge) for edge in long_edges(state.ground.table)]
+        edge = Edge((yield from one_of(defender, "edge", None, options, "Deployment")))
+        edges = facing_off(state, defender, edge)
+    state.edges = edges
     clerk.write("edges", state.turn, edges={s: str(edge) for s, edge in state.edges.items()})
     for side in forces.sides:
         clerk.write("zone", state.turn, side=side, **zone_to_json(state.zone(side)))
+
+
+def take_from_file(state: State, clerk: Clerk) -> None:
+    """The objectives and the units that a file puts in place."""
+    assert state.scenario
+    points = state.scenario.data.objectives
+    for point in () if isinstance(points, int) else points:
+        objectives.put_down(state, clerk, point)
     formations.take_from_file(state, clerk)
+
+
+def given_edges(state: State) -> dict[str, Edge]:
+    """Both sides', if the file gives either's."""
+    assert state.scenario
+    sides = state.scenario.data.sides.items()
+    return next((facing_off(state, side, Edge(a.edge)) for side, a in sides if a.edge), {})
+
+
+def facing_off(state: State, side: str, edge: Edge) -> dict[str, Edge]:
+    return {each: edge if each == side else edge.opposite for each in state.forces.sides}
+
+
+def entrance_of(state: State, unit: str) -> Arrival:
+    return Arrival(unit, Entrance.DEPLOY, bool(lasting.all_have(state, unit, "infiltrators")))
 
 
 def declare_formations(state: State, clerk: Clerk) -> Asking[None]:
@@ -53,24 +72,22 @@ def declare_formations(state: State, clerk: Clerk) -> Asking[None]:
         yield from formations.declare(state, clerk, side)
 
 
-def _next(state: State, topic: str, waiting: dict[str, list[str]]) -> Asking[str | None]:
-    """The players take turns, as long as each has a unit."""
+def _next(state: State, topic: str, waits: Callable[[str], bool]) -> Asking[str | None]:
+    """The players take turns, as long as each has a unit that waits."""
     for side in (state.chooser, state.forces.enemy(state.chooser)):
-        if waiting[side]:
+        if units := list(filter(waits, state.units(side))):
             state.chooser = state.forces.enemy(side)
-            return (yield from one_of(side, topic, None, waiting[side], "Deployment"))
+            return (yield from one_of(side, topic, None, units, "Deployment"))
     return None
 
 
 def deploy_next(state: State, clerk: Clerk) -> Asking[bool]:
     """A unit that there is no room for waits in reserve."""
-    waiting = {
-        s: [u for u in state.units(s) if not formations.is_placed(state, u)]
-        for s in state.forces.sides
-    }
-    if not (unit := (yield from _next(state, "deploy", waiting))):
+    if not (
+        unit := (yield from _next(state, "deploy", lambda u: not formations.is_placed(state, u)))
+    ):
         return False
-    arrival = Arrival(unit, Entrance.DEPLOY, bool(lasting.all_have(state, unit, "infiltrators")))
+    arrival = entrance_of(state, unit)
     if (answer := (yield placing.setting_up(state, arrival))) is None:
         reserves.hold_back(state, clerk, unit)
     else:
@@ -85,22 +102,15 @@ def settle_first_turn(state: State, clerk: Clerk) -> None:
 
 
 def scout_next(state: State, clerk: Clerk) -> Asking[bool]:
-    waiting = {
-        side: [
-            u
-            for u in state.fielded(side)
-            if u not in state.done and lasting.all_have(state, u, "scouts")
-        ]
-        for side in state.forces.sides
-    }
-    if not (unit := (yield from _next(state, "scout", waiting))):
+    def reach(unit: str) -> int:
+        scouts = lasting.all_have(state, unit, "scouts")
+        waits = unit not in state.done and state.on_table(unit) and not state.engaged(unit)
+        return scouts.plus if scouts and waits else 0
+
+    if not (unit := (yield from _next(state, "scout", lambda unit: reach(unit) > 0))):
         return False
+    errand = Errand(unit, Gait.SCOUT, movement.up_to(state, unit, reach(unit)))
     state.done.add(unit)
-    reach = lasting.all_have(state, unit, "scouts")
-    assert reach
-    errand = Errand(
-        unit, Gait.SCOUT, {model.id: reach.plus * INCH for model in state.models_of(unit)}
-    )
-    if not state.engaged(unit) and moves.can_move(state, errand):
+    if moves.can_move(state, errand):
         moves.carry_out(state, clerk, errand, (yield moves.moving(state, errand)))
     return True

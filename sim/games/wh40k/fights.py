@@ -8,7 +8,7 @@ from geometry import TOLERANCE
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, Decision, Kind, as_list, one_of, ready
 from sim.engine.errors import IllegalAnswerError
-from sim.games.wh40k import attacks, shooting, volleys
+from sim.games.wh40k import attacks, movement, shooting, volleys
 from sim.games.wh40k.aims import Aim
 from sim.games.wh40k.effects import lasting, offers
 from sim.games.wh40k.effects.modifiers import changed
@@ -38,13 +38,8 @@ def fights_first(state: State, unit: str) -> bool:
 def next_unit(state: State, clerk: Clerk, first: bool) -> Asking[bool]:
     """Let one more unit fight, the players taking turns. Returns whether any did."""
     unit, state.next_up = state.next_up, None
-    for side in (state.chooser, state.forces.enemy(state.chooser)):
-        if unit is None or not may_fight(state, unit):
-            units = [each for each in state.fielded(side) if may_fight(state, each)]
-            units = [each for each in units if not first or fights_first(state, each)]
-            unit = (
-                (yield from one_of(side, "fighter", None, units, "Fight Phase")) if units else None
-            )
+    if unit is None or not may_fight(state, unit):
+        unit = yield from _select(state, first)
     if unit is None:
         return False
     state.chooser = state.forces.enemy(state.side_of(unit))
@@ -52,16 +47,24 @@ def next_unit(state: State, clerk: Clerk, first: bool) -> Asking[bool]:
     return True
 
 
+def _select(state: State, first: bool) -> Asking[str | None]:
+    """A player who has a unit that may fight cannot pass."""
+    for side in (state.chooser, state.forces.enemy(state.chooser)):
+        units = [unit for unit in state.fielded(side) if may_fight(state, unit)]
+        if units := [unit for unit in units if not first or fights_first(state, unit)]:
+            return (yield from one_of(side, "fighter", None, units, "Fight Phase"))
+    return None
+
+
 def _fight(state: State, clerk: Clerk, unit: str) -> Asking[None]:
     state.deeds.add((unit, Deed.FOUGHT))
     yield from offers.announce(state, clerk, Occasion("selected", unit))
-    reach = {model.id: STEP * INCH for model in state.models_of(unit)}
-    yield from _shuffle(state, clerk, Errand(unit, Gait.PILE_IN, reach))
+    yield from _shuffle(state, clerk, Errand(unit, Gait.PILE_IN, movement.up_to(state, unit, STEP)))
     yield from strike(state, clerk, unit, state.models_of(unit))
     if state.on_table(unit):
         yield from offers.announce(state, clerk, Occasion("consolidating", unit))
         stats = lasting.stats(state, unit, "consolidation")
-        reach = {model.id: changed(STEP, changes) * INCH for model, changes in stats}
+        reach = {m.id: changed(STEP, more) * INCH * m.profile.mobile for m, more in stats}
         free = STEP * INCH if max(reach.values()) > STEP * INCH else None
         yield from _shuffle(state, clerk, Errand(unit, Gait.CONSOLIDATE, reach, free_reach=free))
         yield from offers.announce(state, clerk, Occasion("consolidated", unit))
@@ -145,9 +148,8 @@ def _striking(state: State, unit: str, aims: Mapping[Shot, Aim]) -> Decision:
     def plans() -> Iterator[tuple[Shot, ...]]:
         for target in dict.fromkeys(shot.target for shot in aims):
             for order in (1, -1):
-                yield first_of(aims, sorted(list(aims)[::order], key=lambda s: s.target != target))[
-                    ::order
-                ]
+                wanted = sorted(list(aims)[::order], key=lambda shot: shot.target != target)
+                yield first_of(aims, wanted)[::order]
 
     side, facts = state.side_of(unit), {"options": list(aims), "aims": aims}
     return Decision(Kind.SOME_OF, side, "strike", unit, check, lambda: ready(plans()), facts)
@@ -156,9 +158,8 @@ def _striking(state: State, unit: str, aims: Mapping[Shot, Aim]) -> Decision:
 def _check_split(state: State, shots: Sequence[Shot], aim: Aim) -> None:
     whole, model = attacks.attack_of(state, aim).attacks, shots[0].model
     if whole.dice or max(Counter(shot.target for shot in shots).values()) > 1:
-        raise IllegalAnswerError(
-            _RULE, f"{model} may split only fixed attacks, among different units"
-        )
+        fault = f"{model} may split only fixed attacks, among different units"
+        raise IllegalAnswerError(_RULE, fault)
     counts = [shot.dice or 0 for shot in shots]
     if min(counts) < 1 or sum(counts) != whole.plus:
         fault = f"{model} has {whole.plus} attacks to split, not {' and '.join(map(str, counts))}"

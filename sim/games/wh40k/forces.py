@@ -78,6 +78,11 @@ class Profile:
         return bool(self.keywords & LARGE)
 
     @cached_property
+    def mobile(self) -> bool:
+        """A model with no Move makes no move of any kind."""
+        return self.figures.move > 0
+
+    @cached_property
     def core(self) -> Traits:
         traits = traits_of((*self.sheet.core, *self.figures.core))
         if (score := self.figures.invulnerable or 7) < 7:

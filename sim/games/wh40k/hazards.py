@@ -17,17 +17,16 @@ MORTAL_WOUNDS = 3
 def take_test(
     state: State, clerk: Clerk, unit: str, aims: Sequence[Aim], waits: bool
 ) -> Asking[None]:
-    """One for each Hazardous weapon that was used. A model that is already dead takes none."""
+    """One for each Hazardous weapon that was used, though its bearer may since have died."""
     used = {(aim.passenger or aim.model, aim.weapon.id): aim.model for aim in aims}
-    users = [model for model in used.values() if model.id not in state.fates]
-    if not users:
+    users = list(used.values())
+    if not (users and state.models_of(unit)):
         return
     dice = yield from rolls.each(state, clerk, users[0], "hazardous", len(users), 2)
     failed = dice.count(1)
-    text = {"text": f"{state.name_of(unit)} fails {wounds.counted(failed, 'Hazardous test')}."}
-    clerk.write(
-        "hazard", state.turn, detachment=unit, dice=dice, failed=failed, **(text if failed else {})
-    )
+    text = f"{state.name_of(unit)} fails {wounds.counted(failed, 'Hazardous test')}."
+    told = {"text": text} if failed else {}
+    clerk.write("hazard", state.turn, detachment=unit, dice=dice, failed=failed, **told)
     armed = [
         model.id
         for model in state.models_of(unit)

@@ -1,17 +1,26 @@
 """Making a scenario from a file's data."""
 
+import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from geometry import TOLERANCE
+from sim.engine.clerk import Clerk
+from sim.engine.dice import ScriptedDice
+from sim.engine.errors import IllegalAnswerError
 from sim.engine.protocols import Game
-from sim.games.wh40k import armies, formations
+from sim.games.wh40k import armies, deployment, formations
 from sim.games.wh40k.catalogue import faults_in_figures, table_of, with_built_ins
+from sim.games.wh40k.moving import placing
 from sim.games.wh40k.muster import muster
 from sim.games.wh40k.scenario import Scenario
 from sim.games.wh40k.schema import ScenarioSchema
+from sim.games.wh40k.state import State
+from sim.games.wh40k.terms import INCH, inches
 from terrain import Edge, FileError
 from terrain.validation import unknown, validated
+from terrain.zones import long_edges
 
 
 def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scenario:
@@ -46,12 +55,54 @@ def _faults_in_sides(data: ScenarioSchema) -> Iterator[str]:
 
 
 def _faults_in_places(scenario: Scenario) -> Iterator[str]:
-    state, forces = scenario.start(0), scenario.forces
-    pieces = {piece.id for piece in state.ground.pieces}
-    for name in sorted(pieces & {*forces.squads, *forces.models}):
+    """Only the first is wanted: each check relies on those before it."""
+    state, data = scenario.start(0), scenario.data
+    table, ids = state.ground.table, {*state.forces.squads, *state.forces.models}
+    for name in sorted(ids.intersection(piece.id for piece in state.ground.pieces)):
         yield f"table: the id {name!r} is that of a unit or a model: choose another"
-    if not isinstance(scenario.data.objectives, int):
-        for x, y in scenario.data.objectives:
-            if not state.ground.table.holds(complex(x, y)):
-                yield f"objectives: ({x:g}, {y:g}) is off the table"
-    yield from formations.faults(state)
+    for name in sorted(each for each in ids if each.startswith("objective-")):
+        yield f"sides: the id {name!r} is kept for an objective: choose another"
+    for x, y in () if isinstance(data.objectives, int) else data.objectives:
+        if not table.holds(complex(x, y)):
+            yield f"objectives: ({inches(x)}, {inches(y)}) is off the table"
+    first, given = state.forces.sides[0], deployment.given_edges(state)
+    edges = (given[first],) if given else long_edges(table)
+    across = table.depth if edges[0] in (Edge.SOUTH, Edge.NORTH) else table.width
+    if data.zone * INCH > across / 2 + TOLERANCE:
+        yield f'zone: {data.zone:g}" is more than half of the {inches(across)} between the edges'
+    try:
+        deployment.take_from_file(state, Clerk(ScriptedDice([])))
+    except IllegalAnswerError as error:
+        yield f"sides: {error.fault}"
+    if not data.options.staged:
+        yield from _faults_in_standing(state)
+    for edge in edges:
+        state.edges = deployment.facing_off(state, first, edge)
+        for side in state.forces.sides:
+            yield from (f"sides.{side}: {fault}" for fault in _faults_in_zone(state, side))
+
+
+def _faults_in_standing(state: State) -> Iterator[str]:
+    for side in state.forces.sides:
+        for unit in state.fielded(side):
+            hint = "move it, or set options.staged"
+            if strays := state.survey.strays(state.models_of(unit)):
+                yield f"sides.{side}: 'at' leaves {strays[0].id} out of Unit Coherency: {hint}"
+            if foes := state.engaged(unit):
+                yield f"sides.{side}: 'at' puts {unit} in Engagement Range of {foes[0]}: {hint}"
+
+
+def _faults_in_zone(state: State, side: str) -> Iterator[str]:
+    """Only what is sure not to fit. A unit that is crowded out on the day waits in reserve."""
+    zone = state.zone(side)
+    units = [unit for unit in state.units(side) if not formations.is_placed(state, unit)]
+    arrivals = [deployment.entrance_of(state, unit) for unit in units]
+    where = f"its zone, {inches(zone.depth)} deep on the {zone.edge} edge"
+    penned = [m.profile for a in arrivals if not a.anywhere for m in state.models_of(a.unit)]
+    bases = sum(profile.outline.area + math.pi * profile.radius**2 for profile in penned)
+    if (share := bases / zone.outline.area) > 1:
+        yield f"its bases would cover {share:.0%} of {where}"
+    unlike = {tuple(m.profile for m in state.models_of(each.unit)): each for each in arrivals}
+    for arrival in unlike.values():
+        if not placing.has_room(state, arrival):
+            yield f"there is no room for {state.name_of(arrival.unit)} in {where}"

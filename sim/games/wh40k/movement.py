@@ -20,11 +20,17 @@ _ESCAPES_ON = 3
 
 def reach_of(state: State, unit: str, more: int = 0) -> dict[str, float]:
     """Each model's Move, with so many inches more."""
-    return {
-        model.id: ((changed(move, changes) if changes else move) + more) * INCH
-        for model, changes in lasting.stats(state, unit, "move")
-        for move in [model.profile.figures.move]
-    }
+    reach = {}
+    for model, changes in lasting.stats(state, unit, "move"):
+        move = model.profile.figures.move
+        move = max(changed(move, changes), 1) if changes else move
+        reach[model.id] = (move + more) * INCH * model.profile.mobile
+    return reach
+
+
+def up_to(state: State, unit: str, inches: float) -> dict[str, float]:
+    """The same reach for each model that can move at all."""
+    return {model.id: inches * INCH * model.profile.mobile for model in state.models_of(unit)}
 
 
 def gaits_of(state: State, unit: str) -> list[Gait]:
@@ -47,23 +53,25 @@ def next_unit(state: State, clerk: Clerk) -> Asking[bool]:
     if unit in state.aboard and not (yield from transports.disembark(state, clerk, unit)):
         return True
     gait = yield from one_of(side, "gait", unit, gaits_of(state, unit), _RULE)
-    moved, more = False, 0
+    moved = False
     if gait is Gait.FALL_BACK:
         moved = yield from fall_back(state, clerk, Errand(unit, gait, reach_of(state, unit)))
     elif gait is not Gait.STATIONARY:
-        if gait is Gait.ADVANCE:
-            dice = yield from rolls.total(
-                state, clerk, state.models_of(unit)[0], "advance", Throw(1)
-            )
-            more = max(sum(dice) + lasting.modifier(state, unit, "advance"), 0)
-            text = f'{state.name_of(unit)} Advances {more}" further.'
-            clerk.write("advanced", state.turn, detachment=unit, dice=dice, inches=more, text=text)
+        more = (yield from _advance_roll(state, clerk, unit)) if gait is Gait.ADVANCE else 0
         moved = yield from move(state, clerk, Errand(unit, gait, reach_of(state, unit, more)))
     if moved:
         yield from transports.offer_to_embark(state, clerk, unit)
     elif not state.did(unit, Deed.DISEMBARKED):
         state.deeds.add((unit, Deed.STAYED))
     return True
+
+
+def _advance_roll(state: State, clerk: Clerk, unit: str) -> Asking[int]:
+    dice = yield from rolls.total(state, clerk, state.models_of(unit)[0], "advance", Throw(1))
+    more = max(sum(dice) + lasting.modifier(state, unit, "advance"), 0)
+    text = f'{state.name_of(unit)} Advances {more}" further.'
+    clerk.write("advanced", state.turn, detachment=unit, dice=dice, inches=more, text=text)
+    return more
 
 
 def move(state: State, clerk: Clerk, errand: Errand, tested: bool = False) -> Asking[bool]:
@@ -106,18 +114,13 @@ def fall_back(state: State, clerk: Clerk, errand: Errand) -> Asking[bool]:
 def _escape(state: State, clerk: Clerk, unit: str, tests: int) -> Asking[None]:
     if not tests:
         return
-    needs, lead = (
-        _ESCAPES_ON - lasting.modifier(state, unit, "desperate-escape"),
-        state.models_of(unit)[0],
-    )
+    needs = _ESCAPES_ON - lasting.modifier(state, unit, "desperate-escape")
+    lead, taken = state.models_of(unit)[0], wounds.counted(tests, "Desperate Escape test")
     dice = yield from rolls.each(state, clerk, lead, "desperate-escape", tests, needs)
     failed = sum(die < needs for die in dice)
-    text = (
-        f"{state.name_of(unit)} fails {failed} of {wounds.counted(tests, 'Desperate Escape test')}."
-    )
-    clerk.write(
-        "escape", state.turn, detachment=unit, dice=dice, needs=needs, failed=failed, text=text
-    )
+    fields = {"detachment": unit, "dice": dice, "needs": needs, "failed": failed}
+    text = f"{state.name_of(unit)} fails {failed} of {taken}."
+    clerk.write("escape", state.turn, **fields, text=text)
     yield from wounds.lose_models(state, clerk, unit, failed, Fate.ESCAPE)
     yield from wounds.settle(state, clerk)
 

@@ -24,18 +24,20 @@ _RULE = "Objective Markers"
 
 
 def in_range(state: State, model: Model, name: str) -> bool:
-    if (pose := state.poses.get(model.id)) is None:
-        return False
-    point, profile = state.objectives[name], model.profile
-    limit = OBJECTIVE_RANGE + OBJECTIVE_RADIUS + TOLERANCE
-    if abs(pose.at - point) - profile.reach > limit:
-        return False
-    if (
-        not profile.radius
-        and pose.place(profile.outline).distance(shapely.Point(xy(point))) > limit
-    ):
+    point = state.objectives[name]
+    if not _within(state, model, point, OBJECTIVE_RANGE + TOLERANCE):
         return False
     return abs(state.feet.get(model.id, 0) - _height_at(state, point)) <= VERTICAL + TOLERANCE
+
+
+def _within(state: State, model: Model, point: complex, gap: float) -> bool:
+    """Whether a base is within a level distance of the edge of a marker at some point."""
+    pose, profile, limit = state.poses.get(model.id), model.profile, gap + OBJECTIVE_RADIUS
+    if pose is None or abs(pose.at - point) - profile.reach > limit:
+        return False
+    if profile.radius:
+        return True
+    return bool(pose.place(profile.outline).distance(shapely.Point(xy(point))) <= limit)
 
 
 def _height_at(state: State, point: complex) -> float:
@@ -62,9 +64,8 @@ def control_of(state: State, unit: str) -> dict[Model, int]:
 def levels(state: State, name: str) -> dict[str, int]:
     """Each side's Level of Control."""
     found = dict.fromkeys(state.forces.sides, 0)
-    near = [
-        m for m in state.forces.roll_call if m.id not in state.fates and in_range(state, m, name)
-    ]
+    living = (model for model in state.forces.roll_call if model.id not in state.fates)
+    near = [model for model in living if in_range(state, model, name)]
     for unit in dict.fromkeys(map(state.unit_of, near)):
         control = control_of(state, unit)
         found[state.side_of(unit)] += sum(control.get(model, 0) for model in near)
@@ -111,15 +112,10 @@ def put_down(state: State, clerk: Clerk, point: Point) -> None:
 
 
 def _write(state: State, clerk: Clerk, name: str, **more: Any) -> None:
-    shape = {
-        "pose": [*xy(state.objectives[name]), 0],
-        "outline": [[0, 0]],
-        "radius": OBJECTIVE_RADIUS,
-    }
-    side, reach = state.holders.get(name, ""), OBJECTIVE_RANGE
-    clerk.write(
-        "marker", state.turn, marker=name, kind="objective", side=side, **shape, reach=reach, **more
-    )
+    side, point = state.holders.get(name, ""), xy(state.objectives[name])
+    fields = {"marker": name, "kind": "objective", "side": side}
+    shape = {"pose": [*point, 0], "outline": [[0, 0]], "radius": OBJECTIVE_RADIUS}
+    clerk.write("marker", state.turn, **fields, **shape, reach=OBJECTIVE_RANGE, **more)
 
 
 def placing(state: State, side: str) -> Decision:
@@ -135,13 +131,14 @@ def placing(state: State, side: str) -> Decision:
                 fault = f"it is {inches(gap)} from {name}, and must be over {inches(APART)}"
                 raise IllegalAnswerError(_RULE, fault)
         for piece, category in zip(state.ground.pieces, state.ground.categories, strict=True):
-            if category in ("barricade", "debris") and shapely.contains_xy(
-                piece.outline, *xy(point)
-            ):
+            blocks = category in ("barricade", "debris")
+            if blocks and shapely.contains_xy(piece.outline, *xy(point)):
                 raise IllegalAnswerError(_RULE, f"it is on {piece.id}, where no model can stop")
+        for model in state.forces.roll_call:
+            if _within(state, model, point, 0):
+                raise IllegalAnswerError(_RULE, f"it is under {model.id}")
         return xy(point)
 
-    grid = [
-        (table.width * i / 12, table.depth * j / 10) for i, j in product(range(1, 12), range(1, 10))
-    ]
+    shares = product(range(1, 12), range(1, 10))
+    grid = [(table.width * i / 12, table.depth * j / 10) for i, j in shares]
     return Decision(Kind.POINT, side, "objective", None, check, lambda: ready(grid))

@@ -81,9 +81,8 @@ def batch(state: State, clerk: Clerk, aims: Sequence[Aim], tally: Counter[str]) 
         return
     aim, squads = aims[0], state.forces.squads
     squad, weapon, target = squads[aim.model.squad], aim.weapon, state.name_of(aim.target)
-    arms = (
-        f"{len(aims)} x " * (len(aims) > 1) + weapon.name + f" ({weapon.mode})" * bool(weapon.mode)
-    )
+    arms = f"{weapon.name} ({weapon.mode})" if weapon.mode else weapon.name
+    arms = f"{len(aims)} x {arms}" if len(aims) > 1 else arms
     counts = [wounds.counted(tally["attacks"], "attack"), wounds.counted(tally["hits"], "hit")]
     counts += [wounds.counted(tally["wounds"], "wound")] * bool(tally["hits"])
     counts += [f"{tally[key]} {key}" for key in ("saved", "damage", "slain") if tally[key]]

@@ -21,8 +21,10 @@ def _arrival(state: State, unit: str) -> Arrival:
 
 
 def may_arrive(state: State, unit: str) -> bool:
-    due = unit in state.reserves and state.turn >= FIRST_ROUND
-    return due and placing.has_room(state, _arrival(state, unit))
+    if unit not in state.reserves:
+        return False
+    early = state.forces.data.options.early_deep_strike and not state.reserves[unit]
+    return (early or state.turn >= FIRST_ROUND) and placing.has_room(state, _arrival(state, unit))
 
 
 def next_unit(state: State, clerk: Clerk) -> Asking[bool]:
@@ -64,16 +66,15 @@ def hold_back(state: State, clerk: Clerk, unit: str, by_edge: bool = True) -> No
 
 def withdraw(state: State, clerk: Clerk, unit: str) -> None:
     hold_back(state, clerk, unit)
+    why = {"cause": "withdrawn", "destroyed": False, "by": None}
     for model in state.models_of(unit):
         state.lift(model)
-        clerk.write(
-            "removed", state.turn, model=model.id, cause="withdrawn", destroyed=False, by=None
-        )
+        clerk.write("removed", state.turn, model=model.id, **why)
 
 
 def write_off(state: State, clerk: Clerk) -> Asking[None]:
-    """When the battle ends, those that never arrived count as destroyed."""
+    """When the battle ends, those that are still in reserve count as destroyed."""
     for unit in list(state.reserves):
+        del state.reserves[unit]
         for model in state.models_of(unit):
-            if model.id not in state.graves:
-                yield from wounds.destroy(state, clerk, model, Fate.NEVER_CAME)
+            yield from wounds.destroy(state, clerk, model, Fate.NEVER_CAME)

@@ -9,13 +9,20 @@ from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
 from sim.engine.protocols import Game
 from sim.games.wh40k import armies, sequence
-from sim.games.wh40k.catalogue import RULES, SECTIONS, checked, modes_of
+from sim.games.wh40k.catalogue import RULES, SECTIONS, built_in, checked, modes_of
 from sim.games.wh40k.forces import Forces
 from sim.games.wh40k.ground import Ground
 from sim.games.wh40k.schema import ScenarioSchema
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import COHERENCY
 from terrain import Feature, Table
+from terrain.validation import Schema
+
+
+def _spelt_out(entry: Schema, beneath: dict[str, Any]) -> dict[str, Any]:
+    """An entry without its defaults, but for those that overrule the built-in entry `beneath` it."""
+    overruling = entry.model_dump(mode="json", include=set(beneath))
+    return overruling | entry.model_dump(mode="json", exclude_defaults=True)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -101,7 +108,7 @@ class Scenario:
         for section in SECTIONS:
             # What the file added or changed stays too, since other entries may rely on it.
             given[section] = {
-                name: entry.model_dump(mode="json", exclude_defaults=True)
+                name: _spelt_out(entry, built_in()[section].get(name, {}))
                 for name, entry in getattr(data, section).items()
                 if name in used[section] or entry != getattr(checked(), section).get(name)
             }

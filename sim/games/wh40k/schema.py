@@ -18,6 +18,8 @@ from sim.games.wh40k.figures import (
 from terrain.schema import TableSchema
 from terrain.validation import Coordinate, Degrees, Name, Schema, Spot
 
+Place = tuple[Coordinate, Coordinate, Degrees] | tuple[Coordinate, Coordinate, Degrees, Small]
+
 
 class Options(Schema):
     stratagems: list[Name] = ["core"]
@@ -26,6 +28,10 @@ class Options(Schema):
     """The models that block sight: all of them, or only Monsters and Vehicles."""
     free_choice: bool = False
     """Whether an army may ignore the limits on datasheets, enhancements and Chapters."""
+    staged: bool = False
+    """Whether `at` may put a unit out of coherency or in Engagement Range, as in mid-battle."""
+    early_deep_strike: bool = False
+    """Whether a unit may Deep Strike in the first round."""
 
 
 class UnitSchema(Schema):
@@ -40,10 +46,7 @@ class UnitSchema(Schema):
     leads: Name | Literal[False] | None = None
     aboard: Name | Literal[False] | None = None
     reserves: bool | None = None
-    at: (
-        list[tuple[Coordinate, Coordinate, Degrees] | tuple[Coordinate, Coordinate, Degrees, Small]]
-        | None
-    ) = None
+    at: Annotated[list[Place], Field(min_length=1)] | None = None
     """A pose for each model, and after it the floor of a ruin if it is upstairs."""
 
 

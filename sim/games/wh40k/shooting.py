@@ -63,7 +63,8 @@ def shoot(
         return
     chosen = [aim._replace(closest=battery.is_closest(aim)) for aim in chosen]
     state.spent |= {(a.model.id, a.weapon.id) for a in chosen if "one shot" in a.weapon.traits}
-    state.deeds |= set() if dying else {(unit, Deed.SHOT)}
+    if not dying:
+        state.deeds.add((unit, Deed.SHOT))
     yield from volleys.resolve(state, clerk, unit, chosen, waits)
 
 
@@ -102,13 +103,11 @@ def _refuse(battery: "targets.Battery", shot: Shot) -> NoReturn:
             traits = battery.abilities(model, weapon)
             why = battery.why_silent(model, weapon, traits)
             why = why or battery.aim(model, weapon, traits, shot.target)
-            if not isinstance(why, str):
-                why = (
-                    "a gun cannot split its attacks"
-                    if shot.dice
-                    else "it must fire at another unit"
-                )
-            raise IllegalAnswerError(_RULE, why)
+            if isinstance(why, str):
+                raise IllegalAnswerError(_RULE, why)
+            if shot.dice is not None:
+                raise IllegalAnswerError(_RULE, "a gun cannot split its attacks")
+            raise IllegalAnswerError(_RULE, f"{battery.unit} may not fire at {shot.target} now")
     mode = f" in the mode {shot.mode!r}" if shot.mode else ""
     raise IllegalAnswerError(_RULE, f"{shot.model!r} has no gun {shot.weapon!r}{mode} to fire")
 
@@ -146,12 +145,9 @@ def first_of(
 
 def _volleys(battery: "targets.Battery", aims: Mapping[Shot, Aim]) -> Iterator[tuple[Shot, ...]]:
     """All that can bear on each target in turn, in first modes and in last; and pistols first."""
+    pistols = {shot for shot, aim in aims.items() if "pistol" in aim.weapon.traits}
     for target in dict.fromkeys(shot.target for shot in aims):
-        for order, pistols in ((1, False), (-1, False), (1, True)):
-            ranks = {
-                s: (s.target != target, ("pistol" in aims[s].weapon.traits) != pistols)
-                for s in aims
-            }
-            yield first_of(battery, aims, sorted(list(aims)[::order], key=ranks.__getitem__))[
-                ::order
-            ]
+        for order, drawn in ((1, False), (-1, False), (1, True)):
+            ranks = {shot: (shot.target != target, (shot in pistols) != drawn) for shot in aims}
+            wanted = sorted(list(aims)[::order], key=ranks.__getitem__)
+            yield first_of(battery, aims, wanted)[::order]

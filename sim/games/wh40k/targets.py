@@ -20,7 +20,7 @@ class Battery:
     def __init__(self, state: State, unit: str, models: Sequence[Model] | None = None) -> None:
         self.state, self.unit = state, unit
         self.models = state.models_of(unit) if models is None else models
-        self.engaged = state.engaged(unit) if models is None else state.engaging(models)
+        self.engaged = state.engaging([*state.models_of(unit), *(models or ())])
         self._held = lasting.held(state, unit)
         self._advanced, self._fell_back = (
             state.did(unit, deed) and not lasting.permits(state, unit, permit)
@@ -33,14 +33,15 @@ class Battery:
 
     def guns(self) -> Iterator[tuple[Model, Weapon, Model | None]]:
         """Each with the model that fires it, and the passenger that it is borrowed from."""
-        state = self.state
         for model in self.models:
             yield from ((model, gun, None) for gun in model.profile.weapons if not gun.melee)
-            if "firing deck" in model.profile.core:
-                riders = [u for u, ride in state.aboard.items() if ride == model.squad]
-                for rider in (m for u in riders if u not in state.done for m in state.models_of(u)):
-                    guns = (gun for gun in rider.profile.weapons if not gun.melee)
-                    yield from ((model, g, rider) for g in guns if "one shot" not in g.traits)
+        # A transport of several models has one deck between them.
+        if deck := next((m for m in self.models if "firing deck" in m.profile.core), None):
+            state = self.state
+            units = [unit for unit, ride in state.aboard.items() if ride == deck.squad]
+            for rider in (model for unit in units for model in state.models_of(unit)):
+                guns = (gun for gun in rider.profile.weapons if not gun.melee)
+                yield from ((deck, gun, rider) for gun in guns if "one shot" not in gun.traits)
 
     def abilities(self, model: Model, weapon: Weapon) -> Traits:
         return attacks.abilities_of(self.state, model, weapon, self._held)
@@ -73,9 +74,8 @@ class Battery:
         if locked and target not in self.engaged and not any(foe.profile.large for foe in foes):
             return f"{target} is in Engagement Range of another unit"
         if lone and distance > LONE_RANGE + TOLERANCE:
-            return (
-                f"{target} is a Lone Operative {inches(distance)} away, limit {inches(LONE_RANGE)}"
-            )
+            away = f"{inches(distance)} away, limit {inches(LONE_RANGE)}"
+            return f"{target} is a Lone Operative {away}"
         if seen := sight.nearest_seen(state, model, foes, weapon.range):
             return Aim(model, weapon, target, seen[0], distance)
         if "indirect fire" in traits and "torrent" not in traits:

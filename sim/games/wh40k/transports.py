@@ -9,7 +9,7 @@ from sim.games.wh40k.effects.occasions import Occasion
 from sim.games.wh40k.forces import Model
 from sim.games.wh40k.moving import placing
 from sim.games.wh40k.state import State
-from sim.games.wh40k.terms import INCH, Arrival, Deed, Entrance, Fate
+from sim.games.wh40k.terms import INCH, Arrival, Deed, Entrance, Fate, Phase
 
 REACH, EMERGENCY_REACH = 3 * INCH, 6 * INCH
 
@@ -38,26 +38,25 @@ def embark(state: State, clerk: Clerk, unit: str, transport: str) -> None:
 
 def offer_to_embark(state: State, clerk: Clerk, unit: str) -> Asking[None]:
     """After a move that ends with every model close to a transport."""
-    side, models = state.side_of(unit), state.models_of(unit)
-    rides = [
-        ride
-        for ride in state.fielded(side)
-        if has_room(state, ride, unit) and not state.did(unit, Deed.DISEMBARKED)
-        if all(
-            state.survey.between([m], state.models_of(ride)) <= REACH + TOLERANCE for m in models
-        )
-    ]
+    if state.did(unit, Deed.DISEMBARKED):
+        return
+    side = state.side_of(unit)
+    rides = [r for r in state.fielded(side) if has_room(state, r, unit) and _beside(state, r, unit)]
     if rides and (ride := (yield from one_of(side, "embark", unit, [None, *rides], "Embark"))):
         embark(state, clerk, unit, ride)
+
+
+def _beside(state: State, transport: str, unit: str) -> bool:
+    hull = state.models_of(transport)
+    return all(state.survey.between([m], hull) <= REACH + TOLERANCE for m in state.models_of(unit))
 
 
 def may_disembark(state: State, unit: str) -> bool:
     ride = state.aboard.get(unit)
     if ride is None or not state.on_table(ride) or state.did(ride, Deed.FELL_BACK):
         return False
-    if state.did(ride, Deed.ADVANCED) and not lasting.permits(
-        state, ride, "unload after advancing"
-    ):
+    hasty = state.did(ride, Deed.ADVANCED)
+    if hasty and not lasting.permits(state, ride, "unload after advancing"):
         return False
     return placing.has_room(state, _from(state.models_of(ride)[0], unit))
 
@@ -78,30 +77,38 @@ def disembark(state: State, clerk: Clerk, unit: str) -> Asking[bool]:
     clerk.write("disembarked", state.turn, detachment=unit, vehicle=ride, text=text)
     placing.set_up(state, clerk, arrival, answer)
     late = state.did(ride, Deed.MOVED, Deed.ADVANCED, Deed.ARRIVED)
-    state.deeds |= {(unit, Deed.DISEMBARKED), *[(unit, Deed.WINDED)] * late}
+    state.deeds.add((unit, Deed.DISEMBARKED))
+    if late:
+        state.deeds.add((unit, Deed.WINDED))
     yield from offers.announce(state, clerk, Occasion("arrived", unit))
     return not late and state.on_table(unit)
 
 
 def spill(state: State, clerk: Clerk, wreck: Model) -> Asking[None]:
-    """Passengers get out before the wreck is removed. With no room close by, more are hurt."""
+    """Passengers get out before the wreck is removed. In reserve, they share its fate."""
     for unit in passengers(state, wreck.squad):
         del state.aboard[unit]
-        lost, emergency = state.models_of(unit), False
         if wreck.id in state.poses:
-            emergency = not placing.has_room(state, _from(wreck, unit))
-            arrival = _from(wreck, unit, emergency)
-            if (answer := (yield placing.setting_up(state, arrival))) is not None:
-                lost = placing.set_up(state, clerk, arrival, answer)
-        for model in lost:
-            fate = Fate.NO_ROOM if wreck.id in state.poses else state.fates[wreck.id]
-            yield from wounds.destroy(state, clerk, model, fate)
-        if dice := clerk.rolls(len(state.models_of(unit))):
-            hurt = sum(die <= (3 if emergency else 1) for die in dice)
-            text = f"{state.name_of(unit)} bails out, and takes {wounds.counted(hurt, 'mortal wound')}."
-            fields = {"detachment": unit, "emergency": emergency, "dice": dice, "amount": hurt}
-            clerk.write("bailed-out", state.turn, **fields, text=text)
-            state.deeds |= {(unit, Deed.DISEMBARKED), (unit, Deed.WINDED)}
-            state.done |= {unit} if state.phase == "movement" else set()
-            yield from wounds.mortal_wounds(state, clerk, unit, hurt)
-            battle_shock.shock(state, clerk, unit)
+            yield from _bail_out(state, clerk, unit, wreck)
+        else:
+            for model in state.models_of(unit):
+                yield from wounds.destroy(state, clerk, model, state.fates[wreck.id])
+
+
+def _bail_out(state: State, clerk: Clerk, unit: str, wreck: Model) -> Asking[None]:
+    """With no room close by it is an emergency: they go further, and more are hurt."""
+    emergency = not placing.has_room(state, _from(wreck, unit))
+    arrival = _from(wreck, unit, emergency)
+    for model in placing.set_up(state, clerk, arrival, (yield placing.setting_up(state, arrival))):
+        yield from wounds.destroy(state, clerk, model, Fate.NO_ROOM)
+    if not (dice := clerk.rolls(len(state.models_of(unit)))):
+        return
+    hurt = sum(die <= (3 if emergency else 1) for die in dice)
+    text = f"{state.name_of(unit)} bails out, and takes {wounds.counted(hurt, 'mortal wound')}."
+    fields = {"detachment": unit, "emergency": emergency, "dice": dice, "amount": hurt}
+    clerk.write("bailed-out", state.turn, **fields, text=text)
+    state.deeds |= {(unit, Deed.DISEMBARKED), (unit, Deed.WINDED)}
+    if state.phase is Phase.MOVEMENT:
+        state.done.add(unit)
+    battle_shock.shock(state, clerk, unit)
+    yield from wounds.mortal_wounds(state, clerk, unit, hurt)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, one_of
 from sim.games.wh40k import attacks, hazards, reports, rolls, sight, wounds
-from sim.games.wh40k.aims import NEVER, Aim, Attack
+from sim.games.wh40k.aims import NEVER, Aim, Attack, Guard
 from sim.games.wh40k.effects import offers
 from sim.games.wh40k.effects.occasions import Occasion
 from sim.games.wh40k.forces import Model
@@ -30,6 +30,7 @@ def resolve(
 ) -> Asking[None]:
     """Make a unit's attacks, a target at a time. If it `waits`, failed Hazardous tests are owed."""
     targets = list(dict.fromkeys(aim.target for aim in aims))
+    dying = {aim.model for aim in aims if aim.model.id in state.fates}
     yield from offers.announce(state, clerk, Occasion("aimed", unit, targets=targets))
     sorted_out: dict[tuple[object, ...], Batch] = {}
     for aim in sorted(aims, key=lambda aim: targets.index(aim.target)):
@@ -50,7 +51,7 @@ def resolve(
         for aim in batch.devastating:
             yield from _inflict(state, clerk, batch, aim, mortal=True)
         reports.batch(state, clerk, batch.aims, batch.tally)
-    risks = [aim for batch in batches if batch.attack.hazardous for aim in batch.aims]
+    risks = [a for b in batches if b.attack.hazardous for a in b.aims if a.model not in dying]
     yield from hazards.take_test(state, clerk, unit, risks, waits)
     yield from wounds.settle(state, clerk)
     hit, bereft = ([b.aims[0].target for b in batches if b.tally[n]] for n in ("hits", "slain"))
@@ -99,10 +100,10 @@ def _wound(
     )
     scored = list(lethal)
     for aim, die in zip(hits, dice, strict=True):
-        if die >= test.needs:
-            (batch.devastating if attack.devastating and die >= test.critical else scored).append(
-                aim
-            )
+        if attack.devastating and die >= test.critical:
+            batch.devastating.append(aim)
+        elif die >= test.needs:
+            scored.append(aim)
     batch.tally["wounds"] = len(scored) + len(batch.devastating)
     if hits or lethal:
         reports.wound_roll(state, clerk, lead, attack, dice, len(lethal), len(batch.devastating))
@@ -116,39 +117,38 @@ def _inflict(state: State, clerk: Clerk, batch: Batch, aim: Aim, mortal: bool) -
     if mortal:
         yield from offers.announce(state, clerk, Occasion("mortal-wound", aim.target, model=victim))
     guard = attacks.guard_of(state, victim, aim, attack)
-    if not mortal:
-        dice: list[int] = []
-        if guard.save < NEVER:
-            dice = yield from rolls.each(state, clerk, victim, "save", 1, guard.save)
-        saved = any(die >= guard.save for die in dice)
-        fields = {"model": victim.id, "by": aim.model.id, "weapon": aim.weapon.type}
-        why = {"ap": attack.ap, "cover": guard.cover, "invulnerable": guard.invulnerable}
-        clerk.write("save", state.turn, **fields, **why, needs=guard.save, dice=dice, saved=saved)
-        batch.tally["saved"] += saved
-        if saved:
-            return
+    if not mortal and (yield from _save(state, clerk, victim, aim, attack, guard)):
+        batch.tally["saved"] += 1
+        return
     rolled = yield from rolls.total(state, clerk, aim.model, "damage", attack.damage)
     damage = guard.damage(attack.damage.score(rolled), attack)
     pain = guard.mortal_pain if mortal else guard.pain
     fate = Fate.SLAIN if aim.weapon.melee else Fate.SHOT
-    batch.tally["damage"] += yield from wounds.hurt(
-        state, clerk, victim, damage, pain, fate, aim.model
-    )
-    batch.tally["slain"] += victim.id in state.fates
+    lost = yield from wounds.hurt(state, clerk, victim, damage, pain, fate, aim.model)
+    batch.tally.update(damage=lost, slain=int(victim.id in state.fates))
 
 
 def _allocate(state: State, aim: Aim, attack: Attack) -> Asking[Model | None]:
-    if attack.precision and aim.target in state.led:
-        heroes = {
-            model.id: model
-            for model in state.models_of(aim.target)
-            if "character" in model.profile.keywords and sight.sees(state, aim.model, model)
-        }
-        if heroes and set(wounds.open_to(state, aim.target)) != set(heroes.values()):
-            options = [*heroes, None]
-            if hero := (
-                yield from one_of(aim.model.side, "precision", aim.target, options, "Precision")
-            ):
-                state.struck.add(hero)
-                return heroes[hero]
-    return (yield from wounds.allocate(state, aim.target))
+    """The defender chooses, unless Precision lets the attacker pick out a Character."""
+    unit = aim.target
+    if attack.precision and unit in state.led:
+        seen = [m for m in state.models_of(unit) if sight.sees(state, aim.model, m)]
+        heroes = [model for model in seen if "character" in model.profile.keywords]
+        if heroes and wounds.open_to(state, unit) != heroes:
+            options = [*(hero.id for hero in heroes), None]
+            if name := (yield from one_of(aim.model.side, "precision", unit, options, "Precision")):
+                state.struck.add(name)
+                return state.forces.models[name]
+    return (yield from wounds.allocate(state, unit))
+
+
+def _save(
+    state: State, clerk: Clerk, model: Model, aim: Aim, attack: Attack, guard: Guard
+) -> Asking[bool]:
+    """No die is rolled for a save that cannot be made."""
+    dice = yield from rolls.each(state, clerk, model, "save", int(guard.save < NEVER), guard.save)
+    saved = any(die >= guard.save for die in dice)
+    fields = {"model": model.id, "by": aim.model.id, "weapon": aim.weapon.type}
+    why = {"ap": attack.ap, "cover": guard.cover, "invulnerable": guard.invulnerable}
+    clerk.write("save", state.turn, **fields, **why, needs=guard.save, dice=dice, saved=saved)
+    return saved

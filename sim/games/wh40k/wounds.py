@@ -23,7 +23,7 @@ def counted(number: int, noun: str) -> str:
 def open_to(state: State, unit: str) -> list[Model]:
     """The models that the next attack may be allocated to."""
     models = state.models_of(unit)
-    if unit in state.led:
+    if unit in state.led and state.living(state.forces.squads[unit]):
         models = [model for model in models if "character" not in model.profile.keywords] or models
     return [m for m in models if m.id in state.lost or m.id in state.struck] or models
 
@@ -40,11 +40,12 @@ def hurt(
     state: State, clerk: Clerk, model: Model, damage: int, pain: int, fate: Fate, by: Model | None
 ) -> Asking[int]:
     """Returns the wounds that are lost. Damage beyond those that the model has is wasted."""
-    before, lost, dice = state.wounds_of(model), 0, []
-    for _ in range(damage):
-        if lost < before:
-            dice += clerk.rolls(pain < NEVER)
-            lost += not (dice and dice[-1] >= pain)
+    before, lost, dice = state.wounds_of(model), 0, list[int]()
+    if pain == NEVER:
+        lost = min(damage, before)
+    while pain < NEVER and len(dice) < damage and lost < before:
+        dice.append(clerk.roll())
+        lost += dice[-1] < pain
     if lost:
         state.lost[model.id] = state.lost.get(model.id, 0) + lost
     fields = {"model": model.id, "by": by and by.id, "cause": str(fate), "damage": damage}
@@ -116,14 +117,14 @@ def _remove(state: State, clerk: Clerk, model: Model, by: str | None) -> Asking[
 def _explode(state: State, clerk: Clerk, model: Model) -> Asking[None]:
     if (blast := model.profile.core.get("deadly demise")) is None:
         return
-    die, units = clerk.roll(), [u for side in state.forces.sides for u in state.fielded(side)]
-    reach = DEMISE_RANGE + TOLERANCE
-    near = [
-        u for u in units if die == 6 and state.survey.between([model], state.models_of(u)) <= reach
-    ]
-    text = {"text": f"{model.profile.name} {model.id} explodes."} if die == 6 else {}
+    near, text = [], {}
+    if (die := clerk.roll()) == 6:
+        units = [unit for side in state.forces.sides for unit in state.fielded(side)]
+        gaps = {unit: state.survey.between([model], state.models_of(unit)) for unit in units}
+        near = [unit for unit in units if gaps[unit] <= DEMISE_RANGE + TOLERANCE]
+        text = {"text": f"{model.profile.name} {model.id} explodes."}
     clerk.write("demise", state.turn, model=model.id, dice=[die], detachments=near, **text)
-    for unit in near:
+    for unit in filter(state.on_table, near):
         amount = rolls.plain(clerk, blast)
         told = f"The blast costs {state.name_of(unit)} {counted(amount, 'mortal wound')}."
         fields = {"rule": "deadly demise", "detachment": unit, "dice": [], "amount": amount}

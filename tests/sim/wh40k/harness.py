@@ -65,7 +65,7 @@ def scenario(
         "game": "wh40k",
         "first_turn": "blue",
         "objectives": [[x * INCH, y * INCH] for x, y in objectives],
-        "options": {"free_choice": True} | keys.pop("options", {}),
+        "options": {"free_choice": True, "staged": True} | keys.pop("options", {}),
         "table": {"terrain": list(terrain)},
         "sides": {
             side: army | {"command_points": points} | (sides or {}).get(side, {})
