@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from sim.engine.catalogues import completed
-from sim.games.wh40k.effects.schema import Effect, Rule
+from sim.games.wh40k.effects.grammar import terms_of
+from sim.games.wh40k.effects.schema import Rule
 from sim.games.wh40k.schema import RulesSchema
 from terrain import Feature, FileError, Table, TableError
 from terrain.files import read_toml
@@ -65,6 +66,15 @@ def faults_in_figures(data: RulesSchema) -> Iterator[str]:
     """Names that one entry uses and no other defines."""
     for place, what, names, known in _references(data):
         yield from (f"{place}: {unknown(what, name, known)}" for name in names if name not in known)
+    groups = {name.partition("/")[0] for name in checked().stratagems}
+    groups |= {*data.options.stratagems, *data.detachments}
+    shared = {name for detachment in data.detachments.values() for name in detachment.stratagems}
+    for name in data.stratagems:
+        if name not in shared and name.partition("/")[0] not in groups:
+            yield (
+                f"stratagems.{name}: no army could have it: begin its id with 'core/', or with"
+                " a detachment or a group in options.stratagems and a slash"
+            )
 
 
 def _references(data: RulesSchema) -> Iterator[tuple[str, str, Any, Any]]:
@@ -78,15 +88,20 @@ def _references(data: RulesSchema) -> Iterator[tuple[str, str, Any, Any]]:
         yield f"detachments.{name}.stratagems", "stratagem", detachment.stratagems, data.stratagems
     for section in RULES:
         for name, rule in getattr(data, section).items():
-            yield f"{section}.{name}", "mode", modes_of(rule), data.modes
+            yield f"{section}.{name}", "mode", [*modes_of(rule), *_modes_asked(rule)], data.modes
     groups = {name.partition("/")[0] for name in data.stratagems if "/" in name}
     yield "options.stratagems", "group", data.options.stratagems, sorted(groups)
 
 
 def modes_of(rule: Rule) -> list[str]:
     """Those that a rule can switch on."""
-    parts = [part for clause in rule.clauses for part in (clause, *clause.choose.values())]
-    waiting: list[Effect] = [effect for part in parts for effect in part.effects]
-    for effect in waiting:
-        waiting += [*effect.then, *effect.otherwise]
-    return [effect.mode for effect in waiting if effect.mode]
+    return [effect.mode for clause in rule.clauses for effect in clause.all_effects if effect.mode]
+
+
+def _modes_asked(rule: Rule) -> list[str]:
+    terms = (
+        term for clause in rule.clauses for each in clause.conditions for term in terms_of(each)
+    )
+    return [
+        word for term in terms if term.name in ("mode", "army", "chosen") for word in term.words
+    ]

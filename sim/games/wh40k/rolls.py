@@ -4,6 +4,7 @@ from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
 from sim.games.wh40k.effects import offers
 from sim.games.wh40k.effects.occasions import Occasion, Roll
+from sim.games.wh40k.effects.schema import Effect
 from sim.games.wh40k.forces import Model
 from sim.games.wh40k.state import State
 from sim.games.wh40k.throws import Throw
@@ -47,14 +48,15 @@ def _offer(state: State, clerk: Clerk, model: Model, roll: Roll) -> Asking[None]
     return offers.announce(state, clerk, occasion)
 
 
-def change(state: State, clerk: Clerk, occasion: Occasion, face: int | None) -> None:
+def change(state: State, clerk: Clerk, occasion: Occasion, effect: Effect) -> None:
     """Re-roll what most needs it, or turn it to a face."""
     roll = occasion.roll
     assert roll
-    places = roll.to_fix() if face else roll.to_reroll()
+    if not (places := roll.changed_by(effect)):
+        return
     before = [roll.dice[n] for n in places]
     for n in places:
-        roll.dice[n] = face or clerk.roll()
+        roll.dice[n] = effect.fix or clerk.roll()
     roll.rerolled.update(places)
     after = [roll.dice[n] for n in places]
     text = f"The {roll.kind.replace('-', ' ')} roll of {shown(before)} becomes {shown(after)}."

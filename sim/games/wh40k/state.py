@@ -101,6 +101,8 @@ class State:
     """By side, rule and unit: what may not be used again for so long."""
     hushed: set[tuple[str, str]] = field(default_factory=set)
     """The rules that each side has declined for this activation."""
+    chain: dict[tuple[str, str, str | None], bool] = field(default_factory=dict)
+    """The rules that have set each other off, as in `used`, and whether each is still at work."""
     lingering: list[tuple[str, str, str | None]] = field(default_factory=list)
     """Destroyed models with a last blow or shot to come: each with which, and its killer."""
     owed: list[tuple[str, tuple[str, ...]]] = field(default_factory=list)

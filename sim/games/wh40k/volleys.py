@@ -23,6 +23,7 @@ class Batch:
     aims: list[Aim] = field(default_factory=list)
     tally: Counter[str] = field(default_factory=Counter)
     devastating: list[Aim] = field(default_factory=list)
+    kills: list[Aim] = field(default_factory=list)
 
 
 def resolve(
@@ -54,8 +55,8 @@ def resolve(
     yield from hazards.take_test(state, clerk, unit, risks, waits)
     yield from wounds.settle(state, clerk)
     hit, bereft = ([b.aims[0].target for b in batches if b.tally[n]] for n in ("hits", "slain"))
-    closest = [aim.target for aim in aims if aim.closest]
-    occasion = Occasion("attacked", unit, None, targets, hit, bereft, closest)
+    kills = [aim for batch in batches for aim in batch.kills]
+    occasion = Occasion("attacked", unit, None, targets, hit, bereft, kills)
     yield from offers.announce(state, clerk, occasion)
 
 
@@ -135,6 +136,7 @@ def _inflict(state: State, clerk: Clerk, batch: Batch, aim: Aim, mortal: bool) -
         state, clerk, victim, damage, pain, fate, aim.model
     )
     batch.tally["slain"] += victim.id in state.fates
+    batch.kills += [aim] * (victim.id in state.fates)
 
 
 def _allocate(state: State, aim: Aim, attack: Attack) -> Asking[Model | None]:

@@ -38,7 +38,9 @@ def _holds(term: Term, c: Context) -> bool:
         return False
     if of_unit := _OF_A_UNIT.get(term.name):
         return bool(of_unit(c, c.unit, term))
-    return c.other is not None and bool(_OF_TWO[term.name](c, c.unit, c.other, term))
+    if c.other is None or not (c.state.on_table(c.unit) and c.state.on_table(c.other)):
+        return False
+    return bool(_OF_TWO[term.name](c, c.unit, c.other, term))
 
 
 def _near(distance: float, term: Term) -> bool:
@@ -78,6 +80,11 @@ def _is_bearer(c: Context, _: Term) -> bool:
     return model is not None and model.squad == c.bearer
 
 
+def _leads(c: Context, unit: str, _: Term) -> bool:
+    attached = unit in c.state.led and c.bearer in (None, c.state.leaders[unit])
+    return attached or Mark(c.side, f"led by {c.bearer}", unit) in c.state.marks
+
+
 def _on_own(c: Context, models: Sequence[Model]) -> list[str]:
     held = objectives.in_range_of(c.state, models)
     return [name for name in held if c.state.holders.get(name) == c.side]
@@ -101,7 +108,8 @@ _OF_ANY: dict[str, Callable[[Context, Term], object]] = {
     "melee": lambda c, _: c.weapon and c.weapon.melee,
     "mortal": lambda c, _: c.mortal,
     "focused": lambda c, _: c.focused,
-    "closest": lambda c, _: c.closest or c.other in _event(c).closest,
+    "closest": lambda c, _: c.closest,
+    "phase": lambda c, t: c.state.phase in t.words,
     "attack within": lambda c, t: _near(c.distance, t),
     "weapon has": lambda c, t: c.weapon and {c.weapon.kind, *c.weapon.traits} & {*t.words},
     "model is": lambda c, t: _is(c.model, t),
@@ -136,7 +144,7 @@ _OF_A_UNIT: dict[str, Callable[[Context, str, Term], object]] = {
     "below half": lambda c, u, _: c.state.strength(u) < 0.5,
     "shocked": lambda c, u, _: u in c.state.shocked,
     "attached": lambda c, u, _: u in c.state.led,
-    "leading": lambda c, u, _: u in c.state.led and c.bearer in (None, c.state.leaders[u]),
+    "leading": _leads,
     "empty": lambda c, u, _: u not in c.state.aboard.values(),
     "on objective": lambda c, u, _: objectives.in_range_of(c.state, c.state.models_of(u)),
     "on own objective": lambda c, u, _: _on_own(c, c.state.models_of(u)),

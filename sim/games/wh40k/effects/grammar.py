@@ -3,8 +3,15 @@
 from functools import cache
 from typing import NamedTuple
 
+from sim.games.wh40k.terms import Deed, Fate, Gait, Phase
 from terrain.validation import unknown
 
+MOMENTS = ("battle-start", "phase-start", "commanding", "phase-end", "turn-end")
+"""The triggers that are about no unit."""
+_ROLLS = (
+    *("hit", "wound", "save", "damage", "attacks", "advance", "charge"),
+    *("desperate-escape", "hazardous", "reanimation"),
+)
 _PLAIN = (
     *("ranged", "melee", "mortal", "closest", "focused", "sees other", "engaged with attached"),
     *("on table", "in reserves", "engaged", "engaged with other", "bearer engaged with other"),
@@ -24,8 +31,15 @@ _WITH_INCHES = (
 )
 _WITH_WORDS = (
     *("is", "model is", "victim is", "killer is", "weapon has", "did", "cause", "roll", "move"),
-    *("mode", "army", "chosen", "marked", "near", "model has"),
+    *("mode", "army", "chosen", "marked", "near", "model has", "phase"),
 )
+_VOCABULARIES = {
+    "did": [*map(str, Deed)],
+    "move": [*map(str, Gait)],
+    "phase": [*map(str, Phase)],
+    "roll": [*_ROLLS],
+    "cause": ["command", *map(str, Fate)],
+}
 NAMES = sorted((*_PLAIN, *_WITH_INCHES, *_WITH_WORDS), key=len, reverse=True)
 _PREFIXES = ("not", "some", "other")
 
@@ -68,7 +82,13 @@ def _term(text: str) -> Term:
         if not rest.replace(".", "", 1).isdecimal():
             raise ValueError(f"{name!r} must be followed by a number of inches, not {rest!r}")
         return Term(name, (), float(rest), *flags)
-    return Term(name, tuple(word.strip() for word in rest.split(",") if rest), 0, *flags)
+    words = tuple(word.strip() for word in rest.split(",") if rest)
+    for word in words:
+        if not word or word not in _VOCABULARIES.get(name, words):
+            raise ValueError(
+                f"after {name!r}: {unknown('word', word, _VOCABULARIES.get(name, ()))}"
+            )
+    return Term(name, words, 0, *flags)
 
 
 def checked_condition(condition: str) -> str:

@@ -22,7 +22,8 @@ def apply(
     for effect in effects:
         until = effect.until or source.clause.until
         if occasion and occasion.roll and (effect.reroll or effect.fix):
-            rolls.change(state, clerk, occasion, effect.fix)
+            if conditions.hold(effect.only, context):
+                rolls.change(state, clerk, occasion, effect)
         elif effect.key:
             # Its conditions are asked each time that it might apply.
             state.boons += [
@@ -84,7 +85,7 @@ def _act(clerk: Clerk, source: Source, effect: Effect, context: Context, unit: s
         yield from acts.act(clerk, source, effect, context, unit)
     elif effect.revive == "bearer" and source.bearer:
         squad = state.forces.squads[source.bearer]
-        revival.resurrect(state, clerk, squad, rolls.plain(clerk, throw(effect.amount)))
+        revival.resurrect(state, clerk, squad, max(rolls.plain(clerk, throw(effect.amount)), 1))
     elif effect.revive:
         yield from revival.restore(state, clerk, unit, throw(effect.amount))
     elif effect.test == "steady" and context.occasion:

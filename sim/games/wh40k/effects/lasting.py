@@ -7,7 +7,7 @@ from sim.games.wh40k.effects.occasions import Context
 from sim.games.wh40k.effects.rulebook import Held, rulebook
 from sim.games.wh40k.effects.schema import Effect, Permit, Span, Stat
 from sim.games.wh40k.forces import Model
-from sim.games.wh40k.state import State
+from sim.games.wh40k.state import Boon, State
 from sim.games.wh40k.throws import Throw
 from sim.games.wh40k.traits import Traits, is_of_weapons, trait, with_trait
 
@@ -20,7 +20,7 @@ def held(state: State, unit: str) -> list[Held]:
     present = squads if unit in state.led else [*filter(state.living, squads)] or squads
     found = [each for squad in present for each in always[squad.id]]
     for boon in state.boons:
-        if not boon.mode and (boon.unit == unit or (boon.unit is None and boon.side == side)):
+        if not boon.mode and _is_on(boon, unit, side):
             found += [Held(effect, boon.name, boon.side, boon.bearer) for effect in boon.effects]
     for name in modes_of(state, unit):
         mode = state.forces.data.modes[name]
@@ -28,9 +28,13 @@ def held(state: State, unit: str) -> list[Held]:
     return list({(id(h.effect), h.effect.who != "unit" and h.bearer): h for h in found}.values())
 
 
+def _is_on(boon: Boon, unit: str, side: str) -> bool:
+    return boon.unit == unit or (boon.unit is None and boon.side == side)
+
+
 def modes_of(state: State, unit: str) -> list[str]:
     side, modes = state.side_of(unit), state.forces.data.modes
-    boons = [b for b in state.boons if b.mode and b.side == side and b.unit in (None, unit)]
+    boons = [b for b in state.boons if b.mode and _is_on(b, unit, side)]
     if not boons:
         return []
     context, keywords = Context(state, side, unit), state.keywords(unit)
@@ -67,9 +71,17 @@ def _about(state: State, model: Model) -> Context:
     return Context(state, model.side, state.unit_of(model), model=model)
 
 
+def _ignores(state: State, unit: str, effects: list[Held]) -> bool:
+    given = [each for each in effects if each.effect.ignore]
+    return bool(applying(given, Context(state, state.side_of(unit), unit)))
+
+
 def stats(state: State, unit: str, name: Stat) -> list[tuple[Model, list[Effect]]]:
     """Each of a unit's models, with what changes one of its characteristics."""
-    changes = [each for each in held(state, unit) if each.effect.stat == name]
+    effects = held(state, unit)
+    changes = [each for each in effects if each.effect.stat == name]
+    if changes and _ignores(state, unit, effects):
+        changes = [c for c in changes if c.effect.add >= 0 and (c.effect.multiply or 1) >= 1]
     return [
         (
             model,

@@ -4,7 +4,8 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from sim.games.wh40k.effects.schema import Trigger
+from sim.games.wh40k.aims import Aim
+from sim.games.wh40k.effects.schema import Effect, Trigger
 from sim.games.wh40k.forces import Model, Weapon
 from sim.games.wh40k.state import State
 
@@ -18,14 +19,20 @@ class Roll:
     needs: int | None = None
     rerolled: set[int] = field(default_factory=set)
 
+    def changed_by(self, effect: Effect) -> list[int]:
+        """Which dice an effect would re-roll or fix."""
+        if effect.roll not in (self.kind, "any"):
+            return []
+        places = self.to_fix() if effect.fix else self.to_reroll()
+        return [n for n in places if effect.reroll != "ones" or self.dice[n] == 1]
+
     def to_reroll(self) -> list[int]:
         """Which dice one more re-roll would take: the lowest failure, or all of a total."""
         fresh = [n for n in range(len(self.dice)) if n not in self.rerolled]
         if self.needs is None:
-            return fresh if min(self.dice) < 6 else []
-        return sorted((n for n in fresh if self.dice[n] < self.needs), key=self.dice.__getitem__)[
-            :1
-        ]
+            return fresh if min(self.dice) < 6 and not self.rerolled else []
+        failures = [n for n in fresh if self.dice[n] < self.needs]
+        return sorted(failures, key=self.dice.__getitem__)[:1]
 
     def to_fix(self) -> list[int]:
         """The die that would gain most by becoming a 6."""
@@ -46,7 +53,8 @@ class Occasion:
     hit: Collection[str] = ()
     bereft: Collection[str] = ()
     """The targets that lost models."""
-    closest: Collection[str] = ()
+    kills: Collection[Aim] = ()
+    """The attacks that slew them."""
     model: Model | None = None
     """The one that was hurt or slain, or that the dice were rolled for."""
     killer: Model | None = None

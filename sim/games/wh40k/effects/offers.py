@@ -13,6 +13,9 @@ from sim.games.wh40k.effects.schema import Choice, Effect, Stratagem
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import ENOUGH, Use
 
+_LONGEST_CHAIN = 8
+"""Of rules that are each set off by the one before."""
+
 
 class Offer(NamedTuple):
     source: Source
@@ -28,8 +31,8 @@ def announce(state: State, clerk: Clerk, occasion: Occasion) -> Asking[None]:
         for source in (each for each in sources if not each.optional):
             for unit in _units(state, side, source, occasion):
                 if (source.id, unit) not in taken and not occasion.passed:
-                    taken.add((source.id, unit))
                     offers = dict(_offers(state, side, source, unit, occasion))
+                    taken.update((use.rule, use.unit) for use in offers)
                     yield from _compel(state, clerk, side, offers)
         optional = [each for each in sources if each.optional]
         while optional and not occasion.passed:
@@ -82,14 +85,14 @@ def _units(state: State, side: str, source: Source, occasion: Occasion) -> list[
         return []
     if clause.army:
         return [None]
-    own = occasion.unit is not None and state.side_of(occasion.unit) == side
+    own, waiting = occasion.unit and state.side_of(occasion.unit) == side, state.reserves
     units = [str(occasion.unit)] if own else list(state.all_units(side))
     if source.bearer:
         units = [unit for unit in units if squads[source.bearer] in state.squads_of(unit)]
     return [
         unit
         for unit in units
-        if (clause.anywhere or state.on_table(unit))
+        if (clause.anywhere or state.on_table(unit) or (clause.in_reserves and unit in waiting))
         and (source.keyword is None or source.keyword in state.keywords(unit))
     ]
 
@@ -100,6 +103,8 @@ def _offers(
     clause = source.clause
     if _limit(side, source, unit) in state.used or not _affordable(state, side, source, unit):
         return
+    if (side, source.id, unit) in state.chain or sum(state.chain.values()) >= _LONGEST_CHAIN:
+        return
     theirs = occasion.unit is not None and state.side_of(occasion.unit) != side
     other = occasion.unit if theirs else occasion.other
     context = Context(state, side, unit, other, source.bearer, occasion=occasion)
@@ -108,7 +113,7 @@ def _offers(
     choices: dict[str | None, Choice] = {**clause.choose} or {None: clause}
     for name, choice in choices.items():
         effects = [*clause.effects, *choice.effects] if name else choice.effects
-        if (name and not conditions.hold(choice.only, context)) or _idle(effects, occasion):
+        if (name and not conditions.hold(choice.only, context)) or _idle(effects, context):
             continue
         picker = choice if choice.pick else clause
         for picked in _picks(source, picker, context):
@@ -124,17 +129,27 @@ def _picks(source: Source, choice: Choice, context: Context) -> list[Context]:
     if choice.pick == "friend":
         barred = state.shocked if source.cost is not None else ()
         others = [each for each in others if each != context.unit and each not in barred]
+        others = [each for each in others if source.keyword in (None, *state.keywords(each))]
     picks = [replace(context, other=other) for other in others]
-    return [pick for pick in picks if conditions.hold(choice.where, pick)]
+    return [p for p in picks if any(conditions.hold(choice.where, c) for c in _by_kill(p))]
 
 
-def _idle(effects: list[Effect], occasion: Occasion) -> bool:
+def _by_kill(context: Context) -> list[Context]:
+    """As each attack that slew a model of the other unit saw it, before the slain were removed."""
+    return [
+        replace(context, model=a.model, weapon=a.weapon, distance=a.distance, closest=a.closest)
+        for a in (context.occasion.kills if context.occasion else ())
+        if a.target == context.other
+    ] or [context]
+
+
+def _idle(effects: list[Effect], context: Context) -> bool:
     """Whether they would change a roll in which there is nothing to change."""
-    roll = occasion.roll
-    return roll is not None and any(
-        (effect.reroll and not roll.to_reroll()) or (effect.fix and not roll.to_fix())
-        for effect in effects
-    )
+    if not (roll := context.occasion and context.occasion.roll):
+        return False
+    changes = [effect for effect in effects if effect.reroll or effect.fix]
+    useful = (e for e in changes if roll.changed_by(e) and conditions.hold(e.only, context))
+    return bool(changes) and not any(useful)
 
 
 def _limit(side: str, source: Source, unit: str | None) -> tuple[str, str, str | None]:
@@ -200,12 +215,21 @@ def _use(state: State, clerk: Clerk, use: Use, offer: Offer) -> Asking[None]:
     text = {"text": _told(state, side, source, use, paid.get("cost"))} if chosen else {}
     fields = {"side": side, "name": source.name, "kind": source.kind, **use._asdict()}
     clerk.write("used", state.turn, **fields, **paid, **text)
+    # What can set rules off is used once in a chain of them, so that every chain ends.
+    link = side, source.id, use.unit
+    if stirs := any(effect.stirs for effect in source.clause.all_effects):
+        state.chain[link] = True
     yield from instants.apply(clerk, source, offer.effects, offer.context)
+    if stirs:
+        state.chain[link] = False
+        state.chain = state.chain if any(state.chain.values()) else {}
 
 
 def _price(state: State, clerk: Clerk, side: str, cost: int, unit: str | None) -> Asking[int]:
     rebates = _rebates(state, side, unit) if cost else {}
-    options: list[Use | None] = [*rebates, *[None] * (cost <= state.command_points[side])]
+    short = cost - state.command_points[side]
+    rebates = {use: offer for use, offer in rebates.items() if _saving(offer) >= short}
+    options: list[Use | None] = [*rebates, *[None] * (short <= 0)]
     chosen = options[0]
     if len(options) > 1:
         decision = choice_of(side, "rebate", unit, options, "Stratagems")

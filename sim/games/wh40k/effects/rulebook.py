@@ -61,10 +61,7 @@ def rulebook(forces: Forces) -> Rulebook:
 
 
 def _held(source: Source, side: str) -> Iterator[Held]:
-    for effect in source.clause.effects:
-        if only := source.clause.only:
-            effect = effect.model_copy(update={"only": [*only, *effect.only]})
-        yield Held(effect, source.name, side, source.bearer)
+    return (Held(effect, source.name, side, source.bearer) for effect in source.clause.standing)
 
 
 def _sources(forces: Forces, side: str) -> Iterator[Source]:

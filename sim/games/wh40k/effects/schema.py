@@ -1,11 +1,13 @@
 """The one record shape of every stratagem, detachment rule, enhancement and ability."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, model_validator
 
-from sim.games.wh40k.effects.grammar import checked_condition
+from sim.games.wh40k.effects import checks
+from sim.games.wh40k.effects.grammar import MOMENTS, checked_condition
 from sim.games.wh40k.figures import Entry, Inches, Keyword, Points, Score, Small
 from sim.games.wh40k.throws import Random
 from sim.games.wh40k.traits import trait
@@ -53,6 +55,8 @@ _Change = Annotated[float, Field(ge=-100, le=100)]
 def _trigger(text: str) -> str:
     if text.removeprefix("enemy ") not in get_args(Trigger):
         raise ValueError(unknown("trigger", text, get_args(Trigger)))
+    if text.startswith("enemy ") and text.removeprefix("enemy ") in (*MOMENTS, "paying"):
+        raise ValueError(f"{text!r} never happens: leave out 'enemy', and give 'phases'")
     return text
 
 
@@ -67,6 +71,11 @@ def _granted(text: str) -> str:
     return text
 
 
+def _refuse(faults: Iterator[str]) -> None:
+    if fault := next(faults, None):
+        raise ValueError(fault)
+
+
 class Effect(Schema):
     """One primitive; or a D6 that must score `on`, with what `then` or `otherwise` follows."""
 
@@ -78,7 +87,7 @@ class Effect(Schema):
     harm: Literal["mortal wounds", "models"] | None = None
     test: Literal["battle-shock", "shocked", "steady", "desperate-escape"] | None = None
     mode: Name | None = None
-    mark: Name | None = None
+    mark: Keyword | None = None
     revive: Literal["bearer", "wounds"] | None = None
 
     on: Score | None = None
@@ -110,6 +119,8 @@ class Effect(Schema):
     most: Small | None = None
     inches: Inches | None = None
     closer: Literal["other", "other or psyker"] | None = None
+    haven: bool = False
+    """A move must end wholly in its own deployment zone, or in range of an objective."""
     instead: bool = False
     """A unit's mode takes the place of its army's modes of the same family."""
 
@@ -120,9 +131,19 @@ class Effect(Schema):
         return self
 
     @cached_property
+    def primitive(self) -> str:
+        return next((key for key in PRIMITIVES if getattr(self, key)), "on")
+
+    @cached_property
+    def stirs(self) -> bool:
+        """Whether it can move or kill a model, and so set off other rules."""
+        acts = self.act not in (None, "last-blow", "last-shot", "fight-next")
+        return acts or bool(self.harm or self.revive) or self.test == "battle-shock"
+
+    @cached_property
     def key(self) -> str:
         """What a lasting effect is looked up by; empty for one that acts at once."""
-        return next((key for key in PRIMITIVES[:4] if getattr(self, key)), "")
+        return self.primitive if self.primitive in PRIMITIVES[:4] else ""
 
 
 Effects = Annotated[list[Effect], Field(max_length=40)]
@@ -147,6 +168,8 @@ class Clause(Choice):
     """It is used by the army as a whole, and not by each unit."""
     anywhere: bool = False
     """Its unit need not be on the table, or alive."""
+    in_reserves: bool = False
+    """Its unit may be in reserves, as well as on the table."""
     once: Span | None = None
     each_unit: bool = False
     """Whether `once` counts for each unit apart."""
@@ -154,12 +177,29 @@ class Clause(Choice):
     choose: dict[Name, Choice] = {}
 
     @model_validator(mode="after")
-    def _has_a_moment(self) -> Self:
-        if not self.when and (self.choose or self.pick or not all(e.key for e in self.effects)):
-            raise ValueError(
-                "give a trigger as 'when': only stat, roll, grant and permit need none"
-            )
+    def _can_work(self) -> Self:
+        _refuse(checks.faults_in_clause(self))
         return self
+
+    @cached_property
+    def all_effects(self) -> list[Effect]:
+        """With those of its choices, and those that wait on a die."""
+        found = [effect for part in (self, *self.choose.values()) for effect in part.effects]
+        for effect in found:
+            found += [*effect.then, *effect.otherwise]
+        return found
+
+    @cached_property
+    def conditions(self) -> list[str]:
+        """All that it asks, anywhere."""
+        parts: list[Choice | Effect] = [self, *self.choose.values(), *self.all_effects]
+        asked = [condition for part in parts for condition in (*part.only, *part.where)]
+        return asked + [condition for effect in self.all_effects for condition in effect.plus]
+
+    @cached_property
+    def standing(self) -> list[Effect]:
+        """Its effects with its own conditions added. Made once, since none stacks with itself."""
+        return [e.model_copy(update={"only": [*self.only, *e.only]}) for e in self.effects]
 
 
 class Rule(Clause, Entry):
@@ -173,6 +213,10 @@ class Rule(Clause, Entry):
     def clauses(self) -> list[Clause]:
         return [] if self.inert else [self, *self.also]
 
+    def _has_no_bearer(self) -> Self:
+        _refuse(checks.faults_without_bearer([e for c in self.clauses for e in c.all_effects]))
+        return self
+
 
 class Stratagem(Rule):
     cost: Small = 1
@@ -183,7 +227,9 @@ class Stratagem(Rule):
     def _has_a_trigger(self) -> Self:
         if not (self.when or self.inert):
             raise ValueError("a stratagem needs a trigger as 'when'")
-        return self
+        if "paying" in self.when:
+            raise ValueError("a stratagem cannot be for 'paying'")
+        return self._has_no_bearer()
 
 
 class Enhancement(Rule):
@@ -203,6 +249,10 @@ class Detachment(Rule):
     stratagems: list[Name] = []
     """Those that it shares with other detachments."""
 
+    @model_validator(mode="after")
+    def _is_the_armys(self) -> Self:
+        return self._has_no_bearer()
+
 
 class Mode(Entry):
     """A named bundle of lasting effects: a doctrine, a vow or a saga."""
@@ -215,4 +265,6 @@ class Mode(Entry):
     def _lasts(self) -> Self:
         if not all(effect.key for effect in self.effects):
             raise ValueError("a mode has only stat, roll, grant and permit")
+        _refuse(checks.faults_in_lasting(self.effects))
+        _refuse(checks.faults_without_bearer(self.effects))
         return self

@@ -1,0 +1,168 @@
+"""Refusing a rule that could never do what it says, or that would ask about itself for ever."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from sim.games.wh40k.effects.grammar import MOMENTS, terms_of
+from sim.games.wh40k.traits import trait
+
+if TYPE_CHECKING:
+    from sim.games.wh40k.effects.schema import Clause, Effect
+
+_UNITS = ("unit", "other", "enemies")
+_LASTING = (*_UNITS, "army", "bearer", "others")
+# Each primitive's own keys, and whom it may be for.
+_FORMS = {
+    "stat": (("set", "multiply", "add", "incoming", "until"), _LASTING),
+    "roll": (
+        ("add", "reroll", "critical", "needs", "fix", "ignore", "incoming", "until"),
+        _LASTING,
+    ),
+    "grant": (("until",), _LASTING),
+    "permit": (("until",), (*_UNITS, "army")),
+    "act": (("amount", "closer", "haven"), ("unit", "other")),
+    "harm": (("amount", "pool", "needs", "most"), (*_UNITS, "line")),
+    "test": (("add",), (*_UNITS, "line")),
+    "mode": (("instead", "until"), (*_UNITS, "army")),
+    "mark": (("most", "inches", "until"), (*_UNITS, "army", "victim", "objective", "point")),
+    "revive": (("amount",), ("unit", "other")),
+    "on": (("plus", "then", "otherwise"), ("unit",)),
+}
+_ATTACK_ROLLS = ("hit", "wound")
+_OF_ATTACKS = ("attacks", "skill", "strength", "ap", "damage", *_ATTACK_ROLLS)
+_ADDED_TO = (*_ATTACK_ROLLS, "save", "advance", "charge", "battle-shock", "desperate-escape")
+_PRINTED = ("deadly demise", "firing deck", "one shot", "extra attacks", "psychic")
+# Dice are in the air at these, and so nothing may move or die.
+_MIDWAY = (
+    *("aimed", "rolled", "paying", "testing", "mortal-wound"),
+    *("hurt", "slain", "destroyed", "consolidating"),
+)
+_ONLY_AT = {
+    "last-blow": ("slain",),
+    "last-shot": ("slain",),
+    "steady": ("testing", "failed"),
+    "desperate-escape": ("falling-back", "enemy falling-back"),
+    "cost": ("paying",),
+    "bearer": (*MOMENTS, "fought"),
+    "wounds": (*MOMENTS, "fought"),
+}
+_DEEPEST = 4
+
+
+def _listed(words: Sequence[str]) -> str:
+    return ", ".join(map(repr, words))
+
+
+def faults_in_clause(clause: "Clause") -> Iterator[str]:
+    if not clause.when:
+        keys = ("phases", "optional", "army", "anywhere", "in_reserves", "once", "choose", "pick")
+        if given := [key for key in keys if getattr(clause, key)]:
+            yield f"give a trigger as 'when', or leave out {given[0]!r}"
+        yield from faults_in_lasting(clause.effects, clause.only)
+        return
+    if clause.each_unit and not clause.once:
+        yield "'each_unit' needs 'once'"
+    for choice in (clause, *clause.choose.values()):
+        if choice.where and not choice.pick:
+            yield "'where' needs a 'pick'"
+    if not (clause.effects or (clause.choose and all(c.effects for c in clause.choose.values()))):
+        yield "give some 'effects'"
+    rebate = clause.optional and all(effect.stat == "cost" for effect in clause.all_effects)
+    if "paying" in clause.when and not rebate:
+        yield "a rule for 'paying' is 'optional', and changes only the stat 'cost'"
+    if _depth(clause.all_effects) > _DEEPEST:
+        yield f"'on' may be nested {_DEEPEST} deep"
+    for effect in clause.all_effects:
+        yield from _faults_in_effect(effect, clause.when)
+        if clause.army and effect.who == "unit" and effect.primitive in ("act", "harm", "test"):
+            yield f"an 'army' rule has no unit of its own: give {effect.primitive!r} a 'who'"
+
+
+def _depth(effects: Sequence["Effect"]) -> int:
+    depth = 0
+    while dice := [effect for effect in effects if effect.on]:
+        depth, effects = depth + 1, [each for die in dice for each in (*die.then, *die.otherwise)]
+    return depth
+
+
+def faults_in_lasting(effects: Sequence["Effect"], only: Sequence[str] = ()) -> Iterator[str]:
+    """Those that are always on, or are on while a mode is."""
+    yield from _circular(only, ("can ",))
+    for effect in effects:
+        if not effect.key:
+            yield "only stat, roll, grant and permit work with no trigger as 'when'"
+        elif effect.who not in ("unit", "bearer", "others") or effect.until:
+            yield "with no trigger as 'when', an effect is for its own unit, and has no 'until'"
+        yield from _faults_in_effect(effect, ())
+
+
+def faults_without_bearer(effects: Sequence["Effect"]) -> Iterator[str]:
+    if any(each.who in ("bearer", "others") or each.revive == "bearer" for each in effects):
+        yield "only an ability or an enhancement has a bearer"
+
+
+def _faults_in_effect(effect: "Effect", when: Sequence[str]) -> Iterator[str]:
+    primitive = effect.primitive
+    keys, whos = _FORMS[primitive]
+    given = effect.model_dump(exclude_defaults=True, exclude={"then", "otherwise"}).keys()
+    given |= {key for key in ("then", "otherwise") if getattr(effect, key)}
+    for key in sorted(given - {primitive, *keys, "only", "who", "where"}):
+        yield f"{primitive!r} takes no {key!r}: it takes {_listed(keys)}"
+    if effect.who not in whos:
+        yield f"{primitive!r} cannot be for {effect.who!r}: its 'who' is one of {_listed(whos)}"
+    if effect.where and effect.who != "enemies":
+        yield "an effect's 'where' needs who = 'enemies'"
+    if primitive in ("stat", "roll") and not given & {*keys} - {"incoming", "until"}:
+        yield f"say how {primitive!r} is changed, with one of {_listed(keys[:-2])}"
+    if effect.on and not (effect.then or effect.otherwise):
+        yield "'on' needs 'then' or 'otherwise'"
+    if effect.key or effect.mode:
+        yield from _circular(effect.only, ("can ", "mode ") if effect.mode else ("can ",))
+    yield from _faults_in_change(effect, when)
+    yield from _faults_in_timing(effect, when)
+
+
+def _circular(conditions: Sequence[str], starts: tuple[str, ...]) -> Iterator[str]:
+    for term in (each for condition in conditions for each in terms_of(condition)):
+        if f"{term.name} ".startswith(starts):
+            yield f"what lasts cannot depend on {term.name!r}, which depends on what lasts"
+
+
+def _faults_in_change(effect: "Effect", when: Sequence[str]) -> Iterator[str]:
+    what, roll = effect.stat or effect.roll, effect.roll
+    if effect.incoming and what not in _OF_ATTACKS:
+        yield f"'incoming' is for {_listed(_OF_ATTACKS)}"
+    by_model = effect.stat == "damage" if effect.incoming else roll in (None, "save", *_OF_ATTACKS)
+    if effect.who in ("bearer", "others") and not by_model:
+        yield f"this change to {what!r} is for a whole unit, not for {effect.who!r}"
+    scaled = effect.set is not None or effect.multiply
+    if effect.stat == "damage" and scaled and not effect.incoming:
+        yield "a unit's own 'damage' takes only 'add'"
+    if effect.stat == "cost" and (scaled or effect.add > -1):
+        yield "'cost' takes only an 'add' of -1 or less"
+    if effect.grant and trait(effect.grant)[0] in _PRINTED:
+        yield f"{effect.grant!r} cannot be granted: give it to a profile or a weapon"
+    if roll and effect.add and roll not in _ADDED_TO:
+        yield f"'add' is for the rolls {_listed(_ADDED_TO)}"
+    if roll and (effect.critical or effect.needs) and roll not in _ATTACK_ROLLS:
+        yield f"'critical' and 'needs' are for the rolls {_listed(_ATTACK_ROLLS)}"
+    if effect.ignore and roll != "any":
+        yield "'ignore' needs roll = 'any'"
+    if effect.reroll or effect.fix:
+        lasts = not effect.fix and roll in _ATTACK_ROLLS
+        if roll == "battle-shock":
+            yield "a Battle-shock test cannot be re-rolled or fixed"
+        elif list(when) != ["rolled"] and not (lasts and not any("rolled" in t for t in when)):
+            yield f"to re-roll or fix the roll {roll!r}, give when = ['rolled']"
+
+
+def _faults_in_timing(effect: "Effect", when: Sequence[str]) -> Iterator[str]:
+    what = str(effect.act or effect.test or effect.revive or effect.stat)
+    if (triggers := _ONLY_AT.get(what)) and not (when and {*when} <= {*triggers}):
+        yield f"{effect.primitive} {what!r} works only 'when' {_listed(triggers)}"
+    midway = [trigger for trigger in when if trigger.removeprefix("enemy ") in _MIDWAY]
+    if effect.stirs and midway:
+        yield (
+            f"{effect.primitive!r} cannot interrupt {midway[0]!r}: 'mark' the unit then,"
+            " and act on the mark at a later trigger"
+        )
