@@ -23,6 +23,7 @@ class Batch:
     aims: list[Aim] = field(default_factory=list)
     tally: Counter[str] = field(default_factory=Counter)
     devastating: list[Aim] = field(default_factory=list)
+    kills: list[Aim] = field(default_factory=list)
 
 
 def resolve(
@@ -55,8 +56,8 @@ def resolve(
     yield from hazards.take_test(state, clerk, unit, risks, waits)
     yield from wounds.settle(state, clerk)
     hit, bereft = ([b.aims[0].target for b in batches if b.tally[n]] for n in ("hits", "slain"))
-    closest = [aim.target for aim in aims if aim.closest]
-    occasion = Occasion("attacked", unit, None, targets, hit, bereft, closest)
+    kills = [aim for batch in batches for aim in batch.kills]
+    occasion = Occasion("attacked", unit, None, targets, hit, bereft, kills)
     yield from offers.announce(state, clerk, occasion)
 
 
@@ -126,6 +127,7 @@ def _inflict(state: State, clerk: Clerk, batch: Batch, aim: Aim, mortal: bool) -
     fate = Fate.SLAIN if aim.weapon.melee else Fate.SHOT
     lost = yield from wounds.hurt(state, clerk, victim, damage, pain, fate, aim.model)
     batch.tally.update(damage=lost, slain=int(victim.id in state.fates))
+    batch.kills += [aim] * (victim.id in state.fates)
 
 
 def _allocate(state: State, aim: Aim, attack: Attack) -> Asking[Model | None]:
