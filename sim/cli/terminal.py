@@ -15,6 +15,14 @@ Arguments = ParamSpec("Arguments")
 BAD_INPUT = 2
 FRESH_SEEDS = 1_000_000
 
+Armies = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--army",
+        metavar="ROSTER",
+        help="A roster to take a side's place, in the sides' order.",
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value instead of words.")]
 Commanders = Annotated[
     str,
