@@ -14,7 +14,7 @@ from benchmarks.races import Effort, Peer, Race, beyond_doubt
 from benchmarks.scenes import Array, Scene, SceneError, corners_of, placed, polygons_of
 from benchmarks.shapely_sight import ShapelySight
 from geometry import TOLERANCE, Pose, Sight
-from sim import library
+from sim import files
 from sim.games.epic1.field import Field
 from sim.games.epic1.kernels.shots import BLOCKED, EXPOSED, IN_COVER, OUT_OF_ARC, OUT_OF_RANGE
 from sim.games.epic1.rulings import verdicts
@@ -51,7 +51,7 @@ def _field(scene: Scene, most: int) -> Field:
         for card in ("land-raider", "rhino")
     }
     data = {"version": 1, "game": "epic1", "table": {"width": 180, "depth": 120}, "sides": sides}
-    scenario = library.game_of(data, Path()).load(data, "benchmark", Path())
+    scenario = files.game_of(data, Path()).load(data, "benchmark", Path())
     assert isinstance(scenario, Scenario)
     features = [Feature(str(n), "building", each, 6) for n, each in enumerate(scene.buildings)]
     table = Table(scene.width, scene.depth, features)

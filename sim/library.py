@@ -1,77 +1,25 @@
-"""Finding scenarios and commanders by name, and playing or replaying a battle with them."""
+"""Loading scenarios and commanders by name, and playing or replaying a battle with them."""
 
 import importlib
 import os
 import random
-import re
-import shlex
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from sim.commanders.planner import Planner
 from sim.commanders.random_commander import RandomCommander
 from sim.engine.battle import Battle
 from sim.engine.dice import stream
 from sim.engine.errors import UnknownNameError
-from sim.engine.protocols import Commander, Game, Scenario
+from sim.engine.protocols import Commander, Scenario
 from sim.engine.records import Record
 from sim.engine.replay import Difference, first_difference
-from sim.engine.rosters import RosterDesk
-from sim.games import built_in_scenarios, game_named, game_names
+from sim.files import Source, find_scenario, game_of, refuse_outside_rosters, scenario_data
 from terrain import FileError
-from terrain.files import read_toml
-from terrain.maps import is_map
-from terrain.schema import TableFile
-from terrain.validation import unknown, validated
-
-Source: TypeAlias = str | os.PathLike[str]
-
-FILE_VERSION = 1
-_ROSTER = re.compile(
-    rb'<(\w+:)?roster[\s>]|^\W*"roster"\s*:\s*\{|"(gameSystemId|battleScribeVersion)"\s*:'
-)
-
-
-def find_scenario(name: Source) -> tuple[str, Path]:
-    """The name and file of a scenario: a user's file, a built-in name, or a clear part of one."""
-    path, known = Path(name), built_in_scenarios()
-    wanted = str(name).strip().lower()
-    if wanted not in known and (path.is_file() or path.suffix or not isinstance(name, str)):
-        return path.stem, path
-    matches = [each for each in known if wanted in (each, each.partition("/")[2])] or [
-        each for each in known if wanted and wanted in each
-    ]
-    # A scenario's name begins those of its variants, and stands for the plain one.
-    shorts = [f"{each.partition('/')[2]}-" for each in matches]
-    matches = [each for each in matches if not each.partition("/")[2].startswith(tuple(shorts))]
-    if len(matches) > 1:
-        raise UnknownNameError(f"{name!r} could be {' or '.join(matches)}")
-    if not matches:
-        short = known if "/" in wanted else [each.partition("/")[2] for each in known]
-        raise UnknownNameError(unknown("scenario", str(name), short))
-    return matches[0], known[matches[0]]
-
-
-def game_of(data: Mapping[str, Any], source: Path) -> Game:
-    """The game that a file is for, once its format version is known to be readable."""
-    for key, example in (("version", FILE_VERSION), ("game", '"epic1"')):
-        if key not in data:
-            raise FileError(
-                f"{source}: the key {key!r} is missing: add {key} = {example} at the top"
-            )
-    if data["version"] != FILE_VERSION:
-        raise FileError(
-            f"{source}: version: this release reads version {FILE_VERSION}, not"
-            f" {data['version']!r}: upgrade Hulldown, or correct the number"
-        )
-    if data["game"] not in game_names():
-        # The games' names are too much alike to guess which one was meant.
-        choices = ", ".join(game_names())
-        raise FileError(f"{source}: game: unknown game {data['game']!r}: choose from {choices}")
-    return game_named(data["game"])
+from terrain.validation import unknown
 
 
 def load(
@@ -84,91 +32,6 @@ def load(
     name, path = find_scenario(scenario)
     data = scenario_data(path, table, armies)
     return game_of(data, path).load(data, name, path)
-
-
-def scenario_data(path: Path, table: Source | None, armies: Sequence[Source]) -> Mapping[str, Any]:
-    """What `load` hands to the game, with any rosters spelt out."""
-    refuse_roster(path)
-    data = on_table(read_toml(path), table)
-    if "models" in data and "sides" not in data:
-        raise FileError(f"{path}: is a scene, with no 'sides' to play: measure or render it")
-    rosters = [armies] if isinstance(armies, str | os.PathLike) else armies
-    data = with_armies(data, [Path(each).absolute() for each in rosters], path)
-    desk = game_of(data, path).rosters
-    return desk.expanded(data, path) if desk else data
-
-
-def with_armies(
-    data: Mapping[str, Any], rosters: Sequence[Path], source: Path
-) -> Mapping[str, Any]:
-    """A scenario's data, with rosters in the places of its first sides."""
-    if not rosters:
-        return data
-    if (desk := game_of(data, source).rosters) is None:
-        raise FileError(
-            f"{source}: its game takes no rosters: try the scenario {roster_desk().example}"
-        )
-    return desk.enlisted(data, rosters, source)
-
-
-def roster_desk() -> RosterDesk:
-    """That of the game which reads rosters."""
-    return next(filter(None, (game_named(name).rosters for name in reversed(game_names()))))
-
-
-def is_roster(path: Path) -> bool:
-    """Whether a file is from an army builder, by its extension or else by what it holds."""
-    if path.suffix.lower() in (".ros", ".rosz"):
-        return True
-    if path.suffix.lower() in (".toml", ".jsonl") or not path.is_file():
-        return False
-    try:
-        with path.open("rb") as file:
-            opening = file.read(2**20)
-    except OSError:
-        return False
-    if opening.startswith(b"PK"):
-        return b".ros" in opening.lower()
-    opening = opening.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-    return opening.startswith((b"<", b"{")) and bool(_ROSTER.search(opening))
-
-
-def refuse_roster(path: Path) -> None:
-    """For commands that need a table, which a roster lacks."""
-    if is_roster(path):
-        desk = roster_desk()
-        desk.review(path)
-        raise FileError(
-            f"{path}: is a roster, which needs a scenario and an enemy: try `hulldown play"
-            f" {desk.example} --army {shlex.quote(str(path))}`, with a second --army for the enemy"
-        )
-
-
-def refuse_outside_rosters(data: Mapping[str, Any], source: object) -> None:
-    """Data that came from someone else must not open this machine's files."""
-    sides = data.get("sides")
-    for side in sides.values() if isinstance(sides, Mapping) else ():
-        if isinstance(side, Mapping) and "roster" in side:
-            raise FileError(
-                f"{source}: names a roster file, which cannot be opened from here: write the army"
-                " into it with `hulldown new FILE --whole -o COPY.toml`"
-            )
-
-
-def on_table(data: Mapping[str, Any], table: Source | None) -> Mapping[str, Any]:
-    """A file's data with the table of a map, or of another file that has one."""
-    if table is None:
-        return data
-    path = Path(table) if Path(table).suffix else find_scenario(table)[1]
-    if path.suffix.lower() == ".json" or is_map(path):
-        return {**data, "table": {"map": str(path.absolute())}}
-    theirs = read_toml(path).get("table")
-    if not isinstance(theirs, dict):
-        raise FileError(f"{path}: has no [table]")
-    validated(TableFile, {"table": theirs}, path)
-    if "map" in theirs:
-        theirs["map"] = str(path.absolute().parent / os.path.expanduser(theirs["map"]))
-    return {**data, "table": theirs}
 
 
 def scenario_of(record: Record, source: Path = Path("the record")) -> Scenario:

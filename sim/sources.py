@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from sim import library
+from sim import files, library
 from sim.engine import moments
 from sim.engine.battle import Battle
 from sim.engine.errors import NoSuchMomentError
 from sim.engine.measuring import Measurement
 from sim.engine.records import FORMAT, Record
 from sim.engine.scenes import Scene
+from sim.files import Source
 from sim.games import example_scenes
-from sim.library import Source
 from terrain import FileError
-from terrain.files import read_text, read_toml
+from terrain.files import read_text
 from terrain.maps import is_map
 
 _ROSTER = '"hulldown-campaign"'
@@ -33,10 +33,10 @@ def identify(source: Source, *, rosters: bool = False) -> Found:
     """
     if isinstance(source, str) and source in example_scenes() and not Path(source).is_file():
         return Found("scene", source, example_scenes()[source])
-    name, path = library.find_scenario(source)
-    if rosters and library.is_roster(path):
+    name, path = files.find_scenario(source)
+    if rosters and files.is_roster(path):
         return Found("roster", name, path)
-    library.refuse_roster(path)
+    files.refuse_roster(path)
     if is_map(path):
         return Found("map", name, path)
     opening = read_text(path, fallback="cp1252").lstrip()[:2000]
@@ -46,12 +46,12 @@ def identify(source: Source, *, rosters: bool = False) -> Found:
         raise FileError(f"{path}: is a campaign roster: see `hulldown campaign show`")
     if opening.startswith("{") or path.suffix.lower() == ".json":
         return Found("map", name, path)
-    data = read_toml(path)
+    data = files.read_data(path)
     if "orders" in data and "sides" not in data:
         raise FileError(f"{path}: is a file of Orders: see `hulldown campaign new`")
     if data.keys() == {"table"}:
         return Found("table", name, path)
-    return Found("scene" if "models" in data and "sides" not in data else "scenario", name, path)
+    return Found("scene" if files.is_scene(data) else "scenario", name, path)
 
 
 def scene(
@@ -80,12 +80,12 @@ def scene(
             source = library.play(library.load(source, table=table), seed, last_turn=turn)
             table = None
         else:
-            source = Record.read(path) if kind == "record" else read_toml(path)
+            source = Record.read(path) if kind == "record" else files.read_data(path)
     if isinstance(source, Mapping):
         if turn or line is not None:
             raise NoSuchMomentError(f"{path}: is a scene, which has no turns or lines")
-        data = library.on_table(source, table)
-        return library.game_of(data, path).load_scene(data, name, path)
+        data = files.on_table(source, table)
+        return files.game_of(data, path).load_scene(data, name, path)
     if table is not None:
         raise FileError(f"{path}: a record keeps the table that it was played on")
     record = source.record if isinstance(source, Battle) else source

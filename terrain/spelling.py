@@ -127,6 +127,8 @@ class _Speller:
             return given
         choices = [c for form in forms if get_origin(form) is Literal for c in get_args(form)]
         choices += [c for form in forms if _is_subclass(form, str) and form is not str for c in form]
+        if place == "game":
+            return folded(given)
         if choice := Lexicon(str(c) for c in choices if isinstance(c, str)).find(given):
             return choice
         return _tidy(given) if key in _PROSE or key == "id" else self._name(given, own=True)

@@ -10,7 +10,7 @@ from benchmarks import sight
 from benchmarks.races import Call, Effort, best_times, run
 from benchmarks.report import duration, table, times, verdict
 from benchmarks.scenes import Scene
-from sim import library
+from sim import files, library
 from sim.engine.battle import Battle
 from sim.engine.protocols import Scenario
 from terrain.files import read_toml
@@ -70,7 +70,7 @@ def workers(effort: Effort) -> str:
 
 def tiled(across: int, deep: int) -> Scenario:
     """So many copies of the table, edge to edge, and of each force."""
-    name, path = library.find_scenario(SCENARIO)
+    name, path = files.find_scenario(SCENARIO)
     data = read_toml(path)
     width, depth, pieces = (data["table"][key] for key in ("width", "depth", "terrain"))
     terrain = [
@@ -84,7 +84,7 @@ def tiled(across: int, deep: int) -> Scenario:
     data["table"] = {"width": across * width, "depth": deep * depth, "terrain": terrain}
     for side in data["sides"].values():
         side["detachments"] = side["detachments"] * across * deep
-    return library.game_of(data, path).load(data, name, path)
+    return files.game_of(data, path).load(data, name, path)
 
 
 def _turns(openings: list[Battle], played: list[int]) -> None:

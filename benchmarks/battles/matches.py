@@ -8,7 +8,7 @@ import sim
 from benchmarks.battles.costs import SCENARIO
 from benchmarks.races import DisagreementError, Effort
 from benchmarks.report import table
-from sim import library
+from sim import files, library
 from sim.games import built_in_scenarios
 from sim.studies.intervals import Estimate
 from sim.studies.summaries import Summary
@@ -99,7 +99,7 @@ def epic2(effort: Effort) -> str:
 
 def edges(effort: Effort) -> str:
     """The table has half-turn symmetry, so only a bias in the rules or tactics could tell."""
-    text = library.find_scenario(SCENARIO)[1].read_text("utf-8")
+    text = files.find_scenario(SCENARIO)[1].read_text("utf-8")
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, f"{edge}.toml") for edge in ("south", "north")]
         for path in paths:

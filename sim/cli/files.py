@@ -78,7 +78,7 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Check a file, and say what it holds and what looks wrong."""
-    from sim import library, sources
+    from sim import files, library, sources
     from sim.engine.records import Record
     from terrain import Table, read_map, read_table
 
@@ -89,7 +89,7 @@ def check(
     if armies and kind != "scenario":
         raise UsageError(f"{path}: is a {kind}, which cannot take an --army")
     if kind == "roster":
-        rosters.tell(library.roster_desk().review(path), file, as_json=as_json)
+        rosters.tell(files.roster_desk().review(path), file, as_json=as_json)
         return
     facts: dict[str, Any] = {}
     bills: dict[str, Bill] = {}

@@ -37,16 +37,16 @@ def tell(review: "Review", file: str, *, as_json: bool) -> None:
 
 def copy_with(scenario: Path, rosters: list[Path], output: Path, *, whole: bool) -> str:
     """A scenario's text with rosters for its sides. Its comments stay where they can."""
-    from sim import library
+    from sim import files, library
     from sim.studies.standalone import as_toml, standing_alone
     from terrain.files import read_text
 
     library.load(scenario, armies=rosters)
     if whole:
-        return as_toml(standing_alone(library.scenario_data(scenario, None, rosters), scenario))
+        return as_toml(standing_alone(files.scenario_data(scenario, None, rosters), scenario))
     text = read_text(scenario)
     paths = [_seen_from(output.parent, roster) for roster in rosters]
-    data = library.with_armies(tomllib.loads(text), paths, scenario)
+    data = files.with_armies(tomllib.loads(text), paths, scenario)
     blocks = re.split(r"(?m)^(?=\[)", re.sub(r"(?m)^about = .*\n", "", text, count=1))
     kept = "".join(block for block in blocks if not re.match(r"\[+sides\b", block))
     edited = (

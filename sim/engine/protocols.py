@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, Self
 
+from pydantic import BaseModel
+
 from sim.engine.bills import Bill
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, Decision
@@ -115,6 +117,8 @@ class Game:
     """As `load`, for a scene file."""
     scene_at: Callable[[Any, "Moment"], "Scene"]
     """The scene of one of its scenarios at a moment of a battle."""
+    forms: Mapping[str, type[BaseModel]]
+    """The schemas of its "scenario" and "scene" files."""
     prompt: Callable[[Decision, Any], "Prompt"] | None = None
     """How a decision is put to a person, given that side's view."""
     kit: "Kit | None" = None

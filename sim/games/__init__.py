@@ -23,6 +23,12 @@ def game_named(name: str) -> "Game":
     return game
 
 
+def data_files(game: str) -> list[Path]:
+    """Those of a game's built-in figures."""
+    examples = ("scene.toml", "orders.toml")
+    return sorted(path for path in _HERE.glob(f"{game}/data/*.toml") if path.name not in examples)
+
+
 def example_scenes() -> dict[str, Path]:
     """Each game's, by a name such as "epic2/scene". Plain "scene" is the first game's."""
     paths = sorted(_HERE.glob("*/data/scene.toml"))

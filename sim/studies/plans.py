@@ -7,7 +7,7 @@ from typing import Any, Final
 
 from pydantic import BaseModel
 
-from sim import library
+from sim import files, library
 from sim.engine.errors import UnknownNameError
 from sim.engine.protocols import Scenario
 from sim.studies.own_commanders import sources_of
@@ -34,7 +34,7 @@ class Plan(BaseModel, frozen=True):
 
     def load(self) -> Scenario:
         source = Path(self.name)
-        return library.game_of(self.scenario, source).load(self.scenario, self.name, source)
+        return files.game_of(self.scenario, source).load(self.scenario, self.name, source)
 
     def seat(self, battle: int) -> tuple[int, bool]:
         """The seed of a battle, counted from 0, and whether the commanders have changed seats."""
@@ -80,7 +80,7 @@ def make_plan(
     names = [name.strip() if ":" in name else name.strip().lower() for name in commanders]
     names *= len(loaded.sides) // len(names)
     check_commanders(names, loaded)
-    path = library.find_scenario(scenario)[1]
+    path = files.find_scenario(scenario)[1]
     plan = Plan(
         release=version("hulldown"),
         rules_revision=loaded.game.revision,
@@ -89,7 +89,7 @@ def make_plan(
         swap=swap,
         commanders=names,
         sources={file: text for name in names for file, text in sources_of(name).items()},
-        scenario=standing_alone(library.scenario_data(path, table, armies), path),
+        scenario=standing_alone(files.scenario_data(path, table, armies), path),
     )
     return plan, loaded.warnings()
 

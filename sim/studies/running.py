@@ -12,7 +12,7 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
-from sim.library import Source
+from sim.files import Source
 from sim.studies.cluster import ClusterCrew
 from sim.studies.comparisons import compared
 from sim.studies.dealing import Crew, Dealer, Fixture

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import Base64Bytes, BaseModel, Field
 
-from sim import library
+from sim import files
 from sim.engine.clerk import Event
 from sim.engine.protocols import Scenario
 from sim.engine.records import FORMAT, VERSION, Record
@@ -51,11 +51,12 @@ def built_in_text(name: str) -> str:
 def parsed(text: str, name: str) -> dict[str, Any]:
     try:
         text.encode()
-        return tomllib.loads(text)
+        data = tomllib.loads(text)
     except ValueError as error:
         raise FileError(f"{name}: is not valid TOML: {error}") from None
     except RecursionError:
         raise FileError(f"{name}: is nested too deeply") from None
+    return files.tidied(data, name)
 
 
 def map_named_in(data: Mapping[str, Any]) -> str | None:
@@ -65,16 +66,16 @@ def map_named_in(data: Mapping[str, Any]) -> str | None:
 
 def mapless(data: Mapping[str, Any], name: str) -> Mapping[str, Any]:
     """Data that is safe to give to a game, which would look for a map or roster on this disk."""
-    library.refuse_outside_rosters(data, name)
+    files.refuse_outside_rosters(data, name)
     if map_named_in(data) is not None:
         raise FileError(f"{name}: table.map: open the file in Lay out, which asks for its map")
     return data
 
 
 def scenario_in(data: Mapping[str, Any], name: str) -> Scenario:
-    if "models" in data and "sides" not in data:
+    if files.is_scene(data):
         raise FileError(f"{name}: is a scene, with no 'sides' to play")
-    return library.game_of(data, Path(name)).load(mapless(data, name), name, Path(name))
+    return files.game_of(data, Path(name)).load(mapless(data, name), name, Path(name))
 
 
 def set_up(scenario: Scenario, events: Iterable[Event] = (), seed: int = 0) -> Record:

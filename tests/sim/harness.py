@@ -32,7 +32,7 @@ import pytest
 import shapely
 
 from geometry import Pose
-from sim import library
+from sim import files
 from sim.engine.battle import Battle
 from sim.engine.decisions import Kind
 from sim.engine.errors import IllegalAnswerError, OutOfDiceError
@@ -101,7 +101,7 @@ def scenario(imperial, rebel, *, terrain=(), sides=None, **keys):
 
 def built_in(name, **keys):
     """A built-in scenario, with some of its file's keys replaced."""
-    name, path = library.find_scenario(name)
+    name, path = files.find_scenario(name)
     return game_named("epic1").load(read_toml(path) | keys, name, path)
 
 

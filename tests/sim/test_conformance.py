@@ -13,7 +13,7 @@ from random import Random
 
 import pytest
 
-from sim import library
+from sim import files, library
 from sim.engine.battle import Battle
 from sim.engine.clerk import Clerk
 from sim.engine.dice import SeededDice
@@ -36,7 +36,7 @@ def load(name):
     scenario = library.load(name)
     if len(scenario.header(scenario.start(0))["models"]) < CROWD:
         return scenario
-    name, path = library.find_scenario(name)
+    name, path = files.find_scenario(name)
     return scenario.game.load(read_toml(path) | {"turn_limit": 2}, name, path)
 
 

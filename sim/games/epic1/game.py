@@ -6,7 +6,8 @@ from sim.games.epic1.guessing import guess
 from sim.games.epic1.kit import KIT
 from sim.games.epic1.loading import load_scenario
 from sim.games.epic1.prompts import prompt
-from sim.games.epic1.scenes import load_scene, scene_at
+from sim.games.epic1.scenes import SceneSchema, load_scene, scene_at
+from sim.games.epic1.schema import ScenarioSchema
 from sim.games.epic1.staff import Staff
 from sim.games.epic1.tactician import Tactician
 
@@ -19,6 +20,7 @@ GAME: Game = Game(
     staff=Staff,
     load_scene=lambda data, name, source: load_scene(GAME, data, name, source),
     scene_at=scene_at,
+    forms={"scenario": ScenarioSchema, "scene": SceneSchema},
     prompt=prompt,
     kit=KIT,
 )

@@ -6,7 +6,8 @@ from sim.games.epic2.guessing import guess
 from sim.games.epic2.kit import KIT
 from sim.games.epic2.loading import load_scenario
 from sim.games.epic2.prompts import prompt
-from sim.games.epic2.scenes_loading import load_scene, scene_at
+from sim.games.epic2.scenes_loading import SceneSchema, load_scene, scene_at
+from sim.games.epic2.schema import ScenarioSchema
 from sim.games.epic2.staff import Staff
 from sim.games.epic2.tactician import Tactician
 
@@ -19,6 +20,7 @@ GAME: Game = Game(
     staff=Staff,
     load_scene=lambda data, name, source: load_scene(GAME, data, name, source),
     scene_at=scene_at,
+    forms={"scenario": ScenarioSchema, "scene": SceneSchema},
     prompt=prompt,
     kit=KIT,
 )

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from geometry import Pose
-from sim import library
+from sim import files
 from sim.engine.kits import Entry
 from sim.engine.moments import at_line
 from sim.engine.protocols import Scenario
@@ -35,11 +35,11 @@ class Layout:
 
     def __init__(self, data: Mapping[str, Any], name: str) -> None:
         self.data, self.name = mapless(data, name), name
-        self.game = library.game_of(data, Path(name))
+        self.game = files.game_of(data, Path(name))
         self.scenario: Scenario | None = None
         self.entries: list[Entry] = []
         """Those of a scenario that could be put on the table."""
-        if "models" in data and "sides" not in data:
+        if files.is_scene(data):
             self.record = self.scene.record
         else:
             self.scenario = scenario_in(data, name)

@@ -3,7 +3,7 @@
 from functools import cache
 from random import Random
 
-from sim import library
+from sim import files, library
 from sim.games import game_named
 from terrain.files import read_toml
 
@@ -104,7 +104,7 @@ PITS = {
 def brawl(name, seed, turns=3):
     """The record of a built-in scenario or a pit, where the armies may set up all but touching."""
     base, keys = PITS.get(name, (name, {}))
-    name, path = library.find_scenario(f"epic2/{base}")
+    name, path = files.find_scenario(f"epic2/{base}")
     data = read_toml(path) | {"turn_limit": turns} | keys
     data |= {} if "defender" in data else {"from_centre": 2}
     scenario = game_named("epic2").load(data, name, path)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from sim import library
+from sim import files
 from sim.cli import app
 from terrain import FileError
 from tests.sim.harness import Game, scenario
@@ -184,7 +184,7 @@ def test_a_bad_force_is_told_its_key_and_its_fault(detachments, rules, fault):
 
 
 def checked(tmp_path, *changes):
-    text = library.find_scenario("firestorm")[1].read_text(encoding="utf-8")
+    text = files.find_scenario("firestorm")[1].read_text(encoding="utf-8")
     for old, new in changes:
         assert old in text
         text = text.replace(old, new, 1)

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 import shapely
 
-from sim import library
+from sim import files, library
 from sim.engine.battle import Battle
 from sim.games import built_in_scenarios
 from terrain.files import read_toml
@@ -139,7 +139,7 @@ def test_garrisons_and_hunters_set_up_where_the_book_says(seed):
 
 
 def by_players(name, **table):
-    fixed = read_toml(library.find_scenario(name)[1])["table"].get("terrain", [])
+    fixed = read_toml(files.find_scenario(name)[1])["table"].get("terrain", [])
     centre = [piece for piece in fixed if piece["id"] == "centre"]
     return built_in(name, table={"layout": "players", "terrain": centre} | table)
 
