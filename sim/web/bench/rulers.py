@@ -16,6 +16,7 @@ from sim.engine.measuring import (
 )
 from sim.engine.prompts import Laid
 from sim.engine.rulings import Verdict, xy
+from sim.engine.yardsticks import yardstick_of
 from sim.render.outlines import wedge
 from sim.render.telling import length_in
 from sim.web.bench.layouts import Layout
@@ -158,6 +159,8 @@ def _show_shot(sketch: Sketch, ruler: Ruler, layout: Layout, shot: ShotMeasureme
     # On squares the gap between edges decides nothing, and the game has its own summary.
     rows = [("", shot.lines()[0])] if layout.square else [apart, *kill]
     sketch.controls.append(facts(shot.title, rows))
+    if told := [*shot.remarks.items(), *((toll.title, str(toll)) for toll in shot.tolls)]:
+        sketch.controls.append(facts("", told))
     ranked = sorted(shot.weapons, key=lambda each: -list(Verdict).index(each.ruling.verdict))
     drawn = next((each for each in ranked if each.name == ruler.weapon), next(iter(ranked), None))
     if drawn and drawn.profile:
@@ -173,7 +176,10 @@ def _show_shot(sketch: Sketch, ruler: Ruler, layout: Layout, shot: ShotMeasureme
 
 def _show_ruling(sketch: Sketch, ruler: Ruler, layout: Layout, weapon: Sighting) -> None:
     ruling, table = weapon.ruling, layout.scene.table.outline
+    told = yardstick_of(layout.record.header).told
     muzzle, apex = shapely.multipoints(ruling.muzzle).convex_hull, Pose(*ruling.arc[:3])
+    if len(ruling.muzzle) == 1:  # one point stands for the whole of a round base
+        muzzle = muzzle.buffer(layout.standing.models[ruling.model]["radius"], quad_segs=64)
     rings = (muzzle.buffer(band, quad_segs=64) for band in weapon.bands)
     reaches = list(weapon.reach[:1] if weapon.reach else rings)
     if "arcs" in ruler.aids and reaches:
@@ -184,7 +190,7 @@ def _show_ruling(sketch: Sketch, ruler: Ruler, layout: Layout, weapon: Sighting)
             # Out of the way of the line of fire, which is where the eye is.
             aside = apex.turned(apex.bearing_to(complex(*ruling.nearest[1])) - _ASIDE).ahead(band)
             spot = shapely.shortest_line(ring, shapely.Point(aside[:2])).coords[0]
-            sketch.tag("quiet", complex(*spot), weapon.reach[1] if weapon.reach else f"{band:g} cm")
+            sketch.tag("quiet", complex(*spot), weapon.reach[1] if weapon.reach else told(band))
     sketch.mark("template", weapon.template)
     for name in ruling.in_the_way:
         sketch.mark("blocker", weapon.blockers.get(name) or layout.standing.shape_of(name))
@@ -201,5 +207,5 @@ def _show_ruling(sketch: Sketch, ruler: Ruler, layout: Layout, weapon: Sighting)
     needs, standing = f", needs {ruling.needs}+" if ruling.needs else "", layout.standing
     target = standing.poses[ruling.target].at
     sketch.tag(style, target, f"{ruling.verdict}{needs}", standing.reach(ruling.target))
-    length = length_in(ruling.range, layout.square, 2)
+    length = length_in(ruling.range, layout.square, 2) if layout.square else told(ruling.range, 2)
     sketch.tag("fine", (3 * ends[0] + ends[1]) / 4, length)
