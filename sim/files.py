@@ -1,22 +1,21 @@
-"""A scenario or scene file as data for its game: found, read, and joined to its maps and rosters."""
+"""A scenario or scene file as its game takes it: found, read, and joined to maps and rosters."""
 
 import os
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from sim.engine.errors import UnknownNameError
 from sim.engine.protocols import Game
 from sim.engine.rosters import RosterDesk
-from sim.games import built_in_scenarios, data_files, game_named, game_names
+from sim.games import built_in_scenarios, game_named, game_names, lexicon
 from terrain import FileError
 from terrain.files import read_toml
 from terrain.maps import is_map
 from terrain.schema import TableFile
-from terrain.spelling import Lexicon, folded, respelt, spelt_as, words_in
+from terrain.spelling import Lexicon, folded, respelt, spelt_as
 from terrain.validation import unknown, validated
 
 Source: TypeAlias = str | os.PathLike[str]
@@ -66,11 +65,6 @@ class _Unplaced(TableFile):
 
     version: Any
     game: Any
-
-
-@cache
-def lexicon(game: str) -> Lexicon:
-    return Lexicon(word for path in data_files(game) for word in words_in(read_toml(path)))
 
 
 def is_scene(data: Mapping[str, Any]) -> bool:
@@ -179,5 +173,3 @@ def on_table(data: Mapping[str, Any], table: Source | None) -> Mapping[str, Any]
     if "map" in theirs:
         theirs["map"] = str(path.absolute().parent / os.path.expanduser(theirs["map"]))
     return {**data, "table": theirs}
-
-

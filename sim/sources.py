@@ -10,12 +10,13 @@ from sim.engine.battle import Battle
 from sim.engine.errors import NoSuchMomentError
 from sim.engine.measuring import Measurement
 from sim.engine.records import FORMAT, Record
-from sim.engine.scenes import Scene
+from sim.engine.scenes import Scene, names_in
 from sim.files import Source
 from sim.games import example_scenes
 from terrain import FileError
 from terrain.files import read_text
 from terrain.maps import is_map
+from terrain.spelling import spelt_as
 
 _ROSTER = '"hulldown-campaign"'
 
@@ -102,7 +103,8 @@ def _moment(
         return moments.at_line(record, line)
     if turn is not None:
         return moments.after_moves(record, turn)
-    return moments.last_with(record, list(showing))
+    known = names_in(record.header["models"])
+    return moments.last_with(record, [spelt_as(name, known) for name in showing])
 
 
 def measure(
@@ -118,6 +120,5 @@ def measure(
     >>> ruling.weapon, str(ruling.verdict), ruling.needs
     ('las-cannon', 'in cover', 3)
     """
-    if target is None:
-        return scene(source, turn=turn, showing=(model,)).view(model)
-    return scene(source, turn=turn, showing=(model, target)).shot(model, target)
+    at = scene(source, turn=turn, showing=(model,) if target is None else (model, target))
+    return at.view(at.named(model)) if target is None else at.shot(*map(at.named, (model, target)))

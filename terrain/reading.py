@@ -22,9 +22,10 @@ def read_table(path: str | PathLike[str], *, seed: int = 0, **keys: Any) -> Tabl
 
     # These bring in pydantic, which is slow to import.
     from terrain.schema import TableFile
+    from terrain.spelling import Lexicon, respelt
     from terrain.validation import validated
 
-    data = read_toml(path)
+    data = respelt(read_toml(path), TableFile, Lexicon(), path)
     if isinstance(data.get("table"), dict):
         data["table"] |= {key: value for key, value in keys.items() if value is not None}
     schema = validated(TableFile, data, path).table

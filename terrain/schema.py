@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import shapely
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from geometry import Pose, cross_building, hull, round_base, t_building
 from terrain.layouts import scatter
@@ -24,25 +24,25 @@ Ring = Annotated[list[Spot], Field(min_length=3)]
 FileName = Annotated[str, Field(min_length=1, max_length=4096, pattern=r"^[^\x00-\x1f]*$")]
 
 
+_Sizes = Annotated[list[Size], Field(min_length=1, max_length=2)]
+
+
+def _listed(size: object) -> object:
+    return size if isinstance(size, list | None) else [size]
+
+
 class PieceSchema(Schema):
     """A piece of terrain: a named `shape` with its `size`, or an `outline` of its own."""
 
     id: Name | None = None
     kind: Name = "building"
     shape: Literal["t", "cross", "box", "round"] | None = None
-    size: Annotated[list[Size], Field(min_length=1, max_length=2)] | None = None
+    size: Annotated[_Sizes | None, BeforeValidator(_listed, _Sizes | Size | None)] = None
     outline: Ring | None = None
     holes: list[Ring] = Field(default=[])
     height: Length
     at: Spot | None = None
     facing: Degrees = 0
-
-    @model_validator(mode="before")
-    @classmethod
-    def _bare_size(cls, given: object) -> object:
-        if isinstance(given, dict) and not isinstance(given.get("size", []), list | None):
-            return given | {"size": [given["size"]]}
-        return given
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:

@@ -5,17 +5,20 @@ import types
 import typing
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from enum import Enum
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
 from terrain.errors import FileError
 
-_PROSE = frozenset({"name", "title", "about", "unsupported", "inert", "rule"})
-_FILE_NAMES = frozenset({"map", "roster"})
+_PROSE = frozenset({"name", "title", "about", "unsupported", "notes", "assumed", "inert", "rule"})
+_VERBATIM = frozenset({"map", "roster", "coordinates", "height_from"})
 _OWN_NAMES = frozenset({"id", "side"})
 """Keys whose values the file's author coins, and so are the keys of `_OWN_TABLES`."""
 _OWN_TABLES = frozenset({"sides", "orders"})
+_NUMBERED = frozenset({"aboard", "leads"})
+"""Keys that may name what a game numbers itself, such as I5 or I5a."""
 
 
 def folded(word: str) -> str:
@@ -86,7 +89,7 @@ def respelt(
 
 
 def _coined(data: object, entries: list[str], depth: int = 0) -> Iterator[str]:
-    """The names of sides and models. `entries` gains those of the file's cards, weapons and so on."""
+    """The names of sides and models. `entries` gains those of cards, weapons and so on."""
     for each in data if isinstance(data, list) else ():
         yield from _coined(each, entries, depth + 1)
     for key, value in data.items() if isinstance(data, Mapping) else ():
@@ -114,7 +117,7 @@ def _forms(annotation: Any) -> list[Any]:
 
 class _Speller:
     def __init__(self, own: Lexicon, built_in: Lexicon, entries: Lexicon, source: object) -> None:
-        self._own, self._lexicons, self._source = own, (built_in, entries), source
+        self._own, self._entries, self._source = own, (built_in, entries), source
 
     def value(self, given: Any, annotation: Any, place: str) -> Any:
         forms, key = _forms(annotation), place.rpartition(".")[2]
@@ -123,20 +126,19 @@ class _Speller:
         if isinstance(given, list):
             items = [get_args(form)[0] for form in forms if get_origin(form) is list]
             return [self.value(each, items[0] if items else Any, place) for each in given]
-        if not isinstance(given, str) or key in _FILE_NAMES:
+        if not isinstance(given, str) or key in _VERBATIM:
             return given
-        choices = [c for form in forms if get_origin(form) is Literal for c in get_args(form)]
-        choices += [c for form in forms if _is_subclass(form, str) and form is not str for c in form]
         if place == "game":
             return folded(given)
-        if choice := Lexicon(str(c) for c in choices if isinstance(c, str)).find(given):
+        if choice := Lexicon(_choices(forms)).find(given):
             return choice
-        return _tidy(given) if key in _PROSE or key == "id" else self._name(given, own=True)
-
-    def _name(self, given: str, own: bool) -> str:
-        lexicons = (self._own, *self._lexicons) if own else self._lexicons
-        tidy = _tidy(given)
-        return next(filter(None, (lexicon.find(tidy) for lexicon in lexicons)), tidy)
+        if key in _PROSE or key == "id":
+            return _tidy(given)
+        if key == "kind":  # any word will do for one, so a capital would go unnoticed
+            return _found(given, self._entries) or folded(given)
+        numbered = key in _NUMBERED and re.fullmatch(r"[a-z]\d+[a-z]*", folded(given))
+        fallback = numbered[0].capitalize() if numbered else _tidy(given)
+        return _found(given, (self._own, *self._entries)) or fallback
 
     def _table(self, given: Mapping[str, Any], forms: list[Any], place: str) -> dict[str, Any]:
         model = next((form for form in forms if _is_subclass(form, BaseModel)), None)
@@ -150,14 +152,24 @@ class _Speller:
             elif place in _OWN_TABLES:
                 name = _tidy(key)
             else:
-                choices = [c for f in _forms(kinds[0]) if get_origin(f) is Literal for c in get_args(f)]
-                name = spelt_as(key, choices) if choices else self._name(key, own=False)
+                name = _found(key, (Lexicon(_choices(_forms(kinds[0]))), *self._entries))
+                name = name or _tidy(key)
             if spellings.setdefault(name, key) != key:
                 fault = f"{spellings[name]!r} and {key!r} are the same name: keep one"
                 raise FileError(f"{self._source}: {place + ': ' if place else ''}{fault}")
             inner = f"{place}.{name}".removeprefix(".")
             table[name] = self.value(value, fields.get(name, kinds[1]), inner)
         return table
+
+
+def _found(word: str, lexicons: Iterable[Lexicon]) -> str | None:
+    return next(filter(None, (lexicon.find(_tidy(word)) for lexicon in lexicons)), None)
+
+
+def _choices(forms: list[Any]) -> list[str]:
+    literals = [each for form in forms if get_origin(form) is Literal for each in get_args(form)]
+    members = [each.value for form in forms if _is_subclass(form, Enum) for each in form]
+    return [each for each in (*literals, *members) if isinstance(each, str)]
 
 
 def _is_subclass(form: Any, base: type) -> bool:

@@ -13,9 +13,11 @@ from terrain.lengths import centimetres
 
 _MOST_FAULTS_SHOWN = 8
 
-Coordinate = Annotated[float, BeforeValidator(centimetres), Field(ge=-LONGEST, le=LONGEST)]
-Length = Annotated[float, BeforeValidator(centimetres), Field(ge=0, le=LONGEST)]
-Size = Annotated[float, BeforeValidator(centimetres), Field(gt=0, le=LONGEST)]
+_MEASURED = BeforeValidator(centimetres, json_schema_input_type=float | str)
+
+Coordinate = Annotated[float, _MEASURED, Field(ge=-LONGEST, le=LONGEST)]
+Length = Annotated[float, _MEASURED, Field(ge=0, le=LONGEST)]
+Size = Annotated[float, _MEASURED, Field(gt=0, le=LONGEST)]
 Degrees = Annotated[float, Field(ge=-720, le=720)]
 Spot = tuple[Coordinate, Coordinate]
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
@@ -24,8 +26,9 @@ Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f
 def suggestion(word: str, known: Iterable[str]) -> str:
     """The fix for an unknown word: its likeliest spelling, or else the choices."""
     choices = list(known)
-    if close := difflib.get_close_matches(word.strip().lower(), choices, n=1):
-        return f"did you mean {close[0]!r}?"
+    plain = {choice.lower(): choice for choice in reversed(choices)}
+    if close := difflib.get_close_matches(word.strip().lower()[:200], plain, n=1):
+        return f"did you mean {plain[close[0]]!r}?"
     shown = ", ".join(c if c.isprintable() else repr(c) for c in choices[:20]) + (
         ", ..." if len(choices) > 20 else ""
     )

@@ -32,6 +32,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "new": files.new,
     "check": files.check,
     "export": files.export,
+    "schema": files.schema,
 }
 for name, command in _COMMANDS.items():
     app.command(name)(reporting_mistakes(command))

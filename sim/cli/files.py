@@ -194,3 +194,16 @@ def _table_of(source: str, seed: int) -> "Table":
     if kind in ("map", "table"):
         return read_table(path, seed=seed)
     return sources.scene(source, seed=seed).table
+
+
+def schema(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="A file's `game`, such as epic1.")],
+    scene: Annotated[bool, typer.Option("--scene", help="For scenes, not scenarios.")] = False,
+) -> None:
+    """Print the JSON Schema with which an editor checks a file as it is typed."""
+    from sim.engine.forms import json_schema
+    from sim.files import FILE_VERSION, game_of
+
+    known = game_of({"version": FILE_VERSION, "game": game.strip().lower()}, Path("GAME"))
+    kind = "scene" if scene else "scenario"
+    say_json(json_schema(known.forms[kind], f"A Hulldown {kind} of {known.name}"))

@@ -67,8 +67,9 @@ def measure(
         name = max((m for m in scene.poses if given.startswith(f"{m},")), key=len, default=None)
         name = name or given.partition(",")[0]
         x, y, degrees = _place("--nudge", given.removeprefix(f"{name},"))
-        scene = scene.nudged(name, x, y, degrees or 0)
+        scene = scene.nudged(scene.named(name), x, y, degrees or 0)
 
+    model, target = (name and scene.named(name) for name in (model, target))
     answer = _ask(scene, model, target, template, at)
     if output:
         render.save(render.measurement_picture(answer), output)

@@ -17,6 +17,7 @@ from sim.engine.errors import UnknownNameError
 from sim.engine.measuring import ShotMeasurement, TemplateMeasurement, ViewMeasurement
 from sim.engine.records import FORMAT, VERSION, Record
 from terrain import Table, centimetres
+from terrain.spelling import spelt_as
 from terrain.validation import unknown
 
 Length = float | str
@@ -24,6 +25,11 @@ Length = float | str
 
 
 _CELLS_ACROSS, _MOST_CELLS = 400, 100_000_000
+
+
+def names_in(models: Iterable[Mapping[str, Any]]) -> list[str]:
+    """The ids of a header's models, and of their detachments and sides."""
+    return list(dict.fromkeys(m[key] for m in models for key in ("id", "detachment", "side")))
 
 
 class Scene(ABC):
@@ -117,6 +123,10 @@ class Scene(ABC):
         pose = self.pose_of(model)
         shifted = Pose(pose.x + centimetres(x), pose.y + centimetres(y), pose.facing)
         return self._moved(model, shifted.turned(turn))
+
+    def named(self, name: str) -> str:
+        """The id of the model or detachment that a name stands for, in any letter case."""
+        return spelt_as(name, names_in(self._models.values()))
 
     def pose_of(self, model: str) -> Pose:
         if model in self.poses:

@@ -5,11 +5,13 @@ imports no game, so listing them is instant.
 """
 
 import importlib
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from sim.engine.protocols import Game
+    from terrain.spelling import Lexicon
 
 _HERE = Path(__file__).parent
 
@@ -23,10 +25,16 @@ def game_named(name: str) -> "Game":
     return game
 
 
-def data_files(game: str) -> list[Path]:
-    """Those of a game's built-in figures."""
-    examples = ("scene.toml", "orders.toml")
-    return sorted(path for path in _HERE.glob(f"{game}/data/*.toml") if path.name not in examples)
+@cache
+def lexicon(game: str) -> "Lexicon":
+    """The names in a game's built-in figures."""
+    from terrain.files import read_toml
+    from terrain.spelling import Lexicon, words_in
+
+    paths = sorted(
+        p for p in _HERE.glob(f"{game}/data/*.toml") if p.stem not in ("scene", "orders")
+    )
+    return Lexicon(word for path in paths for word in words_in(read_toml(path)))
 
 
 def example_scenes() -> dict[str, Path]:

@@ -56,7 +56,7 @@ def read_geojson(data: object, options: MapOptions, ledger: Ledger) -> Table:
         frame, outlines, found = _on_the_ground(system, outlines, found, options, ledger)
     heights = _heights(found, system != PLAIN, frame.factor, options.height, ledger)
     pieces = [
-        Piece(each.name, each.id, words(each.tags.get("kind")) or "building", height)
+        Piece(each.name, each.id, (words(each.tags.get("kind")) or "building").lower(), height)
         for each, height in zip(found, heights, strict=True)
     ]
     names = [piece.name for piece in pieces]

@@ -21,7 +21,10 @@ def _denominator(scale: object) -> object:
 
 class MapKeys(Schema):
     coordinates: Name | None = None
-    scale: Annotated[float, BeforeValidator(_denominator), Field(ge=1, strict=True)] | None = None
+    scale: (
+        Annotated[float, BeforeValidator(_denominator, float | str), Field(ge=1, strict=True)]
+        | None
+    ) = None
     centre: tuple[float, float] | None = None
     square: Size | None = None
     height: Length | None = None

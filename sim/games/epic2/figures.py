@@ -118,7 +118,9 @@ class FireSchema(Schema):
     """One way of firing."""
 
     effect: Effect = "hits"
-    range: Annotated[float | Literal["unlimited"] | None, BeforeValidator(_range)] = None
+    range: Annotated[
+        float | Literal["unlimited"] | None, BeforeValidator(_range, float | str | None)
+    ] = None
     dice: Annotated[int, Field(ge=1, le=50, strict=True)] = 1
     to_hit: Annotated[int, Field(ge=2, le=9, strict=True)] | None = None
     points: Annotated[int, Field(ge=1, le=100, strict=True)] | None = None

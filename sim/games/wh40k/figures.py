@@ -22,7 +22,7 @@ def _in(unit: float) -> BeforeValidator:
         named = isinstance(given, str) and not given.strip()[-1:].isdigit()
         return round(centimetres(given) / (unit if named else 1), 9)
 
-    return BeforeValidator(read)
+    return BeforeValidator(read, float | str)
 
 
 def _ability(of_weapons: bool) -> AfterValidator:

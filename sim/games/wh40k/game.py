@@ -6,8 +6,9 @@ from sim.engine.protocols import Game
 from sim.games.wh40k.kit import KIT
 from sim.games.wh40k.loading import load_scenario
 from sim.games.wh40k.rosters.desk import DESK
-from sim.games.wh40k.scenes_loading import load_scene
+from sim.games.wh40k.scenes_loading import SceneSchema, load_scene
 from sim.games.wh40k.scenes_recalling import scene_at
+from sim.games.wh40k.schema import ScenarioSchema
 
 _LATER: Any = None
 
@@ -21,5 +22,6 @@ GAME: Game = Game(
     staff=_LATER,
     load_scene=lambda data, name, source: load_scene(GAME, data, name, source),
     scene_at=scene_at,
+    forms={"scenario": ScenarioSchema, "scene": SceneSchema},
     kit=KIT,
 )

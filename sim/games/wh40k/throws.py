@@ -42,5 +42,5 @@ def throw(text: str) -> Throw:
     return Throw(int(count or 1) if sides else 0, int(sides or 6), int(plus or 0))
 
 
-Random = Annotated[str, BeforeValidator(lambda given: str(throw(str(given))))]
+Random = Annotated[str, BeforeValidator(lambda given: str(throw(str(given))), int | str)]
 """A throw as a file holds it."""

@@ -14,6 +14,7 @@ from sim.render.files import house_style
 from sim.web.bench import edits, laying, opening, rulers
 from sim.web.bench.laying import Selection
 from sim.web.bench.layouts import Layout, layout_of
+from sim.web.bench.opening import editable
 from sim.web.bench.rulers import Ruler
 from sim.web.errors import RequestError
 from sim.web.replies import is_mistake, reply
@@ -105,7 +106,7 @@ def _edited(draft: Draft, layout: Layout, edit: laying.Edit, done: bool) -> Layo
     if not done:  # the text is slow to rewrite, and can wait for the drop
         edit(data := copy.deepcopy(layout.data))
         return Layout(data, draft.name)
-    file: Any = tomlkit.parse(draft.text)
+    file: Any = editable(draft.text, draft.name)
     outcome = edit(file)
     edited = layout_of(text := tomlkit.dumps(file), draft.name)
     draft.text, draft.held = text, outcome if isinstance(outcome, Selection) else draft.held

@@ -40,6 +40,25 @@ def new_scene(game: str) -> str:
     return tomlkit.dumps(file)
 
 
+def editable(text: str, name: str) -> tomlkit.TOMLDocument:
+    """A file with its comments, and with its keys and names spelt as the edits expect them."""
+    file = tomlkit.parse(text)
+    _respell(file, parsed(text, name))
+    return file
+
+
+def _respell(given: Any, tidy: Any) -> None:
+    """The two have the same parts in the same order."""
+    places = list(given) if isinstance(given, dict) else range(len(given))
+    for place, name in zip(places, tidy if isinstance(tidy, dict) else places, strict=True):
+        if isinstance(tidy[name], dict | list):
+            _respell(given[place], tidy[name])
+        elif isinstance(tidy[name], str) and given[place] != tidy[name]:
+            given[place] = tidy[name]
+        if place != name:
+            given[name] = given.pop(place)
+
+
 def with_map(text: str, name: str, upload: Upload) -> tuple[str, list[str]]:
     """A file with a map's pieces written into it, and the notes on reading that map.
 
@@ -61,7 +80,7 @@ def with_map(text: str, name: str, upload: Upload) -> tuple[str, list[str]]:
     own = given.get("terrain", []) if named else []
     if not (isinstance(own, list) and all(isinstance(piece, Mapping) for piece in own)):
         raise FileError(f"{name}: table.terrain: must be a list of pieces")
-    file = tomlkit.parse(text)
+    file = editable(text, name)
     table = edits.table_in(file)
     for key in ("map", *MapKeys.model_fields, *["terrain"] * (not named)):
         table.pop(key, None)

@@ -6,14 +6,17 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from sim.engine.errors import IllegalAnswerError
+from sim.games import lexicon
 from sim.games.epic1.campaign import battles, quartermaster, workshop
 from sim.games.epic1.campaign.forge import Forge
 from sim.games.epic1.campaign.roster import Heraldry, Order, Report, Roster
 from sim.games.epic1.points import prefix_of
+from sim.games.epic1.schema import RulesSchema
 from terrain import FileError, TableError
 from terrain.files import read_toml
 from terrain.maps.options import MapKeys
 from terrain.schema import TableFile
+from terrain.spelling import respelt
 from terrain.validation import Name, Schema, validated
 
 POINTS, LEAST_TITANS = 10_000, 8
@@ -40,8 +43,14 @@ class OrdersFile(Schema):
     titans: dict[str, Any] = Field(default_factory=dict)
 
 
+class _AsWritten(RulesSchema):
+    orders: dict[Name, OrderSchema]
+    turn_limit: int
+
+
 def found(path: Path, seed: int) -> Forge:
-    given = validated(OrdersFile, read_toml(path), path)
+    data = respelt(read_toml(path), _AsWritten, lexicon("epic1"), path)
+    given = validated(OrdersFile, data, path)
     rules = given.model_dump(exclude={"version", "game", "title", "orders"})
     first, second = (
         Order(
