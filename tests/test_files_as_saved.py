@@ -15,8 +15,8 @@ from sim.cli import app
 from sim.games import built_in_scenarios, example_scenes, game_names
 from sim.games.epic1.campaign.founding import EXAMPLE, found
 from sim.studies.standalone import as_toml
-from terrain.spelling import folded, words_in
 from terrain import FileError, read_table
+from terrain.spelling import folded, words_in
 
 SCENES = {name: path for name, path in example_scenes().items() if "/" in name}
 EXAMPLES = built_in_scenarios() | SCENES

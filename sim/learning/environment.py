@@ -16,11 +16,12 @@ from sim.engine.dice import SeededDice, stream
 from sim.engine.errors import IllegalAnswerError, UnknownNameError
 from sim.engine.protocols import Commander, Scenario
 from sim.engine.records import Record
-from sim.files import Source, commander, load
+from sim.files import Source
 from sim.learning import watching
 from sim.learning.knowledge import Knowledge
 from sim.learning.menus import Menu, menu_of
 from sim.learning.observations import observation, observation_space
+from sim.library import commander, load
 from terrain.validation import unknown
 
 _RENDER_MODES = ("ansi", "human", "rgb_array")

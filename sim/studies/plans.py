@@ -65,12 +65,12 @@ class Plan(BaseModel, frozen=True):
 
 
 def make_plan(
-    scenario: library.Source,
-    table: library.Source | None,
+    scenario: files.Source,
+    table: files.Source | None,
     seed: int,
     commanders: Sequence[str],
     swap: bool,
-    armies: Sequence[library.Source] = (),
+    armies: Sequence[files.Source] = (),
 ) -> tuple[Plan, list[str]]:
     """A plan that is known to be sound, and the scenario's warnings."""
     loaded = library.load(scenario, table=table, armies=armies)
