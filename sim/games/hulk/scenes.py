@@ -65,7 +65,7 @@ class Scene(scenes.Scene):
             tuple(sightings.of_every_mode(field, piece, mark, core.buffer(radius))),
             squares=distance(piece.square, mark.square),
             seen=sight.sees(field, piece, mark.square),
-            summary=sightings.summary(field, piece, mark),
+            overview=sightings.overview(field, piece, mark),
         )
 
     def _seen(self, piece: Piece) -> list[Square]:

@@ -26,10 +26,10 @@ _RULES = {
 class Shot(ShotMeasurement):
     squares: int = 0
     seen: bool = False
-    summary: str = ""
+    overview: str = ""
 
     def lines(self) -> list[str]:
-        return [self.summary, *(line for weapon in self.weapons for line in weapon.lines())]
+        return [self.overview, *(line for weapon in self.weapons for line in weapon.lines())]
 
     def to_json(self) -> dict[str, Any]:
         return super().to_json() | {"squares": self.squares, "seen": self.seen}
@@ -61,7 +61,7 @@ def _sight(field: Field, piece: Piece, target: Piece) -> str:
     return f"{piece.id} sees {target.id}"
 
 
-def summary(field: Field, piece: Piece, target: Piece) -> str:
+def overview(field: Field, piece: Piece, target: Piece) -> str:
     told = f"They are {counted(distance(piece.square, target.square), 'square')} apart."
     told += f" {_sight(field, piece, target)}."
     if assault.faces(piece, target) and not (piece.is_blip or target.is_blip):
