@@ -100,6 +100,16 @@ def _curve(radius: float, start: float, end: float) -> np.ndarray:
     return np.column_stack([radius * np.cos(angles), radius * np.sin(angles)])
 
 
+def corners_of(outline: shapely.Geometry) -> tuple[complex, ...]:
+    """Each corner once. A round base has only its centre.
+
+    >>> corners_of(shapely.box(0, 0, 2, 1)), corners_of(shapely.Point(0, 0))
+    (((2+0j), (2+1j), 1j, 0j), (0j,))
+    """
+    points = shapely.get_coordinates(outline).tolist()
+    return tuple(dict.fromkeys(complex(x, y) for x, y in points))
+
+
 def _require_positive(**sizes: float) -> None:
     for name, size in sizes.items():
         if not 0 < size < math.inf:

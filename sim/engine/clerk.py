@@ -26,6 +26,13 @@ class Clerk:
     def rolls(self, count: int) -> list[int]:
         return [self.roll() for _ in range(count)]
 
+    def roll_off(self, bonuses: tuple[int, int] = (0, 0)) -> tuple[int, list[int]]:
+        """Which of two sides rolls higher, and the dice that settled it. Ties are rolled again."""
+        while True:
+            dice = self.rolls(2)
+            if lead := dice[0] + bonuses[0] - dice[1] - bonuses[1]:
+                return int(lead < 0), dice
+
     def write(self, event: str, turn: int, **fields: Any) -> None:
         entry = {"event": event, "turn": turn, **fields}
         if self._unwritten:

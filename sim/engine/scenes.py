@@ -113,7 +113,8 @@ class Scene(ABC):
         """The scene as a record of its set-up, which is what pictures are drawn from."""
         models = [self._models[model] for model in self.poses]
         header = {"format": FORMAT, "version": VERSION, **self._header}
-        return Record.of(header | {"table": self.table.to_json(), "models": models}, self._events())
+        events = [event | {"turn": 0} for event in self._events()]
+        return Record.of(header | {"table": self.table.to_json(), "models": models}, events)
 
     def _repr_png_(self) -> bytes:
         return self.record._repr_png_()

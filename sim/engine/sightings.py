@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import shapely
@@ -32,6 +33,11 @@ def arc_margin(ruling: Ruling, pose: Pose, corners: Iterable[complex], radius: f
         sides += [turn_between(towards, bearing(spoke)) + way * half for way in (-1, 1)]
     centre = towards + (max(sides) + min(sides)) / 2
     return (width + max(sides) - min(sides)) / 2 - abs(turn_between(middle, centre))
+
+
+def refused(ruling: Ruling) -> Ruling:
+    """As it is, but with no shot."""
+    return replace(ruling, modifiers={}, needs=None, kill=0.0)
 
 
 def best_glimpses(rulings: Iterable[Sequence[Ruling]]) -> tuple[Glimpse, ...]:

@@ -10,7 +10,8 @@ from shapely.geometry.base import BaseGeometry
 
 from geometry import TOLERANCE, Pose
 from geometry.sketching import rounded
-from sim.engine.measuring import ShotMeasurement, Sighting
+from sim.engine.measuring import ShotMeasurement
+from sim.engine.reasons import Sighting
 from sim.engine.rulings import Verdict
 from sim.render.action import TEMPLATE
 from sim.render.canvas import Canvas

@@ -11,7 +11,8 @@ from matplotlib.text import Text
 
 import geometry
 from geometry import Pose
-from sim.engine.measuring import ShotMeasurement, Sighting
+from sim.engine.measuring import ShotMeasurement
+from sim.engine.reasons import Sighting
 from sim.engine.records import Record
 from sim.engine.rulings import Ruling, Verdict
 from sim.render.files import house_style

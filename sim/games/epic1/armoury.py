@@ -12,6 +12,7 @@ from shapely.geometry.base import BaseGeometry
 import geometry
 from geometry import Pose, Shapes
 from geometry.kernels.layout import Packed
+from geometry.outlines import corners_of
 from sim.engine.templates import TemplateSchema, template_outline
 from sim.games.epic1 import odds
 from sim.games.epic1.cards import Card, Mount
@@ -100,11 +101,11 @@ class Armoury:
                         rows.append((*arc, *ranges, outline, number, *sweep, at_infantry, burst))
         window = self._add(window_outline())
         self.legs, giants = self.point, np.zeros(len(cards), GIANT)
-        if titans := [(card, card.titan) for card in cards.values() if card.titan]:
+        if titans := [card for card in cards.values() if card.titan]:
             self.legs, face = self._add(chassis.LEGS, chassis.LEG_RADIUS), self._add(chassis.MODEL)
-            for card, own in titans:
+            for card in titans:
                 # Its last gun is the one in its head.
-                giants[card.index] = face, rows[self.guns[card.id][-1].index][4], own.cloak
+                giants[card.index] = face, rows[self.guns[card.id][-1].index][4], card.cloak
         shapes, radii = zip(*self._outlines, strict=True)
         self.outlines = Shapes(shapes, radii)
         self.arms = Arms(
@@ -162,10 +163,8 @@ class Armoury:
 
     def _template(self, name: str, given: TemplateSchema) -> Template:
         outline, radius = template_outline(given)
-        points = shapely.get_coordinates(outline).tolist()
-        corners = tuple(dict.fromkeys(complex(x, y) for x, y in points))
         index = self._add(outline, radius)
-        return Template(name, index, not radius, corners, radius, given.length or 0.0)
+        return Template(name, index, not radius, corners_of(outline), radius, given.length or 0.0)
 
     def _odds(self, cards: Mapping[str, Card], options: Options) -> np.ndarray:
         guns = list(itertools.chain(*self.guns.values()))

@@ -37,10 +37,8 @@ Plan: TypeAlias = tuple[Move, ...]
 
 
 def nearest_enemies(state: State, unit: Unit, count: int) -> list[Unit]:
-    at = state.poses[unit.id].at
-    return sorted(state.enemies_of(unit), key=lambda each: abs(state.poses[each.id].at - at))[
-        :count
-    ]
+    at, enemies = state.poses[unit.id].at, state.enemies_of(unit)
+    return sorted(enemies, key=lambda each: abs(state.poses[each.id].at - at))[:count]
 
 
 class Candidates(ABC):

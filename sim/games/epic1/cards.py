@@ -13,7 +13,9 @@ from shapely.geometry.base import BaseGeometry
 import geometry
 from geometry import TOLERANCE, Pose
 from geometry.checks import fault_in
+from geometry.outlines import corners_of
 from sim.engine.rulings import Point, rounded
+from sim.engine.words import numbered
 from sim.games.epic1.schema import CardSchema, FireSchema, MountSchema, WeaponSchema, Weight
 from sim.games.epic1.titans.chassis import Chassis
 from terrain.validation import unknown
@@ -61,6 +63,10 @@ class Mount:
     def centre(self) -> complex:
         return sum(self.corners) / len(self.corners)
 
+    def at(self, pose: Pose) -> complex:
+        """Where its centre is on the table."""
+        return pose.at + self.centre * pose.heading
+
     def muzzle(self, pose: Pose) -> tuple[Point, ...]:
         at, heading = pose.at, pose.heading
         return tuple((z.real, z.imag) for z in (at + corner * heading for corner in self.corners))
@@ -96,6 +102,15 @@ class Card:
     def reach(self) -> float:
         """The radius of the circle that it sweeps as it pivots."""
         return max(map(abs, self.corners)) + self.radius
+
+    @property
+    def shields(self) -> int:
+        return self.titan.shields if self.titan else 0
+
+    @property
+    def cloak(self) -> float:
+        """What cameleoline adds to the range of a shot at it."""
+        return 10.0 if self.titan and "cameleoline" in self.titan.devices else 0.0
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -149,16 +164,12 @@ def make_card(id: str, index: int, given: CardSchema, weapons: Mapping[str, Weap
         if beyond:
             # It could otherwise fire from inside a wall that the model touches.
             raise ValueError(f".mounts[{number}]: lies outside the model: change 'at' or 'size'")
-    corners = tuple(
-        dict.fromkeys(complex(x, y) for x, y in shapely.get_coordinates(outline).tolist())
-    )
-    for name in given.weapons:
+    corners = corners_of(outline)
+    for own, name in zip(numbered(given.weapons), given.weapons, strict=True):
         if name not in weapons:
             raise ValueError(f".weapons: {unknown('weapon', name, weapons)}")
         if weapons[name].close_combat or weapons[name].missile:
             raise ValueError(f".weapons: {name} is only for Titans")
-        seen[name] += 1
-        own = name if seen[name] == 1 else f"{name}-{seen[name]}"
         weapon, on_the_base = weapons[name], (1, 0.0, 360.0, corners)
         fires = tuple(weapon.vehicles), tuple(weapon.infantry)
         mounts.append(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from geometry import Pose
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
+from sim.engine.words import listed
 from sim.games.epic1 import odds
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.placing import beside_model, put_down_first
@@ -205,7 +206,3 @@ def _scramble_out(
     text = f"{stand} scrambles out of {wreck.id}."
     clerk.write("placed", state.turn, model=stand.id, pose=place, out_of=wreck.id, text=text)
     state.add_status(clerk, Status.STUNNED, stand.id)
-
-
-def listed(dice: Sequence[int]) -> str:
-    return ", ".join(map(str, dice))

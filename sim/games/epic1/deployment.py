@@ -18,9 +18,10 @@ from sim.games.epic1.advanced import markers
 from sim.games.epic1.damage import remove
 from sim.games.epic1.forces import Detachment, Unit
 from sim.games.epic1.infantry.transports import take_aboard
+from sim.games.epic1.line_ups import deploying, placing_counter
 from sim.games.epic1.missions.objectives import Role
 from sim.games.epic1.schema import SetUpSchema
-from sim.games.epic1.sites import RULE, Site, deploying, placing_counter
+from sim.games.epic1.sites import RULE, Site
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Fate, MarkerKind
 from sim.games.epic1.town import rooms_in

@@ -105,12 +105,8 @@ class Forces:
     def spare_figures(self, shape: str) -> range:
         """The figures for markers of one shape."""
         shapes = list(self.markers)
-        first = (
-            self.aim
-            + 1
-            + len(self.legs)
-            + sum(self.markers[each] for each in shapes[: shapes.index(shape)])
-        )
+        before = sum(self.markers[each] for each in shapes[: shapes.index(shape)])
+        first = self.aim + 1 + len(self.legs) + before
         return range(first, first + self.markers[shape])
 
     def enemy(self, side: str) -> str:

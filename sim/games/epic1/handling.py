@@ -148,7 +148,7 @@ def aiming(decision: Decision, view: State) -> Pointing:
     template, pose = gun.template, view.poses[firer.id]
     corners = [xy(corner) for corner in template.corners]
     outline = shapely.Polygon(corners) if template.flame else shapely.Point(0, 0)
-    nozzle = pose.at + gun.mount.centre * pose.heading
+    nozzle = gun.mount.at(pose)
 
     def laid(aim: Point) -> Laid:
         lying = Pose(*xy(nozzle), bearing(complex(*aim) - nozzle)) if template.flame else Pose(*aim)

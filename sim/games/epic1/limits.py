@@ -99,11 +99,8 @@ def _check_turns(unit: Unit, order: Order, steps: list[Step]) -> None:
         for (pivot, _), swing in groupby(steps, lambda step: (step.pivot, step.amount > 0))
         if pivot
     ]
-    turns, most = (
-        sum(max(math.ceil((s - TOLERANCE) / WIDEST_TURN), 1) for s in swings),
-        TURNS[order],
-    )
-    if turns <= most:
+    turns = sum(max(math.ceil((s - TOLERANCE) / WIDEST_TURN), 1) for s in swings)
+    if turns <= (most := TURNS[order]):
         return
     if len(swings) > most:
         fault = f"makes {len(swings)} turns, limit {most}"

@@ -69,10 +69,8 @@ def wishes_towards(
     for row, unit in zip(wishes, movers, strict=True):
         pose = state.poses[unit.id]
         for wish, point in zip(row, points, strict=True):
-            turn, run = (
-                pose.bearing_to(point),
-                min(abs(point - pose.at), allowance(unit.card, order)),
-            )
+            turn = pose.bearing_to(point)
+            run = min(abs(point - pose.at), allowance(unit.card, order))
             first = turn if order is Order.FALL_BACK else max(-90.0, min(90.0, turn))
             twice = order is Order.ADVANCE and first != turn
             wish[:] = (

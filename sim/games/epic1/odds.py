@@ -1,15 +1,10 @@
 """Scores to hit and exact chances ("Firing Modifiers", "Maximum To Hit", "Damage Procedure")."""
 
-from collections import Counter
 from enum import IntEnum
-from functools import cache
-from itertools import product
-from operator import eq, gt
 
+from sim.engine.odds import at_least
 from sim.games.epic1.cards import Card, Mount
 from sim.games.epic1.schema import FireSchema, Options
-
-_LEADS = Counter(a + b - c - d for a, b, c, d in product(range(6), repeat=4))
 
 
 class Stance(IntEnum):
@@ -106,7 +101,7 @@ def first_roll(needs: int) -> int:
 
 
 def hit_chance(needs: int, options: Options) -> float:
-    return _at_least(first_roll(needs)) * _at_least(second_roll(needs, options) or 1)
+    return at_least(first_roll(needs)) * at_least(second_roll(needs, options) or 1)
 
 
 def kill_chance(
@@ -121,13 +116,13 @@ def kill_chance(
 
     `elite` is the part of the modifiers that following fire does without.
     """
-    critical = _at_least(fire.critical or 7)
+    critical = at_least(fire.critical or 7)
     if target is None:
         lethal = critical
     elif target.infantry:
         lethal = failure_chance(target.save, fire.save)
     else:
-        lethal = critical + (_at_least(fire.deflect + 1) - critical) * failure_chance(target.save)
+        lethal = critical + (at_least(fire.deflect + 1) - critical) * failure_chance(target.save)
     hit, again = hit_chance(needs, options), hit_chance(needs + elite, options)
     # With following fire a hit is survived by any run of harmless hits after it, and then a miss.
     rest = (1 - again) / (1 - again * (1 - lethal)) if fire.following else 1.0
@@ -138,24 +133,8 @@ def pressure(fire: FireSchema, barrels: int, needs: int, options: Options) -> fl
     """A rough share of a Titan that one weapon wears away. It is only a guide for commanders."""
     hit = hit_chance(needs, options)
     hits = barrels * (hit / (1 - hit) if fire.following else hit)
-    return min(hits * (0.04 + 0.12 * _at_least(fire.critical or 7)), 0.9)
+    return min(hits * (0.04 + 0.12 * at_least(fire.critical or 7)), 0.9)
 
 
 def failure_chance(save: int, modifier: int = 0) -> float:
-    return 1 - _at_least(min(max(save - modifier, 1), 7))
-
-
-@cache
-def contest(edge: int) -> tuple[float, float, float]:
-    """The chances of beating, tying with and losing to another 2D6, with so much more added.
-
-    >>> [round(chance * 1296) for chance in contest(0)]
-    [575, 146, 575]
-    """
-    leads = [(lead + edge, ways) for lead, ways in _LEADS.items()]
-    beats, ties = (sum(ways for lead, ways in leads if test(lead, 0)) / 6**4 for test in (gt, eq))
-    return beats, ties, 1 - beats - ties
-
-
-def _at_least(score: int) -> float:
-    return (7 - score) / 6
+    return 1 - at_least(save - modifier)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from sim.engine.bills import Bill
+from sim.engine.words import counted
 from sim.games.epic1.catalogue import standard_detachments
 from sim.games.epic1.schema import DetachmentSchema, ScenarioSchema
 from sim.games.epic1.titans import design
@@ -81,7 +82,7 @@ def bill(data: ScenarioSchema, side: str) -> Bill:
     for name, _, each in named(data, side):
         parts = [f"{count} {card}" for card, count in each.models.items()]
         if each.commanders:
-            parts.append(f"{each.commanders} commander{'s' * (each.commanders > 1)}")
+            parts.append(counted(each.commanders, "commander"))
         parts += ["elite"] * each.elite + ["in reserve"] * (name in late)
         items.append((f"{name}: {', '.join(parts)}", price(data, each)))
     items += [(name, data.support[name].rating) for name in rules.support]

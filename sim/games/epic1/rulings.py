@@ -27,6 +27,13 @@ HIDDEN_TROOPS = 9
 """The score to hit a hidden set-up counter ("Firing on Hidden Troops")."""
 
 _MOST_IN_THE_WAY = 32
+_SILENCED = {
+    Status.DISEMBARKED: "it has just disembarked",
+    Status.STUNNED: "it has just lost its transport",
+    Status.FROZEN: "it is in stasis",
+    Status.HIDING: "it is hiding",
+    Status.STALLED: "it is out of control",
+}
 _POSTURES: dict[Order | None, Posture] = {
     Order.FALL_BACK: Posture.FLEEING,
     Order.FIRST_FIRE: Posture.PRONE,
@@ -100,15 +107,6 @@ def why_silent(field: Field, firer: Unit) -> str:
     if not any(field.statuses.values()):
         return ""
     return next((why for status, why in _SILENCED.items() if field.has(firer, status)), "")
-
-
-_SILENCED = {
-    Status.DISEMBARKED: "it has just disembarked",
-    Status.STUNNED: "it has just lost its transport",
-    Status.FROZEN: "it is in stasis",
-    Status.HIDING: "it is hiding",
-    Status.STALLED: "it is out of control",
-}
 
 
 def why_no_shot(field: Field, firer: Unit, gun: Gun, target: Unit | Feature | Marker) -> str:
@@ -206,12 +204,12 @@ def _rule(
         culprits,
     )
     near, far, start, end, hidden = map(xy, marks.tolist())
-    chassis = target.card.titan if isinstance(target, Unit) and not field.point_blank else None
+    card = target.card if isinstance(target, Unit) and not field.point_blank else None
     if placed_at is not None:
         distance, cover = placed_at, cover or not seen
-    seeming = distance + (chassis.cloak if chassis else 0.0)
+    seeming = distance + (card.cloak if card else 0.0)
     band = next((n for n, limit in enumerate(fire.ranges) if seeming <= limit + TOLERANCE), None)
-    if placed_at is not None and band is None and not chassis:
+    if placed_at is not None and band is None and not (card and card.titan):
         # A burst that is in range for one kind of target attacks the other kind at long range.
         band = len(fire.ranges) - 1
 

@@ -1,13 +1,12 @@
 """A scenario: the rules bound to a table, two forces and their aims."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from sim.engine.bills import Bill
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
-from sim.engine.protocols import Game
+from sim.engine.scenarios import TableScenario
 from sim.games.epic1 import points, sequence, victory
 from sim.games.epic1.catalogue import built_in
 from sim.games.epic1.forces import Forces
@@ -16,29 +15,13 @@ from sim.games.epic1.schema import ScenarioSchema, SideSchema, TitanSchema
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Status
 from sim.games.epic1.titans import design
-from terrain import Feature, Table
+from terrain import Feature
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Scenario:
-    name: str
-    game: Game
+class Scenario(TableScenario):
     data: ScenarioSchema
     forces: Forces
-    fixed: Table
-    """The table before any loose piece is put down."""
-    loose: list[Feature]
-
-    def __repr__(self) -> str:
-        return f"<Scenario {self.name}>"
-
-    @property
-    def title(self) -> str:
-        return self.data.title or self.name
-
-    @property
-    def sides(self) -> tuple[str, ...]:
-        return self.forces.sides
 
     @property
     def to_place(self) -> list[Feature]:
@@ -47,22 +30,6 @@ class Scenario:
 
     def rules_for(self, side: str) -> SideSchema:
         return self.data.sides[side]
-
-    def name_of(self, side: str) -> str:
-        return self.data.sides[side].name or side
-
-    @cached_property
-    def _same_table(self) -> Table:
-        return self.data.table.laid_out(self.fixed, self.loose, 0)
-
-    def table_for(self, seed: int) -> Table:
-        """A layout with no seed of its own is made afresh for each battle."""
-        given = self.data.table
-        return (
-            self._same_table
-            if given.seed is not None
-            else given.laid_out(self.fixed, self.loose, seed)
-        )
 
     def start(self, seed: int) -> State:
         table = self.table_for(seed)
@@ -89,7 +56,7 @@ class Scenario:
             pieces = [piece.to_json() for piece in self.to_place]
             spelt_out = self.fixed.to_json() | {"layout": "players", "pieces": pieces}
         return {
-            "sides": [{"id": side, "name": self.name_of(side)} for side in self.sides],
+            "sides": self.named_sides,
             "chain": CHAIN,
             "table": table,
             "models": [unit.to_json() for unit in self.forces.units.values()],

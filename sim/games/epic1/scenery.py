@@ -89,10 +89,8 @@ def _check_room_is_left(state: State, piece: Feature, outline: shapely.Polygon) 
 
 
 def roll_off(state: State, clerk: Clerk) -> str:
-    dice = [0, 0]
-    while dice[0] == dice[1]:
-        dice = clerk.rolls(2)
-    winner = state.forces.sides[dice.index(max(dice))]
+    won, dice = clerk.roll_off()
+    winner = state.forces.sides[won]
     text = f"{state.scenario.name_of(winner)} wins the roll-off, {max(dice)} to {min(dice)}."
     clerk.write("rolled-off", state.turn, side=winner, dice=dice, text=text)
     return winner

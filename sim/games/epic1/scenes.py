@@ -30,7 +30,7 @@ from sim.games.epic1.scenario import Scenario
 from sim.games.epic1.schema import MOST_MODELS, MOST_SHIELDS, OrderName, RulesSchema
 from sim.games.epic1.terms import Marker, MarkerKind, Order, Status
 from sim.games.epic1.titans.chassis import MOUNTS, Condition, Part
-from terrain import Feature, FileError, Table, TableError
+from terrain import FileError, TableError
 from terrain.validation import unknown, validated
 
 _HARMS = {
@@ -100,7 +100,7 @@ class Scene(scenes.Scene):
         for model in [each for each in field.titans if each in field.poses]:
             events.append({"event": "condition", "model": model, **field.titans[model].to_json()})
         events += self._status_events({status: field.having(status) for status in Status})
-        return [event | {"turn": 0} for event in (*events, *self._markers)]
+        return [*events, *self._markers]
 
     def _unit(self, model: str) -> Unit:
         self.pose_of(model)
@@ -198,8 +198,7 @@ def _muster(data: SceneSchema, source: Path) -> Forces:
 
 
 def scene_at(scenario: Scenario, moment: Moment) -> Scene:
-    forces, size = scenario.forces, scenario.fixed
-    table = Table(size.width, size.depth, map(Feature.from_json, moment.terrain.values()))
+    forces, table = scenario.forces, scenario.table_at(moment)
     orders = {name: Order(order) for name, order in moment.orders.items()}
     field = Field(forces, table, forces.board(table), orders=orders)
     for model, told in moment.conditions.items():
@@ -215,7 +214,5 @@ def scene_at(scenario: Scenario, moment: Moment) -> Scene:
         field.put_marker(
             Marker(name, kind, shown["side"], pose, shown.get("building"), figure=figure)
         )
-    sides = {side: scenario.name_of(side) for side in forces.sides}
-    title = f"{scenario.title}, {moment.when}"
-    header = header_of(scenario.game, scenario.name, title, sides, forces.units.values())
+    header = scenario.header_at(moment, forces.units.values())
     return Scene(header, field, scenario.data, list(moment.markers.values()))

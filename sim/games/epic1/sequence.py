@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
+from sim.engine.stages import Stage, act_next, begin_next, single
 from sim.games.epic1 import deployment, scenery, victory
 from sim.games.epic1.advanced import calls, fields, heroics, hidden, mines, regrouping, support
 from sim.games.epic1.infantry import buildings, close_combat, morale
@@ -20,14 +20,6 @@ from sim.games.epic1.titans import clinches, crews, melee, repairs, turns, under
 BEFORE_COMBAT = "revealing before combat"
 
 
-class Stage(NamedTuple):
-    """`begin` lists who is to act, and `act` takes at least one of them off `state.pending`."""
-
-    name: str
-    begin: Callable[[State, Clerk], list[str]]
-    act: Callable[[State, Clerk], Asking[None]] | None = None
-
-
 def _new_turn(state: State, clerk: Clerk) -> list[str]:
     state.turn += 1
     text = f"Turn {state.turn}. {state.scenario.name_of(state.first_player)} is First Player."
@@ -39,35 +31,21 @@ def _new_turn(state: State, clerk: Clerk) -> list[str]:
     return morale.due(state)
 
 
-def _begin_movement(state: State, clerk: Clerk) -> list[str]:
+def _begin_movement(state: State, clerk: Clerk) -> None:
     state.at_turn_start = state.board.copy()
-    return []
 
 
-def _end_movement(state: State, clerk: Clerk) -> list[str]:
+def _end_movement(state: State, clerk: Clerk) -> None:
     reveal(state, clerk, state.orders)
-    return []
 
 
-def _once(
-    name: str, wanted: Callable[[State], object], act: Callable[[State, Clerk], Asking[None]]
-) -> Stage:
-    """A stage that is one activation, in a turn that has any need of it."""
-
-    def whole(state: State, clerk: Clerk) -> Asking[None]:
-        state.pending.clear()
-        return act(state, clerk)
-
-    return Stage(name, lambda state, _: ["all"] * bool(wanted(state)), whole)
-
-
-def _fields(wanted: Callable[[State], object], *kinds: MarkerKind) -> Stage:
-    return _once(
-        "fields", lambda state: state.markers and wanted(state), partial(fields.roll_for, kinds)
+def _fields(wanted: Callable[[State], object], *kinds: MarkerKind) -> Stage[State]:
+    return single(
+        "fields", partial(fields.roll_for, kinds), lambda state: state.markers and wanted(state)
     )
 
 
-_CONTROL = _once("control", lambda state: state.titans, repairs.roll_for_control)
+_CONTROL = single("control", repairs.roll_for_control, lambda state: state.titans)
 
 
 def _infantry(wanted: Callable[[State, str], object], state: State, clerk: Clerk) -> list[str]:
@@ -81,16 +59,14 @@ def _victors(state: State, clerk: Clerk) -> list[str]:
     return [side for side in state.players if side in sides]
 
 
-def _begin_end_phase(state: State, clerk: Clerk) -> list[str]:
+def _begin_end_phase(state: State, clerk: Clerk) -> None:
     state.tell_status(clerk, Status.BROKEN_IN, state.having(Status.ASSAULTING))
     buildings.roll_for_unstable(state, clerk)
-    return []
 
 
-def _clear_up(state: State, clerk: Clerk) -> list[str]:
+def _clear_up(state: State, clerk: Clerk) -> None:
     mines.clear_blasts(state, clerk)
     calls.review(state, clerk)
-    return []
 
 
 def _titan_movers(order: Order, state: State, clerk: Clerk) -> list[str]:
@@ -110,7 +86,7 @@ def _movers(order: Order, slot: int, state: State, clerk: Clerk) -> list[str]:
     ]
 
 
-def _moves(order: Order) -> list[Stage]:
+def _moves(order: Order) -> list[Stage[State]]:
     titans = Stage(f"Titans' {order.words} moves", partial(_titan_movers, order), turns.move_next)
     slots = () if order is Order.FIRST_FIRE else (0, 1)
     return [
@@ -119,7 +95,7 @@ def _moves(order: Order) -> list[Stage]:
     ]
 
 
-def _shots(*orders: Order) -> list[Stage]:
+def _shots(*orders: Order) -> list[Stage[State]]:
     """A segment of the combat phase. Off-table fire comes just before its side's first fire."""
     name = f"{orders[0].words} shots"
     stages = [Stage(f"Titans' {name}", partial(turns.firers, orders[0]), turns.fire_next)]
@@ -139,17 +115,16 @@ def _reinforcing(state: State, clerk: Clerk) -> list[str]:
     return [side for side in state.players if state.reserves_of(side) and not state.missions]
 
 
-def _end_turn(state: State, clerk: Clerk) -> list[str]:
+def _end_turn(state: State, clerk: Clerk) -> None:
     spies.end_turn(state, clerk)
     victory.check(state, clerk, end_of_turn=True)
     state.first_player = state.next_first_player or state.forces.enemy(state.first_player)
     state.next_first_player = None
-    return []
 
 
 _END_OF_MOVEMENT = Stage("end of movement", _end_movement)
 
-SET_UP = [
+SET_UP: list[Stage[State]] = [
     Stage(
         "scenery",
         lambda state, _: [piece.id for piece in state.scenario.to_place],
@@ -158,7 +133,7 @@ SET_UP = [
     Stage(
         "over the top", lambda state, _: deployment.overspenders(state), deployment.go_over_the_top
     ),
-    _once("objectives", lambda state: state.scenario.data.objectives, briefing.draw_objectives),
+    single("objectives", briefing.draw_objectives, lambda state: state.scenario.data.objectives),
     Stage("forces", lambda state, _: list(state.missions), briefing.enlist),
     Stage("edges", lambda *_: ["roll-off"], scenery.choose_edges),
     Stage("set-up", lambda state, _: deployment.due_to_set_up(state, 0), deployment.set_up),
@@ -181,7 +156,7 @@ TURN = [
     *_moves(Order.ADVANCE),
     *_moves(Order.FIRST_FIRE),
     _END_OF_MOVEMENT,
-    _once("repairs", repairs.hurt, repairs.repair_all),
+    single("repairs", repairs.repair_all, repairs.hurt),
     Stage("ignition", lambda state, _: repairs.may_switch_off(state), repairs.switch_off_next),
     _fields(lambda _: True, MarkerKind.BLIND, MarkerKind.STASIS),
     _fields(lambda state: state.only_titans, MarkerKind.VORTEX),
@@ -191,10 +166,10 @@ TURN = [
     *_shots(Order.FIRST_FIRE),
     *_shots(Order.ADVANCE, Order.NONE),
     *_shots(Order.CHARGE),
-    _once("Titans' close combat", melee.fighters, melee.fight_all),
+    single("Titans' close combat", melee.fight_all, melee.fighters),
     Stage("at Titans' feet", lambda state, _: underfoot.at_its_feet(state), underfoot.attack_next),
     Stage("heroics", partial(_infantry, heroics.engaged_commanders), heroics.lead_charge),
-    _once("close combat", close_combat.melees, close_combat.fight_all),
+    single("close combat", close_combat.fight_all, close_combat.melees),
     Stage("occupying", _victors, close_combat.occupy),
     Stage("end phase", _begin_end_phase),
     _fields(lambda state: not state.only_titans, MarkerKind.VORTEX),
@@ -216,13 +191,10 @@ def activate(state: State, clerk: Clerk, until: int | None = None) -> Asking[Non
     """Let one side, detachment or model act; or else go on to the next stage in which one does."""
     losses = len(state.fates)
     if state.pending:
-        act = STAGES[state.stage].act
-        assert act is not None
-        yield from act(state, clerk)
+        yield from act_next(STAGES, state, clerk)
     else:
         while not (state.pending or state.result or len(state.fates) > losses):
-            state.stage = state.stage + 1 if state.stage + 1 < len(STAGES) else len(SET_UP)
-            state.pending = STAGES[state.stage].begin(state, clerk)
+            begin_next(STAGES, len(SET_UP), state, clerk)
             if state.stage == until:
                 break
     if state.explosions:

@@ -1,25 +1,24 @@
-"""The combat phase ("Sequence of Combat", "Firing", "Following Fire", "Plasma Weapons")."""
+"""The combat phase ("Sequence of Combat", "Firing", "Following Fire")."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from sim.engine.clerk import Clerk
-from sim.engine.decisions import Asking, Decision, Kind, as_list, one_of, ready
-from sim.engine.errors import IllegalAnswerError
+from sim.engine.decisions import Asking, one_of
 from sim.engine.rulings import Point, Ruling, xy
 from sim.games.epic1 import templates, victory
 from sim.games.epic1.advanced import heroics, hidden
 from sim.games.epic1.armoury import Gun
 from sim.games.epic1.damage import roll_to_hit, take_hits
+from sim.games.epic1.declarations import declare
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.infantry import buildings
 from sim.games.epic1.rulings import Target, rule, rule_under_template
 from sim.games.epic1.state import State
-from sim.games.epic1.targeting import Shot, check_unlisted, legal_shots, resolve, template_marks
+from sim.games.epic1.targeting import legal_shots
 from sim.games.epic1.terms import Hit, Marker, Order, Status
-from sim.games.epic1.titans import harm, missiles, spray
+from sim.games.epic1.titans import harm, missiles
 from terrain import Feature
 
 
@@ -86,38 +85,11 @@ def volley(
 
     Fire at `only` one target is snap fire, unless `snap` is false.
     """
-    aimed = yield from _declare(state, firer, only, basic)
+    aimed = yield from declare(state, firer, only, basic)
     launches = (yield from missiles.declare(state, firer, only)) if firer.card.titan else []
     yield from loose(state, clerk, firer, aimed, snap and only is not None)
     yield from missiles.launch_all(state, clerk, firer, launches, only is not None)
     return bool(aimed or launches)
-
-
-def _declare(
-    state: State, firer: Unit, only: Unit | None, basic: bool
-) -> Asking[list[tuple[Gun, Target]]]:
-    if not (shots := legal_shots(state, firer, only, basic)):
-        return []
-    declared: tuple[Shot, ...] = yield _declaring(state, firer, shots, only, basic)
-    aimed: list[tuple[Gun, Target]] = []
-    shots_at = [resolve(state, firer, shot) for shot in declared]
-    # The weapons in one location share a target, which a burst among them must catch.
-    shared = {gun.mount.location: [target] for gun, target in shots_at if isinstance(target, Unit)}
-    for gun, target in shots_at:
-        if firer.card.titan and isinstance(target, Unit) and only is None:
-            aimed += yield from spray.spread(state, firer, gun, target)
-        elif target is not None:
-            aimed.append((gun, target))
-        elif gun.template:
-            marks, location = template_marks(state, firer, gun, only), gun.mount.location
-            marks = [unit for unit in marks if unit in shared.get(location, marks)]
-            if (
-                aim := (yield templates.aiming(state, firer, gun, gun.template, marks))
-            ) is not None:
-                under = templates.place(state, firer, gun, gun.template, aim).under
-                shared[location] = [unit for unit in marks if unit in under]
-                aimed.append((gun, aim))
-    return aimed
 
 
 def loose(
@@ -158,55 +130,6 @@ def loose(
         victory.check(state, clerk)
 
 
-def _declaring(
-    state: State, firer: Unit, shots: dict[Shot, float], only: Unit | None, basic: bool
-) -> Decision:
-    def check(answer: Any) -> tuple[Shot, ...]:
-        declared: dict[str, Shot] = {}
-        for given in as_list(answer, "the shots"):
-            parts = as_list(given, "a shot")
-            if len(parts) != 3 or not all(isinstance(part, str | None) for part in parts):
-                raise IllegalAnswerError("Form of answer", "a shot is [mount, mode, target]")
-            shot = Shot(*parts)
-            if shot not in shots:
-                check_unlisted(state, firer, shot, only, basic)
-            if shot.mount in declared:
-                raise IllegalAnswerError("Targeting", f"{shot.mount} has two shots, limit one")
-            declared[shot.mount] = shot
-        _check_locations(state, firer, list(declared.values()))
-        return tuple(declared.values())
-
-    def proposals() -> list[Callable[[], Any]]:
-        """Each shot alone, all mounts on each target, every mount's best, and holding fire."""
-        ranked = sorted(shots, key=shots.__getitem__)
-        volleys = [[s for s in ranked if s.target in (aim.target, None)] for aim in shots]
-        best = [list({shot.mount: shot for shot in each}.values()) for each in [*volleys, ranked]]
-        return ready([*([shot] for shot in shots), *best, []])
-
-    return Decision(
-        Kind.SOME_OF, firer.side, "fire", firer.id, check, proposals, {"options": shots}
-    )
-
-
-def _check_locations(state: State, firer: Unit, shots: list[Shot]) -> None:
-    """Weapons in one location share a target, and those that are plasma share a setting."""
-    locations = {mount.id: mount.location for mount in firer.card.mounts}
-    if len({locations[shot.mount] for shot in shots}) == len(shots) and not firer.card.titan:
-        return
-    targets: dict[str, str] = {}
-    settings: dict[str, str] = {}
-    for shot in shots:
-        location, setting = locations[shot.mount], resolve(state, firer, shot)[0].fire.plasma
-        if shot.target and targets.setdefault(location, shot.target) != shot.target:
-            fault = f"the weapons at {location} have two targets, limit one"
-            raise IllegalAnswerError("Targeting", fault)
-        shared = firer.id if firer.card.titan else location
-        if shot.mode and setting and settings.setdefault(shared, setting) != setting:
-            where = f"of {shared}" if firer.card.titan else f"at {shared}"
-            fault = f"the weapons {where} have two settings, limit one"
-            raise IllegalAnswerError("Plasma Weapons", fault)
-
-
 def _fire_template(
     state: State, clerk: Clerk, firer: Unit, gun: Gun, aim: Point, snap: bool
 ) -> Asking[None]:
@@ -242,7 +165,7 @@ def attack(
     if hits := (yield from _roll(state, clerk, firer, gun, ruling, "fired", snap)):
         target, fire = state.forces.units[ruling.target], gun.fire
         if target.card.titan:
-            source = xy(state.poses[firer.id].at + gun.mount.centre * state.poses[firer.id].heading)
+            source = xy(gun.mount.at(state.poses[firer.id]))
             how = (source, gun.template is not None, state.point_blank)
             state.landed += (Hit(target.id, firer.id, gun.mount.id, fire.critical, *how),) * hits
             return

@@ -14,9 +14,10 @@ from geometry.batches import with_scratch
 from geometry.kernels.layout import Scratch
 from geometry.poses import bearing
 from geometry.sketching import rounded
-from sim.engine.measuring import Glimpse, Sighting
+from sim.engine.measuring import Glimpse
+from sim.engine.reasons import Sighting
 from sim.engine.rulings import Ruling, Verdict, xy
-from sim.engine.sightings import arc_margin, best_glimpses
+from sim.engine.sightings import arc_margin, best_glimpses, refused
 from sim.games.epic1 import odds
 from sim.games.epic1.armoury import Gun, window_outline
 from sim.games.epic1.cards import Mount
@@ -62,7 +63,7 @@ def _sighting(field: Field, firer: Unit, gun: Gun, target: Unit) -> Sighting:
         ruling = replace(ruling, kill=_kill_chance(field, firer, gun, target, ruling.needs))
     return Sighting(
         name=gun.mount.name + (f", {gun.fire.mode}" if gun.fire.mode else ""),
-        ruling=replace(ruling, modifiers={}, needs=None, kill=0.0) if forbidden else ruling,
+        ruling=refused(ruling) if forbidden else ruling,
         rule=_reason(field, firer, target, ruling),
         arc_margin=arc_margin(
             ruling, field.poses[target.id], target.card.corners, target.card.radius
@@ -71,7 +72,7 @@ def _sighting(field: Field, firer: Unit, gun: Gun, target: Unit) -> Sighting:
         hidden=hidden,
         covered=covered,
         forbidden=forbidden,
-        further=target.card.titan.cloak if target.card.titan else 0.0,
+        further=target.card.cloak,
     )
 
 
@@ -79,8 +80,7 @@ def _kill_chance(field: Field, firer: Unit, gun: Gun, titan: Unit, needs: int) -
     """It is too slow to work out for every shot of a battle. There is none for a missile."""
     if gun.mount.missile or len(clinches.shield_group(field, titan)) > 1 or not titan.card.titan:
         return None
-    pose = field.poses[firer.id]
-    hidden = hull_down.hidden_parts(field, titan, xy(pose.at + gun.mount.centre * pose.heading))
+    hidden = hull_down.hidden_parts(field, titan, xy(gun.mount.at(field.poses[firer.id])))
     volley = odds.hit_chance(needs, field.forces.options), gun.mount.barrels, gun.fire.following
     condition, armed = field.titans[titan.id], titan.card.titan.armed
     return chances.kill_chance(condition, armed, hidden, gun.fire.critical, volley)
@@ -154,7 +154,7 @@ def _reason(field: Field, firer: Unit, target: Unit, ruling: Ruling) -> str:
         return f"Fire Arc: no part of {target.id} is in the arc"
     if ruling.verdict is Verdict.OUT_OF_RANGE:
         part = "part in the arc" if field.forces.armoury.arms.range_in_arc else "part"
-        cloak = target.card.titan.cloak if target.card.titan else 0
+        cloak = target.card.cloak
         more = f", and cameleoline adds {cloak:g} cm" if cloak else ""
         return f"Range: it is measured from the weapon to the target's nearest {part}{more}"
     if ruling.verdict is Verdict.EXPOSED:

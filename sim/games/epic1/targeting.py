@@ -7,8 +7,6 @@ import numpy as np
 
 from geometry import TOLERANCE
 from geometry.batches import with_scratch
-from sim.engine.errors import IllegalAnswerError
-from sim.engine.rulings import Verdict
 from sim.games.epic1 import odds, templates
 from sim.games.epic1.advanced.markers import in_stasis
 from sim.games.epic1.armoury import Gun
@@ -27,14 +25,7 @@ from sim.games.epic1.rulings import (
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Marker, MarkerKind, Order
 from sim.games.epic1.titans import clinches
-from sim.games.epic1.town import BUILDING
 from terrain import Feature
-
-_RULES = {
-    Verdict.OUT_OF_ARC: "Fire Arc",
-    Verdict.OUT_OF_RANGE: "Range",
-    Verdict.BLOCKED: "Line of Sight",
-}
 
 
 class Shot(NamedTuple):
@@ -63,11 +54,11 @@ def guns_of(state: State, firer: Unit, basic: bool = False) -> list[Gun]:
         for gun in state.forces.armoury.guns[firer.card.id]
         if not odds.why_not(gun.mount, gun.fire, stance, options)
         and (gun.mount.weight == "basic" or not basic)
-        and (not firer.card.titan or _in_action(state, firer, gun))
+        and (not firer.card.titan or in_action(state, firer, gun))
     ]
 
 
-def _in_action(field: Field, titan: Unit, gun: Gun) -> bool:
+def in_action(field: Field, titan: Unit, gun: Gun) -> bool:
     """Missiles are launched apart from the guns."""
     fresh = not gun.mount.missile and (titan.id, gun.mount.id) not in field.used
     setting = gun.fire.plasma
@@ -75,37 +66,35 @@ def _in_action(field: Field, titan: Unit, gun: Gun) -> bool:
     return fresh and field.titans[titan.id].works(gun.mount.location)
 
 
-def _fair_game(state: Field, firer: Unit) -> tuple[list[Unit], bool]:
+def fair_game(field: Field, firer: Unit) -> tuple[list[Unit], bool]:
     """The enemies that a model may attack, and whether that is because it is in close combat."""
     if firer.card.titan:
-        return clinches.fair_game(state, firer)
-    if engagers := engaged_with(state, firer):
-        return engagers if state.order_of(firer) is Order.FIRST_FIRE else [], True
+        return clinches.fair_game(field, firer)
+    if engagers := engaged_with(field, firer):
+        return engagers if field.order_of(firer) is Order.FIRST_FIRE else [], True
     # A stand at a Titan's feet can only try to scale it.
     above = (
-        clinches.opponents(state, firer) if firer.card.infantry and not state.point_blank else ()
+        clinches.opponents(field, firer) if firer.card.infantry and not field.point_blank else ()
     )
-    return [enemy for enemy in state.enemies_of(firer) if enemy not in above], False
+    return [enemy for enemy in field.enemies_of(firer) if enemy not in above], False
 
 
 def _in_sight(
-    state: Field, firer: Unit, guns: Sequence[Gun], enemies: Sequence[Unit], snap: bool
+    field: Field, firer: Unit, guns: Sequence[Gun], enemies: Sequence[Unit], snap: bool
 ) -> dict[int, list[_Mark]]:
     """What each gun has a shot at, by the gun's index."""
     seen: dict[int, list[_Mark]] = {gun.index: [] for gun in guns}
     if not (guns and enemies):
         return seen
-    arms, rows = state.forces.armoury.arms, np.empty((len(guns) * len(enemies), 4))
+    arms, rows = field.forces.armoury.arms, np.empty((len(guns) * len(enemies), 4))
     pairs = np.array(list(seen), np.int64), np.array([each.figure for each in enemies], np.int64)
-    count = with_scratch(list_marks, state.board.layout, arms, firer.figure, *pairs, rows)
-    stance, shorts = (
-        stance_of(state.order_of(firer), snap),
-        {g.index: g.fire.ranges[0] for g in guns},
-    )
+    count = with_scratch(list_marks, field.board.layout, arms, firer.figure, *pairs, rows)
+    stance = stance_of(field.order_of(firer), snap)
+    shorts = {g.index: g.fire.ranges[0] for g in guns}
     for index, n, distance, covered in rows[:count].tolist():
         gun, enemy = int(index), enemies[int(n)]
         band = int(distance > shorts[gun] + TOLERANCE)
-        cover, posture = cover_of(state, enemy, bool(covered)), posture_of(state.order_of(enemy))
+        cover, posture = cover_of(field, enemy, bool(covered)), posture_of(field.order_of(enemy))
         chance = arms.odds.item(gun, stance, enemy.card.index, band, cover, posture)
         seen[gun].append(_Mark(enemy, distance, chance))
     return seen
@@ -127,7 +116,7 @@ def _permitted(
 
 def why_not_at(field: Field, firer: Unit, gun: Gun, target: Unit) -> str:
     """What close combat or a closer stand has against a shot at an enemy in range and sight."""
-    enemies, engaged = _fair_game(field, firer)
+    enemies, engaged = fair_game(field, firer)
     if engaged and target not in enemies:
         return (
             f"{firer.id} may fire only at those who engage it"
@@ -155,7 +144,7 @@ def legal_shots(
     guns = guns_of(state, firer, basic)
     if not guns:
         return {}
-    enemies, engaged = _fair_game(state, firer)
+    enemies, engaged = fair_game(state, firer)
     # Other enemies bear on snap fire only where the closest stand or an escort must come first.
     if (
         only
@@ -189,7 +178,7 @@ def template_marks(state: State, firer: Unit, gun: Gun, only: Unit | None) -> li
         for each in guns_of(state, firer)
         if each.mount is gun.mount and each.fire.mode == gun.fire.mode and each.template
     ]
-    enemies = _fair_game(state, firer)[0]
+    enemies = fair_game(state, firer)[0]
     seen = _in_sight(state, firer, twins, enemies, snap=False)
     marks = [unit for g in twins for unit in _permitted(state, firer, g, enemies, seen[g.index])]
     return [unit for unit in marks if only in (None, unit)]
@@ -209,7 +198,7 @@ def _shots_at(
     shots = {}
     for place in places:
         # A stand's weapons all see alike, so one blocked line settles it.
-        for gun in () if _out_of_bounds(state, firer, place) else guns:
+        for gun in () if out_of_bounds(state, firer, place) else guns:
             if not why_no_shot(state, firer, gun, place):
                 ruling = rule(state, firer, gun, place)
                 if ruling.can_fire:
@@ -219,77 +208,8 @@ def _shots_at(
     return shots
 
 
-def _out_of_bounds(state: State, firer: Unit, place: Feature | Marker) -> str:
+def out_of_bounds(state: State, firer: Unit, place: Feature | Marker) -> str:
     building = place.building if isinstance(place, Marker) else place.id
     if building and building == state.inside.get(firer.id):
         return f"{firer.id} is inside {building}"
     return f"{building} is in stasis" if building and in_stasis(state, building) else ""
-
-
-def resolve(state: State, firer: Unit, shot: Shot) -> tuple[Gun, Unit | Feature | Marker | None]:
-    """The gun and the target that a shot names. It raises if there are none such."""
-    target: Unit | Feature | Marker | None = None
-    if shot.target is not None:
-        enemy = state.forces.enemy(firer.side)
-        counters = {each.id: each for each in state.markers_of(MarkerKind.COUNTER, enemy)}
-        units = {unit.id: unit for unit in state.units_of(enemy)}
-        feature = state.town.features.get(shot.target) if state.forces.has_infantry else None
-        building = feature if feature and feature.kind == BUILDING else None
-        target = units.get(shot.target) or counters.get(shot.target) or building
-        if target is None:
-            raise IllegalAnswerError("Targeting", f"{shot.target!r} is not an enemy on the table")
-    on_foot = isinstance(target, Marker) or (isinstance(target, Unit) and target.card.infantry)
-    guns = state.forces.armoury.guns[firer.card.id]
-    fitting = [g for g in guns if (g.at_infantry == on_foot if target else g.template)]
-    for gun in [*fitting, *(guns if target is None else ())]:
-        if (gun.mount.id, gun.fire.mode) == shot[:2]:
-            return gun, target
-    known = ", ".join(" ".join(filter(None, (g.mount.id, g.fire.mode))) for g in fitting)
-    kind = "infantry" if on_foot else "vehicles"
-    fault = f"{firer.id} can fire at {kind} only with {known or 'nothing'}"
-    raise IllegalAnswerError("Targeting", fault)
-
-
-def check_unlisted(state: State, firer: Unit, shot: Shot, only: Unit | None, basic: bool) -> None:
-    """Say why a shot that `legal_shots` left out is illegal, unless it is at an empty building."""
-    gun, target = resolve(state, firer, shot)
-    name = gun.mount.name
-    stance = stance_of(state.order_of(firer))
-    if fault := odds.why_not(gun.mount, gun.fire, stance, state.forces.options):
-        heading = "Plasma Weapons" if gun.fire.plasma else "Infantry Order Phase"
-        raise IllegalAnswerError(heading, f"the {name} {fault}")
-    if basic and gun.mount.weight != "basic":
-        raise IllegalAnswerError("Fire! Fire! Fire!", "only basic weapons attack twice")
-    if target is None:
-        fault = "has no enemy to catch" if gun.template else "needs a target"
-        raise IllegalAnswerError("Targeting", f"the {name} {fault}")
-    if firer.card.titan and not _in_action(state, firer, gun):
-        raise IllegalAnswerError("Weapon Location", f"the {name} is out of action, spent or no gun")
-    if isinstance(target, Unit) and target.card.titan and target not in _fair_game(state, firer)[0]:
-        raise IllegalAnswerError(
-            "Close Combat", f"{firer.id} may not shoot at {target.id} from there"
-        )
-    if gun.template and isinstance(target, Unit):
-        raise IllegalAnswerError("Targeting", f"the {name} is aimed at a point, not a model")
-    if only and target is not only:
-        raise IllegalAnswerError("Snap Fire", f"{firer.id} may fire only at {only.id}")
-    enemies, engaged = _fair_game(state, firer)
-    if engaged and target not in enemies:
-        raise IllegalAnswerError("Close Combat", f"{firer.id} may fire only at those who engage it")
-    fault = "" if isinstance(target, Unit) else _out_of_bounds(state, firer, target)
-    if fault := fault or why_no_shot(state, firer, gun, target):
-        raise IllegalAnswerError("Targeting", f"the {name} has no shot: {fault}")
-    ruling = rule(state, firer, gun, target)
-    faults = {
-        Verdict.OUT_OF_ARC: f"is outside the arc of the {name}",
-        Verdict.OUT_OF_RANGE: f"is {ruling.range:.2f} cm off, limit {ruling.bands[-1]:g} cm",
-        Verdict.BLOCKED: f"is hidden by {', '.join(ruling.in_the_way) or 'its shelter'}",
-    }
-    if ruling.verdict in faults:
-        raise IllegalAnswerError(_RULES[ruling.verdict], f"{target.id} {faults[ruling.verdict]}")
-    if isinstance(target, Feature):
-        return
-    if isinstance(target, Unit) and gun.at_infantry:
-        raise IllegalAnswerError("Targeting Infantry Stands", why_not_at(state, firer, gun, target))
-    fault = f"the {name} may not attack {target.id} while it has a shot at the escort"
-    raise IllegalAnswerError("Special Rules", fault)

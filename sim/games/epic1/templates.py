@@ -32,7 +32,7 @@ class Placing(NamedTuple):
 def place(field: Field, firer: Unit, gun: Gun, template: Template, aim: Point) -> Placing:
     """Lay a burst on a point or a flame towards it, or say why that cannot be done."""
     if template.flame:
-        return _place_flame(field, firer, gun, template, aim)
+        return _place_flame(field, firer, gun, aim)
     if not field.table.holds(complex(*aim)):
         raise IllegalAnswerError("Targeting", "the point of aim is off the table")
     ruling = rule(field, firer, gun, aim)
@@ -52,10 +52,9 @@ def place(field: Field, firer: Unit, gun: Gun, template: Template, aim: Point) -
     return Placing(Pose(*aim), ruling.range, _harmed(field, firer, gun, Pose(*aim)))
 
 
-def _place_flame(field: Field, firer: Unit, gun: Gun, template: Template, aim: Point) -> Placing:
+def _place_flame(field: Field, firer: Unit, gun: Gun, aim: Point) -> Placing:
     """A flame starts at the weapon's centre, and attacks what the weapon could also shoot at."""
-    pose = field.poses[firer.id]
-    nozzle = pose.at + gun.mount.centre * pose.heading
+    nozzle = gun.mount.at(field.poses[firer.id])
     towards = complex(*aim) - nozzle
     if fault := _outside_arc(field, firer, gun, towards):
         raise IllegalAnswerError("Fire Arc", fault)

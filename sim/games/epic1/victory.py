@@ -41,18 +41,13 @@ def check(state: State, clerk: Clerk, end_of_turn: bool = False) -> None:
     elif kind == "escape":
         decided, winner, why = _escape(state)
     elif end_of_turn and _holds(state):
-        decided, winner, why = (
-            True,
-            state.holder,
-            f"it has held {state.scenario.data.objective} for a whole turn",
-        )
+        decided, winner = True, state.holder
+        why = f"it has held {state.scenario.data.objective} for a whole turn"
     elif kind == "points":
         # With the field to themselves, those who score by breaking through have yet to do so.
         running = any(state.scenario.rules_for(side).breakthrough_scores for side in present)
-        decided, (winner, why) = (
-            (len(present) < 2 and not running) or not counted,
-            _on_points(state),
-        )
+        decided = (len(present) < 2 and not running) or not counted
+        winner, why = _on_points(state)
     else:
         decided, winner = len(counted) < 2, counted[0] if len(counted) == 1 else None
         last = "the last with a vehicle" if counted != present else "the last on the table"

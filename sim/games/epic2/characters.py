@@ -38,8 +38,7 @@ def howl_next(state: State, clerk: Clerk) -> Asking[None]:
     text = f"{ragnar} howls, and {answer}."
     state.tell(clerk, "howled", model=ragnar.id, detachments=packs, text=text)
     for name in packs:
-        state.orders[name] = Order.CHARGE
-        state.tell(clerk, "ordered", detachment=name, order=str(Order.CHARGE))
+        state.tell_order(clerk, name, Order.CHARGE)
     members = [unit for name in packs for unit in state.survivors(name)]
     state.drop_status(clerk, Status.DUG_IN, members)
     state.add_status(clerk, Status.HOWLING, filter(auras.is_wolf, members))
@@ -58,5 +57,4 @@ def waaagh_next(state: State, clerk: Clerk) -> Asking[None]:
             state.drop_status(clerk, Status.FALLING_BACK, state.survivors(name), f"{name} rallies.")
             morale.rally(state, clerk, name)
             if state.orders.get(name) is Order.FALL_BACK:
-                state.orders[name] = Order.NONE
-                state.tell(clerk, "ordered", detachment=name, order=str(Order.NONE))
+                state.tell_order(clerk, name, Order.NONE)

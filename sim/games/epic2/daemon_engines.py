@@ -70,7 +70,7 @@ def drop_bombs(state: State, clerk: Clerk, move: Move) -> Asking[None]:
         start, end = move.path[0].at, move.path[-1].at
         if abs(end - start) < (BOMBS - 1) * width:
             continue
-        if (middle := (yield _bombing(state, bomber, gun, start, end, width))) is None:
+        if (middle := (yield _bombing(bomber, gun, start, end, width))) is None:
             continue
         aim = complex(*middle)
         impact = dice.displaced(clerk, aim, 1) if state.has(bomber, Status.HIGH) else aim
@@ -93,9 +93,7 @@ def drop_bombs(state: State, clerk: Clerk, move: Move) -> Asking[None]:
             state.tell_marker(clerk, bomb)
 
 
-def _bombing(
-    state: State, bomber: Unit, gun: Gun, start: complex, end: complex, width: float
-) -> Decision:
+def _bombing(bomber: Unit, gun: Gun, start: complex, end: complex, width: float) -> Decision:
     """The answer is where the middle template goes, or nothing."""
     length, heading = abs(end - start), (end - start) / abs(end - start)
 

@@ -7,7 +7,6 @@ from geometry.poses import turn_between
 from sim.engine.decisions import as_list, as_point, option_among
 from sim.engine.errors import IllegalAnswerError
 from sim.games.epic2 import barrages, templates
-from sim.games.epic2.figures import AT_POINT
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.kernels import kinds
 from sim.games.epic2.rulings import Gunnery, why_unreached
@@ -61,7 +60,7 @@ def read(gunnery: Gunnery, detachment: str, segment: Order, given: Any) -> Shot:
 
 
 def _target(gunnery: Gunnery, unit: Unit, gun: Gun, given: Any) -> str | tuple[float, float] | None:
-    field, template = gunnery.field, gun.fire.effect in (*AT_POINT, "flame")
+    field, template = gunnery.field, gun.lays_template
     if "fixed" in gun.rules:
         return option_among(given, [None], _RULE)
     target: str | tuple[float, float]

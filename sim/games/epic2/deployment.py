@@ -21,7 +21,7 @@ from sim.engine.decisions import (
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.rulings import Point, xy
 from sim.engine.spread import spread
-from sim.games.epic2 import dice, placing
+from sim.games.epic2 import placing
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.state import State
 from sim.games.epic2.terms import Marker, MarkerKind, Status
@@ -41,7 +41,7 @@ def choose_edges(state: State, clerk: Clerk) -> Asking[None]:
     fixed = [(side, Edge(given.edge)) for side, given in data.sides.items() if given.edge]
     state.first_player = data.defender or sides[0]
     if not (data.defender or fixed):
-        won, rolled = dice.roll_off(clerk)
+        won, rolled = clerk.roll_off()
         state.first_player = sides[won]
         state.tell(clerk, "rolled-off", side=sides[won], dice=rolled)
     if fixed:
@@ -129,7 +129,11 @@ def place_objective(state: State, clerk: Clerk) -> Asking[None]:
         )
 
 
-def hides(state: State, detachment: str) -> bool:
+def hiders(state: State) -> list[str]:
+    return [name for name in state.forces.detachments if _hides(state, name)]
+
+
+def _hides(state: State, detachment: str) -> bool:
     """All of a defender's do, but for Titans, turrets and those whose places the scenario gives."""
     given = state.forces.detachments[detachment]
     lead = given.members[0]
@@ -139,7 +143,7 @@ def hides(state: State, detachment: str) -> bool:
 
 def due(state: State, clerk: Clerk) -> list[str]:
     """Those with given places; then the sides by turns, or the defender and then the attacker."""
-    waiting = [each for each in state.forces.detachments.values() if not hides(state, each.id)]
+    waiting = [each for each in state.forces.detachments.values() if not _hides(state, each.id)]
     for given in waiting:
         if given.poses:
             put_down(state, clerk, given.id, given.poses)

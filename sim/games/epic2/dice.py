@@ -3,11 +3,10 @@
 import cmath
 import math
 from collections.abc import Mapping
-from functools import cache
-from itertools import product
 from typing import NamedTuple
 
 from sim.engine.clerk import Clerk
+from sim.engine.odds import at_least
 
 
 class Rolls(NamedTuple):
@@ -40,23 +39,12 @@ def roll_to_hit(clerk: Clerk, needs: int, count: int = 1) -> Rolls:
     return Rolls(dice, further, sum(die >= needs - 3 for die in further))
 
 
-def at_least(score: int) -> float:
-    return min(max(7 - score, 0), 6) / 6
-
-
 def hit_chance(needs: int) -> float:
     """
     >>> [round(36 * hit_chance(needs)) for needs in (0, 2, 6, 7, 8, 9, 10)]
     [30, 30, 6, 3, 2, 1, 0]
     """
     return at_least(max(needs, 2)) if needs <= 6 else at_least(needs - 3) / 6
-
-
-@cache
-def duel_chance(against: int) -> float:
-    """That two dice beat so many."""
-    throws = list(product(range(1, 7), repeat=2 + against))
-    return sum(sum(each[:2]) > sum(each[2:]) for each in throws) / len(throws)
 
 
 def barrage_score(points: int) -> int:
@@ -85,11 +73,3 @@ def displaced(clerk: Clerk, point: complex, dice: int) -> complex:
 def scattered(clerk: Clerk, point: complex) -> complex:
     """The scatter die shows a hit on 5 or 6. Otherwise the point moves 2D6 cm."""
     return point if clerk.roll() >= 5 else displaced(clerk, point, 2)
-
-
-def roll_off(clerk: Clerk, bonuses: tuple[int, int] = (0, 0)) -> tuple[int, list[int]]:
-    """Which of two sides rolls higher, and the dice that settled it. Ties are rolled again."""
-    while True:
-        dice = clerk.rolls(2)
-        if lead := dice[0] + bonuses[0] - dice[1] - bonuses[1]:
-            return int(lead < 0), dice

@@ -1,6 +1,5 @@
 """A detachment's usual moves, march, charge and flight, and what follows from a plan."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,13 +14,11 @@ from sim.games.epic2.state import State
 from sim.games.epic2.terms import CONTACT, Move, Plan
 
 
-def march(
-    state: State, movers: Sequence[Unit], goal: complex, most: float = math.inf, wary: bool = True
-) -> Plan:
+def march(state: State, movers: Sequence[Unit], goal: complex, wary: bool = True) -> Plan:
     """Towards a point, and facing on from where they began."""
     middle = sum(state.poses[state.aboard.get(u.id, u.id)].at for u in movers) / len(movers)
     beyond = goal + 50 * (goal - middle) / (abs(goal - middle) or 1)
-    return March(state, movers, wary=wary).close_up(goal, most, beyond)
+    return March(state, movers, wary=wary).close_up(goal, face=beyond)
 
 
 def charge(

@@ -22,10 +22,6 @@ def nearest_enemy(state: State, unit: Unit) -> tuple[float, Unit | None]:
     return (gaps[foe] if foe else math.inf), foe
 
 
-def must_move(state: State, movers: Sequence[Unit]) -> bool:
-    return any(gaits.limits(state, unit).least for unit in movers if unit.id in state.poses)
-
-
 def shortfalls(
     before: State, after: State, movers: Sequence[Unit], plan: Plan
 ) -> Iterator[IllegalAnswerError]:

@@ -6,9 +6,10 @@ from typing import Any
 
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.protocols import Game
+from sim.engine.table_files import table_of
 from sim.games.epic2 import armies, deployment, placing
 from sim.games.epic2.assault import fortifications
-from sim.games.epic2.catalogue import faults_in_figures, table_of, with_built_ins
+from sim.games.epic2.catalogue import faults_in_figures, with_built_ins
 from sim.games.epic2.figures import MOST_MODELS
 from sim.games.epic2.muster import muster
 from sim.games.epic2.scenario import Scenario
@@ -27,7 +28,7 @@ def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path)
         forces = muster(data)
     except ValueError as error:
         raise FileError(f"{source}: {error}") from None
-    scenario = Scenario(name, game, data, forces, *table_of(data, source))
+    scenario = Scenario(name, game, data, forces, *table_of(data.table, data.grounds, source))
     if fault := next(_faults_in_places(scenario), None):
         raise FileError(f"{source}: {fault}")
     return scenario

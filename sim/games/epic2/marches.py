@@ -19,6 +19,8 @@ from sim.games.epic2.ways import going_of, is_wary, on_table, routes_to
 
 SPARE = 0.02
 """What a planned move leaves unused, so that rounding cannot make it too long."""
+_SPACING = 0.6
+"""The gap that is left between bases."""
 _LINK = 0.75
 """The share of the chain's limit that a planned link may take."""
 
@@ -39,13 +41,11 @@ class March:
     """Moves some models one by one on a copy of the table, keeping them in a chain.
 
     While it plans, those that have yet to move are off the table and in nobody's way.
-    A `wary` march keeps off minefields. `spacing` is the gap that it leaves between bases.
+    A `wary` march keeps off minefields.
     """
 
-    def __init__(
-        self, state: State, movers: Sequence[Unit], *, wary: bool = True, spacing: float = 0.6
-    ) -> None:
-        self.state, self.trial, self.wary, self.spacing = state, state.copy(), wary, spacing
+    def __init__(self, state: State, movers: Sequence[Unit], *, wary: bool = True) -> None:
+        self.state, self.trial, self.wary = state, state.copy(), wary
         self.waiting = list(movers)
         self.moves: dict[Unit, Move] = {}
         staying = state.members(movers[0].detachment)
@@ -125,7 +125,7 @@ class March:
 
     def _company(self, unit: Unit, mates: Sequence[Unit]) -> moving.Company:
         figures = np.array([mate.figure for mate in mates], np.int64)
-        return kinds.ANY_MODEL, self.spacing, figures, _LINK * placing.chain_limit(unit)
+        return kinds.ANY_MODEL, _SPACING, figures, _LINK * placing.chain_limit(unit)
 
     def _settle(
         self,
@@ -201,10 +201,8 @@ class March:
         ideal = start.at + _unit(goal - start.at) * min(max(abs(goal - start.at), least), most)
         spots = ideal + placing.spiral(25, 1.0)
         spots = spots[abs(spots - start.at) >= least]
-        gait, (_, _, mates, link) = (
-            gaits.gait_of(self.state, unit, high),
-            self._company(unit, self.placed),
-        )
+        gait = gaits.gait_of(self.state, unit, high)
+        _, _, mates, link = self._company(unit, self.placed)
         where = gaits.layout_for(self.trial, self.going_for(unit)), unit.figure, gait
         company = (kinds.ANY_MODEL, 0.5 * unit.troop.reach + 0.3, mates, link)
         n = with_scratch(moving.first_spot, *where, start.at, start.heading, spots, most, company)
@@ -263,7 +261,7 @@ class March:
 
     def _untangled(self, made: Mapping[Unit, Move]) -> Plan:
         """Two models want each other's places. Move all again, with none off the table."""
-        again = March(self.state, list(made), wary=self.wary, spacing=self.spacing)
+        again = March(self.state, list(made), wary=self.wary)
         again.trial, again.placed = self.state.copy(), []
         for unit in sorted(
             made, key=lambda unit: unit.id in self.state.poses and not made[unit].into

@@ -27,8 +27,8 @@ def test(state: State, clerk: Clerk, detachment: str, why: str) -> None:
     if not members or morale_of(state, detachment) is None or detachment in state.shaken:
         return
     if not _passes(state, clerk, detachment, why, "pass", "fall-back"):
-        state.shaken[detachment], state.orders[detachment] = state.turn, Order.FALL_BACK
-        state.tell(clerk, "ordered", detachment=detachment, order=str(Order.FALL_BACK))
+        state.shaken[detachment] = state.turn
+        state.tell_order(clerk, detachment, Order.FALL_BACK)
         state.drop_status(clerk, Status.DUG_IN, members)
         state.add_status(clerk, Status.FALLING_BACK, members)
 
@@ -39,12 +39,8 @@ def _passes(state: State, clerk: Clerk, detachment: str, why: str, good: str, ba
     needs -= sum(modifiers.values())
     hero = auras.inspiration(state, detachment)
     dice = [] if hero or needs <= 1 else [clerk.roll()]
-    if (
-        dice
-        and dice[0] < needs
-        and given.army == "space-wolves"
-        and _has_wolf_helm(state, given.side)
-    ):
+    failed = dice and dice[0] < needs
+    if failed and given.army == "space-wolves" and _has_wolf_helm(state, given.side):
         dice.append(clerk.roll())
     result = good if not dice or dice[-1] >= needs else bad
     how = (

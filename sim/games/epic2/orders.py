@@ -2,7 +2,7 @@
 
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, one_of
-from sim.games.epic2 import dice, sight
+from sim.games.epic2 import sight
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.state import State
 from sim.games.epic2.terms import Order, Status
@@ -66,8 +66,7 @@ def order_next(state: State, clerk: Clerk) -> Asking[None]:
     name = state.pending[0]
     side, choices = state.owner(name), orders_open(state, name)
     order = yield from one_of(side, "order", name, choices, "Orders", secret=True)
-    state.orders[state.pending.pop(0)] = order
-    state.tell(clerk, "ordered", detachment=name, order=str(order), seen_by=[side])
+    state.tell_order(clerk, state.pending.pop(0), order, seen_by=[side])
 
 
 def to_load(state: State, clerk: Clerk) -> list[str]:
@@ -105,7 +104,7 @@ def initiative(state: State, clerk: Clerk) -> Asking[None]:
     """The winner chooses who moves first, and then all orders are shown. Ragnar adds 1."""
     sides, leaders = state.forces.sides, state.forces.gifted.get("initiative", ())
     one, other = (int(any(u.side == s and u.id not in state.fates for u in leaders)) for s in sides)
-    won, rolled = dice.roll_off(clerk, (one, other))
+    won, rolled = clerk.roll_off((one, other))
     scores = f"{rolled[won] + (one, other)[won]} to {rolled[1 - won] + (other, one)[won]}"
     text = f"{state.scenario.name_of(sides[won])} wins the initiative, {scores}."
     state.tell(clerk, "rolled-off", side=sides[won], dice=rolled, modifiers=[one, other], text=text)

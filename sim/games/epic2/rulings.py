@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from geometry import TOLERANCE
+from sim.engine.odds import contest
 from sim.engine.rulings import Ruling, Verdict, xy
 from sim.games.epic2 import daemon_engines, dice, modifiers, saves, sight
 from sim.games.epic2.figures import PSYCHIC
@@ -179,7 +180,8 @@ class Gunnery(Readiness):
         """The exact chance for so many dice. There is none for a Titan, or where more is rolled."""
         effect, field = gun.fire.effect, self.field
         if effect in _DUELS and not target.troop.giant:
-            return dice.duel_chance(will_of(gun, target)) * saves.death_chance(field, target, None)
+            wins = contest(0, 2, will_of(gun, target))[0]
+            return wins * saves.death_chance(field, target, None)
         if target.troop.giant or effect not in (*_SAVED, *_UNSAVED):
             return None
         attack = attack_of(field, firer, gun)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import shapely
 
 from sim.engine.clerk import Clerk
+from sim.engine.odds import at_least
 from sim.games.epic2 import auras, casualties
-from sim.games.epic2.dice import at_least
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.state import Field, State
 from sim.games.epic2.terms import Fate

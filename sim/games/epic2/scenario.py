@@ -7,7 +7,7 @@ from typing import Any
 from sim.engine.bills import Bill
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
-from sim.engine.protocols import Game
+from sim.engine.scenarios import TableScenario
 from sim.games.epic2 import armies, sequence, victory
 from sim.games.epic2.catalogue import is_built_in
 from sim.games.epic2.forces import Forces
@@ -16,31 +16,12 @@ from sim.games.epic2.schema import ScenarioSchema
 from sim.games.epic2.state import State
 from sim.games.epic2.terms import CHAIN
 from sim.games.epic2.titans.condition import Condition
-from terrain import Feature, Table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Scenario:
-    name: str
-    game: Game
+class Scenario(TableScenario):
     data: ScenarioSchema
     forces: Forces
-    fixed: Table
-    loose: list[Feature]
-
-    def __repr__(self) -> str:
-        return f"<Scenario {self.name}>"
-
-    @property
-    def title(self) -> str:
-        return self.data.title or self.name
-
-    @property
-    def sides(self) -> tuple[str, ...]:
-        return self.forces.sides
-
-    def name_of(self, side: str) -> str:
-        return self.data.sides[side].name or side
 
     @cached_property
     def to_win(self) -> int:
@@ -48,16 +29,14 @@ class Scenario:
         return self.data.to_win or victory.points_to_win(size)
 
     def _ground(self, seed: int) -> Ground:
-        return Ground(self.data.table.laid_out(self.fixed, self.loose, seed), self.data.grounds)
+        return Ground(self.table_for(seed), self.data.grounds)
 
     @cached_property
     def _same_ground(self) -> Ground:
         return self._ground(0)
 
     def start(self, seed: int) -> State:
-        """A layout with no seed of its own is made afresh for each battle."""
-        table = self.data.table
-        ground = self._ground(seed) if table.layout and table.seed is None else self._same_ground
+        ground = self._ground(seed) if self.table_varies else self._same_ground
         board = self.forces.empty_board.among(ground.walls)
         whole = {unit.id: Condition(0) for unit in self.forces.giants}
         return State(self.forces, ground, board, conditions=whole, scenario=self, bare=ground)
@@ -71,7 +50,7 @@ class Scenario:
     def header(self, state: State) -> dict[str, Any]:
         cards = self.forces.cards.values()
         return {
-            "sides": [{"id": side, "name": self.name_of(side)} for side in self.sides],
+            "sides": self.named_sides,
             "chain": CHAIN,
             "table": state.ground.table.to_json(),
             "models": [unit.to_json() for unit in self.forces.roll_call],

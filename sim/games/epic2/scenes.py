@@ -9,12 +9,14 @@ from shapely.geometry.base import BaseGeometry
 
 import geometry
 from geometry import Pose, SightMap
+from geometry.outlines import corners_of
 from geometry.poses import bearing
 from sim.engine import scenes
 from sim.engine.clerk import Event
 from sim.engine.measuring import ShotMeasurement, ViewMeasurement
 from sim.engine.rulings import xy
 from sim.engine.templates import template_outline
+from sim.engine.words import counted
 from sim.games.epic2 import barrages, daemon_engines, placing, sightings, templates
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.kernels import kinds
@@ -56,7 +58,7 @@ class Scene(scenes.Scene):
             shape = {"outline": [xy(corner) for corner in each.corners], "radius": each.radius}
             told = {"marker": each.id, "kind": str(each.kind), "side": each.side, "pose": each.pose}
             events.append({"event": "marker", **told, **shape})
-        return [event | {"turn": 0} for event in events]
+        return events
 
     def _unit(self, model: str) -> Unit:
         self.pose_of(model)
@@ -73,7 +75,7 @@ class Scene(scenes.Scene):
         order, now = field.order_of(unit), field.conditions.get(unit.id)
         notes = ["no orders" if order.words == "no" else order.words] if order else []
         notes += [words for status, words in _NOTED.items() if field.has(unit, status)]
-        notes += [f"{now.shields} shield{'s' * (now.shields != 1)}"] if now else []
+        notes += [counted(now.shields, "shield")] if now else []
         return f"{unit} ({', '.join(notes)})" if notes else str(unit)
 
     def view(self, model: str) -> ViewMeasurement:
@@ -118,8 +120,7 @@ class Scene(scenes.Scene):
         self, template: str, outline: BaseGeometry, radius: float, model: str | None
     ) -> list[str]:
         field, flames = self._field, model is not None and not radius
-        ring = shapely.get_coordinates(shapely.orient_polygons(outline)).tolist()
-        corners = tuple(complex(x, y) for x, y in ring[:-1] or ring)
+        corners = corners_of(shapely.orient_polygons(outline))
         level = barrages.level_of(field, self._unit(str(model))) if flames else kinds.ANY_LOW
         laid = templates.Template(template, Pose(0, 0), corners, radius)
         under = templates.models_under(field, laid, level=level)

@@ -13,7 +13,8 @@ from sim.engine.errors import IllegalAnswerError
 from sim.engine.moments import Moment
 from sim.engine.protocols import Game
 from sim.engine.scene_files import PlacedSchema, check_cast, header_of, sides_of
-from sim.games.epic2.catalogue import faults_in_figures, table_of, with_built_ins
+from sim.engine.table_files import table_of
+from sim.games.epic2.catalogue import faults_in_figures, with_built_ins
 from sim.games.epic2.figures import MOST_MODELS, Few
 from sim.games.epic2.forces import Detachment, Forces, Unit
 from sim.games.epic2.ground import Ground
@@ -24,8 +25,8 @@ from sim.games.epic2.sightings import ANY_ROUND
 from sim.games.epic2.state import Field
 from sim.games.epic2.terms import Marker, MarkerKind, Order, Status
 from sim.games.epic2.titans.condition import Condition
-from sim.games.epic2.troops import Troop, make_troop
-from terrain import Feature, FileError, Table
+from sim.games.epic2.troops import make_troop
+from terrain import FileError
 from terrain.validation import Name, unknown, validated
 
 _STATUSES = {"high": Status.HIGH, "dug_in": Status.DUG_IN, "popped_up": Status.POPPED_UP}
@@ -56,7 +57,8 @@ def load_scene(game: Game, given: Mapping[str, Any], name: str, source: Path) ->
     data = validated(SceneSchema, with_built_ins(given, source), source)
     if faults := [f"{source}: {fault}" for fault in faults_in_figures(data)]:
         raise FileError("\n".join(faults))
-    ground = Ground(data.table.laid_out(*table_of(data, source), 0), data.grounds)
+    fixed, loose = table_of(data.table, data.grounds, source)
+    ground = Ground(data.table.laid_out(fixed, loose, 0), data.grounds)
     field = _empty(_muster(data, ground), ground)
     _load_anything(field)
     for key, status in _STATUSES.items():
@@ -68,7 +70,7 @@ def load_scene(game: Game, given: Mapping[str, Any], name: str, source: Path) ->
         if model.order:
             field.orders[unit.detachment] = model.order
         if unit.troop.giant:
-            up = _most_shields(unit.troop) if model.shields is None else model.shields
+            up = unit.troop.most_shields if model.shields is None else model.shields
             harms = frozenset(model.damaged), frozenset(model.destroyed)
             field.conditions[unit.id] = Condition(up, *harms)
         field.rounds |= {(unit.id, mount): mode for mount, mode in model.loaded.items()}
@@ -116,10 +118,6 @@ def _muster(data: SceneSchema, ground: Ground) -> Forces:
     return Forces(data, sides, units, detachments)
 
 
-def _most_shields(troop: Troop) -> int:
-    return troop.hull.shields + troop.hull.shield_die if troop.hull else 0
-
-
 def _faults(model: ModelSchema, unit: Unit, field: Field) -> Iterator[str]:
     troop = unit.troop
     if unit.side != field.forces.detachments[unit.detachment].side:
@@ -134,8 +132,8 @@ def _faults(model: ModelSchema, unit: Unit, field: Field) -> Iterator[str]:
     ):
         if getattr(model, key) and not suits:
             yield f"{key}: is only for {who}"
-    if (model.shields or 0) > _most_shields(troop):
-        yield f"shields: it has {_most_shields(troop)} at most"
+    if (model.shields or 0) > troop.most_shields:
+        yield f"shields: it has {troop.most_shields} at most"
     squares = (
         [square for grid in troop.grids.values() for square in grid.saves] if troop.hull else []
     )
@@ -152,12 +150,11 @@ def _faults(model: ModelSchema, unit: Unit, field: Field) -> Iterator[str]:
 
 
 def scene_at(scenario: Scenario, moment: Moment) -> Scene:
-    forces, size = scenario.forces, scenario.fixed
-    table = Table(size.width, size.depth, map(Feature.from_json, moment.terrain.values()))
+    forces, table = scenario.forces, scenario.table_at(moment)
     field = _empty(forces, Ground(table, scenario.data.grounds))
     field.turn = moment.turn
     field.orders = {name: Order(order) for name, order in moment.orders.items()}
-    field.conditions = {unit.id: Condition(_most_shields(unit.troop)) for unit in forces.giants}
+    field.conditions = {unit.id: Condition(unit.troop.most_shields) for unit in forces.giants}
     field.conditions |= {m: Condition.from_json(told) for m, told in moment.conditions.items()}
     for status in Status:
         field.set_status(status, moment.statuses.get(status, ()))
@@ -170,9 +167,7 @@ def scene_at(scenario: Scenario, moment: Moment) -> Scene:
         maker = shown.get("by"), shown.get("mount")
         field.put_marker(Marker(name, MarkerKind(shown["kind"]), shown["side"], *shape, *maker))
     _restore_weapons(field, moment)
-    sides = {side: scenario.name_of(side) for side in forces.sides}
-    title = f"{scenario.title}, {moment.when}"
-    return Scene(header_of(scenario.game, scenario.name, title, sides, forces.roll_call), field)
+    return Scene(scenario.header_at(moment, forces.roll_call), field)
 
 
 def _restore_weapons(field: Field, moment: Moment) -> None:

@@ -1,11 +1,10 @@
 """The sequence of play."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
+from sim.engine.stages import Stage, act_next, begin_next, single
 from sim.games.epic2 import (
     barrages,
     characters,
@@ -24,26 +23,6 @@ from sim.games.epic2.state import State
 from sim.games.epic2.terms import Order, Status
 from sim.games.epic2.titans import melee, missiles, mobs, repairs
 
-Act = Callable[[State, Clerk], Asking[None]]
-
-
-class Stage(NamedTuple):
-    """`begin` lists who is to act, and `act` works through `state.pending`."""
-
-    name: str
-    begin: Callable[[State, Clerk], list[str] | None]
-    act: Act | None = None
-
-
-def _once(name: str, act: Act, wanted: Callable[[State], object] = bool) -> Stage:
-    """A stage that is one activation, in a turn that has any need of it."""
-
-    def whole(state: State, clerk: Clerk) -> Asking[None]:
-        state.pending.clear()
-        return act(state, clerk)
-
-    return Stage(name, lambda state, _: ["all"] * bool(wanted(state)), whole)
-
 
 def _new_turn(state: State, clerk: Clerk) -> None:
     state.turn += 1
@@ -57,25 +36,22 @@ def _new_turn(state: State, clerk: Clerk) -> None:
         state.tell_status(clerk, status, ())
 
 
-def _revealing(before_combat: bool) -> list[Stage]:
+def _revealing(before_combat: bool) -> list[Stage[State]]:
+    name = "reveal before combat" if before_combat else "reveal"
     choose = partial(hidden.choose_to_reveal, before_combat)
     return [
-        _once(
-            "reveal before combat" if before_combat else "reveal",
-            choose,
-            lambda state: state.hidden,
-        ),
+        single(name, choose, lambda state: state.hidden),
         Stage("emerge", hidden.emerging, hidden.emerge_next),
     ]
 
 
-def _waaagh(before: str) -> Stage:
+def _waaagh(before: str) -> Stage[State]:
     return Stage(
         f"Waaagh! before {before}", partial(characters.ready, "waaagh"), characters.waaagh_next
     )
 
 
-def _segment(segment: Order) -> Stage:
+def _segment(segment: Order) -> Stage[State]:
     return Stage(
         f"{segment.words} segment",
         partial(shooting.due, segment),
@@ -83,8 +59,8 @@ def _segment(segment: Order) -> Stage:
     )
 
 
-SET_UP = [
-    _once("edges", deployment.choose_edges),
+SET_UP: list[Stage[State]] = [
+    single("edges", deployment.choose_edges),
     Stage("fortifications", fortifications.due, fortifications.fortify_next),
     Stage("objectives", deployment.objectives_due, deployment.place_objective),
     Stage("counters", hidden.due, hidden.place_counter),
@@ -93,7 +69,7 @@ SET_UP = [
     Stage("bosses", mobs.appoint_bosses),
     Stage("power fields", repairs.power_up),
 ]
-ORDERS_PHASE = [
+ORDERS_PHASE: list[Stage[State]] = [
     Stage("new turn", _new_turn),
     Stage("harpoons", mobs.roll_for_harpoons),
     _waaagh("orders"),
@@ -101,14 +77,14 @@ ORDERS_PHASE = [
     Stage("signals", mobs.bind_gargants),
     Stage("orders", orders.due, orders.order_next),
     Stage("loading", orders.to_load, orders.load_next),
-    _once("initiative", orders.initiative),
+    single("initiative", orders.initiative),
 ]
-MOVEMENT_PHASE = [
+MOVEMENT_PHASE: list[Stage[State]] = [
     Stage("howl", partial(characters.ready, "howl"), characters.howl_next),
     Stage("first moves", partial(movement.due, 0), movement.move_next),
     Stage("second moves", partial(movement.due, 1), movement.move_next),
 ]
-COMBAT_PHASE = [
+COMBAT_PHASE: list[Stage[State]] = [
     Stage("winds", psychic.calm_winds),
     *_revealing(True),
     _waaagh("first fire"),
@@ -128,7 +104,7 @@ COMBAT_PHASE = [
     Stage("demolition", melee.demolishers, melee.demolish_next),
     _segment(Order.ADVANCE),
 ]
-END_PHASE = [
+END_PHASE: list[Stage[State]] = [
     Stage("fires", repairs.fight_fires),
     Stage("repairs", repairs.repair_all),
     Stage("vortices", missiles.roll_for_vortices),
@@ -148,11 +124,8 @@ def stage_of(state: State) -> str:
 def activate(state: State, clerk: Clerk) -> Asking[None]:
     """Let one side, detachment or model act; or else begin the next stage."""
     if state.pending:
-        act = STAGES[state.stage].act
-        assert act is not None
-        yield from act(state, clerk)
+        yield from act_next(STAGES, state, clerk)
     else:
-        state.stage = state.stage + 1 if state.stage + 1 < len(STAGES) else len(SET_UP)
-        state.pending = STAGES[state.stage].begin(state, clerk) or []
+        begin_next(STAGES, len(SET_UP), state, clerk)
     if "drifts" in state.forces.gifted and not state.result:
         daemon_engines.show_wardings(state, clerk)

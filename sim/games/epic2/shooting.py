@@ -7,6 +7,7 @@ from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, one_of, some_of
 from sim.engine.rulings import Ruling
 from sim.games.epic2 import barrages, damage, dice, psychic, saves, sight, volleys
+from sim.games.epic2.declarations import Volley, point_of, thing_of
 from sim.games.epic2.figures import AT_POINT, PSYCHIC
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.rulings import AUTOMATIC, Gunnery, attack_of
@@ -14,7 +15,6 @@ from sim.games.epic2.state import State
 from sim.games.epic2.terms import Order, Shot, Status
 from sim.games.epic2.titans import gargant_weapons, missiles, repairs
 from sim.games.epic2.troops import Gun
-from sim.games.epic2.volleys import Volley
 from terrain import Feature
 
 
@@ -51,7 +51,7 @@ def due(segment: Order, state: State, clerk: Clerk) -> list[str]:
     def may_fire(name: str) -> bool:
         reaches: dict[Unit, float] = {}
         for unit, gun in volleys.guns_due(gunnery, name, segment):
-            if gun.fire.effect in (*AT_POINT, "flame", "warp"):
+            if gun.lays_template or gun.fire.effect == "warp":
                 return True  # it needs no model to aim at
             reaches[unit] = max(reaches.get(unit, 0.0), gun.reach)
         return any(
@@ -93,8 +93,8 @@ def fire(state: State, clerk: Clerk, volley: Volley) -> Asking[None]:
         gun = firer.troop.gun(shot.mount, shot.mode)
         if firer.id not in state.poses or shot in done:
             continue
-        target = None if shot.target is None else volleys.thing_of(declared.field, shot.target)
-        aim = None if target is None else volleys.point_of(declared.field, target)
+        target = None if shot.target is None else thing_of(declared.field, shot.target)
+        aim = None if target is None else point_of(declared.field, target)
         if gun.fire.effect == "flame":
             _use(state, clerk, firer, gun, 1)
             barrages.flame(state, clerk, declared, firer, gun, aim, observed)

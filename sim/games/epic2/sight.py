@@ -37,12 +37,6 @@ def stance(field: Field, unit: Unit) -> Stance:
     return unit.figure, shape, at, heading, top, bool(kind & kinds.ANY_HIGH)
 
 
-def stance_at(field: Field, unit: Unit, pose: Pose) -> Stance:
-    """As if a model stood elsewhere, at ground level."""
-    top = field.ground.lie(pose.at).elevation + unit.troop.height
-    return unit.figure, stance(field, unit)[1], pose.at, pose.heading, top, False
-
-
 def spot(field: Field, point: complex, shape: int = SPOT) -> Stance:
     return -1, shape, point, 1 + 0j, field.ground.lie(point).elevation + STAND_HEIGHT, False
 

@@ -8,9 +8,10 @@ from shapely.geometry.base import BaseGeometry
 from geometry.poses import turn_between
 from geometry.sketching import rounded
 from sim.engine.errors import IllegalAnswerError
-from sim.engine.measuring import Glimpse, Sighting
+from sim.engine.measuring import Glimpse
+from sim.engine.reasons import Sighting
 from sim.engine.rulings import Ruling, Verdict, xy
-from sim.engine.sightings import arc_margin, best_glimpses
+from sim.engine.sightings import arc_margin, best_glimpses, refused
 from sim.games.epic2 import (
     barrages,
     declarations,
@@ -71,7 +72,7 @@ def _ruled(gunnery: Gunnery, firer: Unit, gun: Gun, target: Unit) -> tuple[Rulin
     try:
         how = barrages.sighting(gunnery, firer, gun, centre)
     except IllegalAnswerError:
-        return _refused(replace(ruling, verdict=spot.verdict)), None
+        return refused(replace(ruling, verdict=spot.verdict)), None
     if how.observer:
         ruling = replace(ruling, verdict=Verdict.BLOCKED)
     ruling = _hitting(gunnery, firer, gun, target, ruling, keep_verdict=bool(how.observer))
@@ -85,13 +86,13 @@ def _flamed(gunnery: Gunnery, firer: Unit, gun: Gun, target: Unit, ruling: Rulin
     flame = barrages.flame_of(field, firer, gun, None if fixed else field.poses[target.id].at)
     ruling = replace(ruling, line=ruling.nearest, in_the_way=())
     if abs(turn_between(ruling.arc[2], flame.pose.facing)) > ruling.arc[3] / 2 + 1e-6:
-        return _refused(replace(ruling, verdict=Verdict.OUT_OF_ARC))
+        return refused(replace(ruling, verdict=Verdict.OUT_OF_ARC))
     if target in templates.models_under(field, flame, level=barrages.level_of(field, firer)):
         return _hitting(gunnery, firer, gun, target, replace(ruling, band=0))
     aside = fixed and ruling.range < gun.reach - target.troop.reach
     level = barrages.level_of(field, firer) == barrages.level_of(field, target)
     verdict = Verdict.OUT_OF_ARC if aside and level else Verdict.OUT_OF_RANGE
-    return _refused(replace(ruling, verdict=verdict))
+    return refused(replace(ruling, verdict=verdict))
 
 
 def _hitting(
@@ -116,16 +117,12 @@ def _hitting(
     )
 
 
-def _refused(ruling: Ruling) -> Ruling:
-    return replace(ruling, modifiers={}, needs=None, kill=0.0)
-
-
 def _why_forbidden(gunnery: Gunnery, firer: Unit, gun: Gun, target: Unit, ruling: Ruling) -> str:
     if why := gunnery.why_silent(firer, gun):
         return f"{firer} {why}"
     if not ruling.can_fire or "fixed" in gun.rules:
         return ""
-    if gun.fire.effect not in (*AT_POINT, "flame"):
+    if not gun.lays_template:
         return gunnery.why_not_at(firer, gun, target)
     try:
         declarations.check_template(gunnery, firer, gun, target)
@@ -147,7 +144,7 @@ def _sighting(gunnery: Gunnery, firer: Unit, gun: Gun, target: Unit) -> Sighting
     if ruling.line is None and ruling.verdict is not Verdict.IN_COVER and profile.over:
         ruling = replace(ruling, in_the_way=profile.over)
     if forbidden := _why_forbidden(gunnery, firer, gun, target, ruling):
-        ruling = _refused(ruling)
+        ruling = refused(ruling)
     attack = attack_of(field, firer, gun)
     attack = attack._replace(origin=None) if how and how.indirect else attack
     words = sightings_words.Words(gunnery, firer, gun, target, ruling, how)
@@ -163,7 +160,7 @@ def _sighting(gunnery: Gunnery, firer: Unit, gun: Gun, target: Unit) -> Sighting
         remarks["height"] = "it flies at ankle height, so the lowest wall stops it"
     if ruling.can_fire:
         remarks |= {"to hit": words.to_hit(), "save": words.save(attack)}
-    by_centre = effect in (*AT_POINT, "flame")
+    by_centre = gun.lays_template
     outline = ([0j], 0.0) if by_centre else (target.troop.corners, target.troop.radius)
     place = gun.mount.replace("-", " ")
     return Sighting(

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from sim.engine.profiles import Profile
+from sim.engine.reasons import line_told, range_told
 from sim.engine.rulings import Ruling, Verdict
+from sim.engine.words import counted
 from sim.games.epic2 import auras, saves
 from sim.games.epic2.barrages import Sighted
 from sim.games.epic2.figures import AT_POINT, PSYCHIC
@@ -41,10 +43,7 @@ class Words:
 
     def range(self) -> str:
         """For a weapon that has no range of its own."""
-        length, effect = (
-            f"{self.ruling.range:.2f} cm ({self.ruling.range / 2.54:.2f} in)",
-            self.gun.fire.effect,
-        )
+        length, effect = range_told(self.ruling.range), self.gun.fire.effect
         if effect == "flame":
             return f"{length}; the flame is {self.gun.reach:g} cm long"
         return length if effect == "bombs" else f"{length}; it has no limit"
@@ -54,8 +53,7 @@ class Words:
         if ruling.line is None:
             pieces = ", ".join(ruling.in_the_way)
             return "every line is blocked" + f", by {pieces}" * bool(pieces)
-        start, end = (f"({x:.2f}, {y:.2f})" for x, y in ruling.line)
-        return f"free line from {start} to {end}"
+        return line_told(ruling.line)
 
     def rule(self, profile: Profile) -> str:
         """The heading of the rule that decided, and how it did."""
@@ -187,5 +185,5 @@ class Words:
         )
         if not (up := field.conditions[self.target.id].shields):
             return told
-        shields = f"{up} {'power field' if troop.gargant else 'void shield'}{'s' * (up > 1)}"
+        shields = counted(up, "power field" if troop.gargant else "void shield")
         return f"{shields} first{', which a 6 slips through' * troop.gargant}; then {told}"

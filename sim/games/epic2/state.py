@@ -221,6 +221,10 @@ class State(Field):
     def tell(self, clerk: Clerk, event: str, **fields: Any) -> None:
         clerk.write(event, self.turn, **fields)
 
+    def tell_order(self, clerk: Clerk, detachment: str, order: Order, **fields: Any) -> None:
+        self.orders[detachment] = order
+        self.tell(clerk, "ordered", detachment=detachment, order=str(order), **fields)
+
     def tell_status(
         self, clerk: Clerk, status: Status, models: Iterable[str], text: str = ""
     ) -> None:

@@ -22,7 +22,6 @@ def stride(
     state: State,
     titan: Unit,
     goal: complex,
-    most: float = math.inf,
     face: complex | None = None,
     *,
     engage: bool = False,
@@ -36,7 +35,7 @@ def stride(
     layout = gaits.layout_for(state, planner.going_for(titan))
     where = layout, titan.figure, gaits.gait_of(state, titan)
     path: tuple[Pose, ...] = (state.poses[titan.id],)
-    left, turns = min(limits.most, most) - SPARE, limits.turn - 1e-3
+    left, turns = limits.most - SPARE, limits.turn - 1e-3
     company = (kinds.ANY_MODEL, SPARE if engage else 0.3, _ALONE, 0.0)
     for point in [goal] if straight else planner.way(titan, goal)[:8]:
         wanted = path[-1].bearing_to(point) if abs(point - path[-1].at) > 1e-6 else 0.0

@@ -5,11 +5,11 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 
 from geometry import Pose
 from geometry.batches import with_scratch
 from geometry.kernels.layout import Points, Scratch
+from geometry.outlines import corners_of
 from geometry.poses import bearing
 from sim.engine.clerk import Clerk
 from sim.engine.rulings import rounded, xy
@@ -45,8 +45,7 @@ def laid(field: Field, name: str, at: complex, facing: float = 0.0) -> Template:
 def _shape(shape: str, length: float | None, width: float) -> tuple[tuple[complex, ...], float]:
     given = TemplateSchema.model_validate({"shape": shape, "length": length, "width": width})
     outline, radius = template_outline(given)
-    corners = [complex(x, y) for x, y in shapely.get_coordinates(outline).tolist()]
-    return tuple(corners[:-1] or corners), radius
+    return corners_of(outline), radius
 
 
 def disc(name: str, at: complex, radius: float) -> Template:

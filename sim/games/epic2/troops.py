@@ -1,6 +1,5 @@
 """Troop types and their weapons, as the rules use them."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,8 +9,18 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 import geometry
+from geometry.outlines import corners_of
 from sim.engine.rulings import xy
-from sim.games.epic2.figures import Ability, FireSchema, HullSchema, Rule, TroopSchema, WeaponSchema
+from sim.engine.words import numbered
+from sim.games.epic2.figures import (
+    AT_POINT,
+    Ability,
+    FireSchema,
+    HullSchema,
+    Rule,
+    TroopSchema,
+    WeaponSchema,
+)
 from sim.games.epic2.schema import RulesSchema
 from sim.games.epic2.titans.fitting import gargant_arc
 from sim.games.epic2.titans.grids import Aspect, Grid, read_grid
@@ -41,6 +50,10 @@ class Gun:
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def lays_template(self) -> bool:
+        return self.fire.effect == "flame" or self.fire.effect in AT_POINT
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +100,10 @@ class Troop:
     def move(self) -> float:
         return self.figures.move / (2 if self.fitted("replaces-head") else 1)
 
+    @property
+    def most_shields(self) -> int:
+        return self.hull.shields + self.hull.shield_die if self.hull else 0
+
     def fitted(self, rule: Rule) -> list[str]:
         """The mounts whose weapons have a rule."""
         return [mount for mount, weapon in self.mounts.items() if rule in weapon.rules]
@@ -123,7 +140,7 @@ class Troop:
             "type": self.id,
             "name": self.name,
             "kind": kind,
-            **({"shields": self.hull.shields + self.hull.shield_die} if self.hull else {}),
+            **({"shields": self.most_shields} if self.hull else {}),
             "outline": outline,
             "radius": self.radius,
             "height": self.height,
@@ -131,10 +148,8 @@ class Troop:
         }
 
     @cached_property
-    def corners(self) -> list[complex]:
-        """Of its base. A round one has only its centre."""
-        corners = [complex(x, y) for x, y in shapely.get_coordinates(self.outline).tolist()]
-        return corners[:-1] or corners
+    def corners(self) -> tuple[complex, ...]:
+        return corners_of(self.outline)
 
 
 def make_troop(name: str, given: TroopSchema, data: RulesSchema) -> Troop:
@@ -146,7 +161,8 @@ def make_troop(name: str, given: TroopSchema, data: RulesSchema) -> Troop:
         assert given.width
         outline, radius = geometry.hull(given.length, given.width), 0.0
         reach, nose = abs(complex(given.length, given.width)) / 2, given.length / 2
-    named = dict(_mounts(given))
+    # A Titan's mounts are its places. Others are named for their weapons.
+    named = dict([*given.mounts.items(), *zip(numbered(given.weapons), given.weapons, strict=True)])
     nozzles = [complex(*spot) for spot in given.nozzles]
     guns: list[Gun] = []
     for mount, weapon in named.items():
@@ -169,15 +185,6 @@ def make_troop(name: str, given: TroopSchema, data: RulesSchema) -> Troop:
         guns=tuple(guns),
         hull=data.hulls[given.hull] if given.hull else None,
     )
-
-
-def _mounts(given: TroopSchema) -> Iterator[tuple[str, str]]:
-    """A Titan's mounts are its places. Others are named for their weapons: bolter, bolter-2."""
-    yield from given.mounts.items()
-    seen: Counter[str] = Counter()
-    for weapon in given.weapons:
-        seen[weapon] += 1
-        yield (weapon if seen[weapon] == 1 else f"{weapon}-{seen[weapon]}"), weapon
 
 
 def _guns(

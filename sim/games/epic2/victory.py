@@ -75,15 +75,8 @@ def check(state: State, clerk: Clerk) -> None:
     won, gone = leader and scored[leader] >= scenario.to_win, len(left) < 2
     if won or gone or state.turn >= scenario.data.turn_limit:
         why = f"{'' if won or not gone else 'an army is destroyed; '}victory points {tally}"
-        declare(
-            state,
-            clerk,
-            leader,
-            leader and scenario.name_of(leader),
-            why,
-            scored,
-            not (won or gone),
-        )
+        name = leader and scenario.name_of(leader)
+        declare(state, clerk, leader, name, why, scored, not (won or gone))
 
 
 def concede(state: State, clerk: Clerk, side: str) -> None:

@@ -8,26 +8,13 @@ from typing import Any
 from sim.engine.decisions import Decision, Kind, as_list, ready
 from sim.engine.errors import IllegalAnswerError
 from sim.games.epic2 import barrages, declarations, sight, templates
-from sim.games.epic2.declarations import Volley, point_of, thing_of
-from sim.games.epic2.figures import AT_POINT
+from sim.games.epic2.declarations import Volley
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.kernels import kinds
 from sim.games.epic2.rulings import Gunnery
 from sim.games.epic2.state import Field
 from sim.games.epic2.terms import Order, Shot
 from sim.games.epic2.troops import Gun
-
-__all__ = [
-    "Volley",
-    "concentrated",
-    "firing",
-    "gathered",
-    "guns_due",
-    "options",
-    "point_of",
-    "spread",
-    "thing_of",
-]
 
 _MOST_TARGETS, _MOST_SINGLES = 16, 40
 
@@ -49,7 +36,7 @@ def options(gunnery: Gunnery, due: Sequence[tuple[Unit, Gun]]) -> dict[Shot, flo
     found: dict[Shot, float | None] = {}
     for unit, gun in due:
         shot = partial(Shot, unit.id, gun.mount, gun.mode)
-        if gun.fire.effect in (*AT_POINT, "flame"):
+        if gun.lays_template:
             found |= {shot(each): None for each in _template_targets(gunnery, unit, gun)}
             continue
         for target in gunnery.targets(unit, gun):

@@ -10,9 +10,10 @@ from geometry.kernels.driving import step_along
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
 from sim.engine.rulings import xy
+from sim.engine.words import listed
 from sim.games.epic1 import victory
 from sim.games.epic1.advanced import hidden, markers
-from sim.games.epic1.damage import listed, remove
+from sim.games.epic1.damage import remove
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.infantry import buildings
 from sim.games.epic1.kernels.kinds import SCREEN, STAND, TITAN, VEHICLE

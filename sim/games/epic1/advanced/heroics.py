@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias
 from geometry import TOLERANCE
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, one_of
+from sim.engine.words import listed
 from sim.games.epic1.advanced import calls, regrouping
-from sim.games.epic1.damage import listed
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.infantry.engagements import engaged_with
 from sim.games.epic1.state import State

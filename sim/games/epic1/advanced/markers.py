@@ -2,12 +2,12 @@
 
 from typing import Any
 
-import shapely
 from shapely.geometry.base import BaseGeometry
 
 from geometry import TOLERANCE, Pose
+from geometry.outlines import corners_of
 from sim.engine.clerk import Clerk
-from sim.engine.rulings import rounded
+from sim.engine.rulings import rounded, xy
 from sim.games.epic1 import contacts
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Marker, MarkerKind, Status
@@ -67,9 +67,9 @@ def _shape_of(state: State, marker: Marker) -> dict[str, Any]:
     """As a model's is: about its own centre."""
     if marker.figure < 0:
         return {"outline": [(0.0, 0.0)], "radius": radius_of(state, marker.kind)}
-    corners = dict.fromkeys(map(tuple, shapely.get_coordinates(outline_of(state, marker)).tolist()))
+    corners = corners_of(outline_of(state, marker))
     radius = state.forces.armoury.outlines.radii[state.board.layout.figures["shape"][marker.figure]]
-    return {"outline": rounded(list(corners)), "radius": float(radius)}
+    return {"outline": rounded(list(map(xy, corners))), "radius": float(radius)}
 
 
 def lift(state: State, clerk: Clerk, marker: Marker, text: str) -> None:

@@ -13,10 +13,10 @@ from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, Decision, Kind, as_list, as_point, one_of, ready
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.rulings import Point, xy
+from sim.engine.words import listed
 from sim.games.epic1 import odds, placing, templates, victory
 from sim.games.epic1.advanced import calls, fields, hidden, markers
 from sim.games.epic1.armoury import Template
-from sim.games.epic1.damage import listed
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.kernels.shots import TOUCHING
 from sim.games.epic1.rulings import cover_of, posture_of, sees

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, some_of
+from sim.engine.words import counted, listed
 from sim.games.epic1.advanced import hidden, markers
-from sim.games.epic1.damage import listed, remove
+from sim.games.epic1.damage import remove
 from sim.games.epic1.field import without
 from sim.games.epic1.infantry.engagements import assaulters
 from sim.games.epic1.state import State
@@ -37,7 +38,7 @@ def take_hits(state: State, clerk: Clerk, building: str, hits: int, critical: in
         return
     dice = clerk.rolls(hits)
     total = state.damage.get(building, 0) + sum(die >= (critical or 7) for die in dice)
-    news = f"{building} has taken {total} critical {'hit' if total == 1 else 'hits'}"
+    news = f"{building} has taken {counted(total, 'critical hit')}"
     if total == state.damage.get(building, 0):
         news = "no harm done"
     elif total >= UNSTABLE and building != state.scenario.data.objective:

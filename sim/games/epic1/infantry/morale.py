@@ -2,7 +2,8 @@
 
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, some_of
-from sim.games.epic1.damage import listed, remove
+from sim.engine.words import listed
+from sim.games.epic1.damage import remove
 from sim.games.epic1.formation import weakest_link
 from sim.games.epic1.odds import Cover
 from sim.games.epic1.rulings import cover_of

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from sim.engine.decisions import Decision
+from sim.engine.odds import contest
 from sim.games.epic1 import odds, rams
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.infantry.close_combat import SECONDARY, factors
@@ -19,7 +20,7 @@ _LEG_DAMAGE = 0.02
 
 def chances(mine: Unit, enemy: Unit, edge: int) -> tuple[float, float]:
     """The chances that a contest of 2D6 destroys the enemy, and that it destroys the model."""
-    wins, ties, loses = odds.contest(edge)
+    wins, ties, loses = contest(edge)
     kills = (wins + ties) * odds.failure_chance(enemy.card.save)
     return kills, (loses + ties) * odds.failure_chance(mine.card.save)
 

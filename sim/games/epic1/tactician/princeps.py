@@ -8,6 +8,7 @@ import numpy as np
 from geometry import Pose
 from geometry.kernels.layout import Floats
 from sim.engine.decisions import Decision
+from sim.engine.odds import at_least
 from sim.games.epic1 import contacts
 from sim.games.epic1.candidates import nearest_enemies
 from sim.games.epic1.forces import Unit
@@ -80,7 +81,7 @@ def _punch(outlook: Outlook, titan: Unit) -> float:
     assert titan.card.titan is not None
     condition = outlook.state.titans[titan.id]
     fists = [fist for part, fist in titan.card.titan.fists.items() if condition.works(part)]
-    blows = sum((7 - f.to_hit) / 6 * sum(f.criticals) / len(f.criticals) for f in fists)
+    blows = sum(at_least(f.to_hit) * sum(f.criticals) / len(f.criticals) for f in fists)
     return 0.0 if Part.REACTOR in condition.damaged else blows + 1 / 3
 
 
@@ -100,9 +101,8 @@ def _grappling(outlook: Outlook, titan: Unit, order: Order, tried: Strides, wish
         gain -= outlook.caution * _punch(outlook, foe) * mine
     for foe in clinches.opponents(state, titan) if run else ():
         gain -= (_punch(outlook, foe) - 1 / 3) * mine
-    if stomps := int(
-        (strides.limits_of(state, titan, order).distance - run) // underfoot.STOMP_COST
-    ) * bool(run):
+    spare = strides.limits_of(state, titan, order).distance - run
+    if run and (stomps := int(spare // underfoot.STOMP_COST)):
         under = [u for u in contacts.enemies_touched(state, titan, pose) if not u.card.titan]
         gain += sum(sorted(map(outlook.worth, under))[-stomps:]) / 2
     return gain
@@ -111,17 +111,11 @@ def _grappling(outlook: Outlook, titan: Unit, order: Order, tried: Strides, wish
 def needs_repairs(outlook: Outlook, titan: Unit) -> bool:
     """Whether a Titan is badly hurt, and safe enough to stand still for a turn."""
     state, condition = outlook.state, outlook.state.titans[titan.id]
-    fitted = (
-        0
-        if Part.GENERATORS in condition.destroyed or not titan.card.titan
-        else titan.card.titan.shields
-    )
+    fitted = 0 if Part.GENERATORS in condition.destroyed else titan.card.shields
     hurt = condition.shields < _BATTERED * fitted or bool(condition.damaged - {Part.LEGS})
     ends = standing_at(state, [titan], [[state.poses[titan.id]]])
     return (
-        hurt
-        and not outlook.idle_turns > 2
-        and outlook.weigh([titan], Order.NONE, ends)[1][0, 0] == 0
+        hurt and outlook.idle_turns <= 2 and outlook.weigh([titan], Order.NONE, ends)[1][0, 0] == 0
     )
 
 

@@ -92,10 +92,6 @@ class Chassis:
     devices: tuple[str, ...] = ()
     lightweight: bool = False
 
-    @property
-    def cloak(self) -> float:
-        return 10.0 * ("cameleoline" in self.devices)
-
     def to_json(self) -> dict[str, Any]:
         """What a record adds for a Titan: its model, legs and armed mounts are about its centre."""
         return {

@@ -2,7 +2,7 @@
 
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, one_of
-from sim.games.epic1.damage import listed
+from sim.engine.words import listed
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import CrewFate, Fate

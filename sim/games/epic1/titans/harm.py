@@ -8,6 +8,7 @@ from geometry import TOLERANCE
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, Decision, Kind, as_list, one_of, ready
 from sim.engine.errors import IllegalAnswerError
+from sim.engine.words import listed
 from sim.games.epic1 import contacts, damage
 from sim.games.epic1.advanced import markers
 from sim.games.epic1.forces import Unit
@@ -82,8 +83,7 @@ def _work_out(state: State, clerk: Clerk, titan: Unit, hits: list[Hit]) -> Askin
 
 
 def _may_overload(state: State, titan: Unit) -> bool:
-    fitted = titan.card.titan.shields if titan.card.titan else 0
-    return state.forces.options.overload_shields and fitted >= 3
+    return state.forces.options.overload_shields and titan.card.shields >= 3
 
 
 def _ordering(state: State, hits: Sequence[Hit]) -> Decision:
@@ -160,7 +160,7 @@ def stray(state: State, clerk: Clerk, titan: Unit, source: complex, by: Unit | N
     while len(group) > 1:
         dice += (rolled := clerk.rolls(len(group)))
         group = [titan for titan, die in zip(group, rolled, strict=True) if die == max(rolled)]
-    text = f"In the press the hit falls on {group[0].id} ({damage.listed(dice)})."
+    text = f"In the press the hit falls on {group[0].id} ({listed(dice)})."
     clerk.write("strayed", state.turn, model=group[0].id, dice=dice, text=text)
     return group[0]
 
@@ -198,7 +198,7 @@ def real_damage(
             condition, titan.card.titan.armed, place, critical, roll, hidden
         )
     level = "critical" if critical else "superficial"
-    shown = f" ({damage.listed(rolled)})" if rolled else ""
+    shown = f" ({listed(rolled)})" if rolled else ""
     text = (
         f"{level.capitalize()} hit on the {taken.part.words} of {titan.id}{shown}: {taken.result}."
     )

@@ -85,9 +85,8 @@ def _ruled(
         "charge": -int(stance is odds.Stance.CHARGE),
         "accuracy": int(firer.skilled(Skill.ACCURACY)),
     }
-    return ruling, ruling.modifiers if ruling.can_fire else {
-        cause: n for cause, n in own.items() if n
-    }
+    own = {cause: n for cause, n in own.items() if n}
+    return ruling, ruling.modifiers if ruling.can_fire else own
 
 
 def _is_for(gun: Gun, unit: Unit) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, choice_of
-from sim.games.epic1.damage import listed
+from sim.engine.words import listed
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Fate, Order, Status
@@ -30,8 +30,7 @@ def hurt(state: State) -> list[Unit]:
 
 def _shields_down(state: State, titan: Unit) -> int:
     condition = state.titans[titan.id]
-    fitted = titan.card.titan.shields if titan.card.titan else 0
-    return 0 if Part.GENERATORS in condition.destroyed else fitted - condition.shields
+    return 0 if Part.GENERATORS in condition.destroyed else titan.card.shields - condition.shields
 
 
 def _faulty(state: State, titan: Unit) -> list[Part]:

@@ -44,9 +44,8 @@ def _pick(state: State, topic: str, rule: str) -> Asking[Unit | None]:
     state.pending = [model for model in state.pending if _ready(state, units[model])]
     if not state.pending:
         return None
-    own = [model for model in state.pending if units[model].side == state.to_act] or state.pending[
-        :
-    ]
+    own = [model for model in state.pending if units[model].side == state.to_act]
+    own = own or state.pending[:]
     side = units[own[0]].side
     model = yield from one_of(side, topic, None, own, rule)
     state.pending.remove(model)

@@ -6,6 +6,7 @@ import shapely
 
 import geometry
 from geometry import TOLERANCE, Pose
+from geometry.outlines import corners_of
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, Decision, Kind, Numbered, as_pose, ready
 from sim.engine.errors import IllegalAnswerError
@@ -78,8 +79,8 @@ def fortify_next(state: State, clerk: Clerk) -> Asking[None]:
         if answer is None:
             return None
         pose = as_pose(answer)
-        corners = shapely.get_coordinates(piece_of(work, pose).outline).tolist()
-        if (over := max(zone.excess(complex(*corner)) for corner in corners)) > TOLERANCE:
+        corners = corners_of(piece_of(work, pose).outline)
+        if (over := max(map(zone.excess, corners))) > TOLERANCE:
             raise IllegalAnswerError(_RULE, f"{work.id} is {over:.2f} cm outside its zone, {zone}")
         check_site(state, work, pose)
         _check_clear(state, work, pose)

@@ -9,6 +9,7 @@ from sim.engine.decisions import Asking, Decision, Kind, Numbered, as_point, one
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.rulings import Point
 from sim.engine.spread import spread
+from sim.engine.words import counted
 from sim.games.epic2 import casualties, deployment, placing, sight
 from sim.games.epic2.forces import COUNTER, COUNTER_RADIUS, Unit
 from sim.games.epic2.state import State
@@ -21,7 +22,7 @@ _PLACES, _TYPED, _STRIDE = 60, 0.05, 20.0
 
 
 def due(state: State, clerk: Clerk) -> list[str]:
-    return [name for name in state.forces.detachments if deployment.hides(state, name)]
+    return deployment.hiders(state)
 
 
 def place_counter(state: State, clerk: Clerk) -> Asking[None]:
@@ -73,7 +74,7 @@ def conceal_next(state: State, clerk: Clerk) -> Asking[None]:
     state.tell(clerk, "hid", detachment=name, marker=counter, seen_by=[side])
     if not state.pending:
         count = len(state.hidden)
-        text = f"{state.scenario.name_of(side)} hides {count} detachment{'s' * (count > 1)}."
+        text = f"{state.scenario.name_of(side)} hides {counted(count, 'detachment')}."
         state.tell(clerk, "concealed", side=side, detachments=state.hidden, text=text)
 
 
@@ -133,10 +134,9 @@ def emerge_next(state: State, clerk: Clerk) -> Asking[None]:
     poses = yield Decision(Kind.POSE, side, "emerge", name, check, proposals, facts)
     deployment.put_down(state, clerk, name, poses)
     if state.orders_shown:
-        state.orders[name] = Order.DRIFT if units[0].can("drifts") else Order.FIRST_FIRE
-        if state.forces.detachments[name].command:
-            state.orders[name] = Order.COMMAND
-        state.tell(clerk, "ordered", detachment=name, order=str(state.orders[name]))
+        order = Order.DRIFT if units[0].can("drifts") else Order.FIRST_FIRE
+        command = state.forces.detachments[name].command
+        state.tell_order(clerk, name, Order.COMMAND if command else order)
 
 
 def _nearest_room(

@@ -96,12 +96,8 @@ class Tactician:
         outlook, topic = Briefing(view, decision.side), decision.topic
         if topic == "order":
             # Nothing moves while orders are given, so one briefing serves for all.
-            last = self._briefing
-            if not (
-                last
-                and (last.side, last.state.turn, last.state.poses)
-                == (decision.side, view.turn, view.poses)
-            ):
+            last, now = self._briefing, (decision.side, view.turn, view.poses)
+            if not (last and (last.side, last.state.turn, last.state.poses) == now):
                 self._briefing = last = outlook
             return last.orders(decision)
         if topic == "move":

@@ -55,9 +55,8 @@ def sites(outlook: Outlook, decision: Decision) -> Iterator[Pose | None]:
     ends, across = [0.0, 0.0], 0.0
     for n, each in enumerate(fellows[: fellows.index(work) + 1]):
         width = each.figures.size[1]
-        gap = {"line": 0.0 if kinds[each.figures.kind].from_front else 1.0, "wire": 0.0}.get(
-            row, 10.0
-        )
+        abuts = row == "wire" or kinds[each.figures.kind].from_front
+        gap = 10.0 if row == "mines" else 0.0 if abuts else 1.0
         flank = int(ends[1] < ends[0])
         across = (ends[flank] + gap + width / 2) * (1 - 2 * flank) if n else 0.0
         ends = [max(ends[0], across + width / 2), max(ends[1], width / 2 - across)]
@@ -108,15 +107,11 @@ def _fitness(outlook: Outlook, name: str, spots: Points) -> Floats:
     return np.asarray(cover * ((1.5 if shoots else 0.7) if stands else -1) - near / 10)
 
 
-def _hiders(state: State) -> list[str]:
-    """Each counter is put down with the detachment of the same place in this list in mind."""
-    return [name for name in state.forces.detachments if deployment.hides(state, name)]
-
-
 def counter_sites(outlook: Outlook, decision: Decision, rng: random.Random) -> Iterator[Point]:
+    """The nth counter is put down with the nth of the detachments that hide in mind."""
     state, side = outlook.state, outlook.side
     placed = np.array([each.pose.at for each in state.markers_of(MarkerKind.COUNTER)], complex)
-    names = _hiders(state)
+    names = deployment.hiders(state)
     name = names[len(placed)]
     behind = [at - 6 * Pose(0, 0, state.edges[side].inward).heading for at, _ in outlook.objectives]
     spots = np.concatenate([cover_of(state.ground).posts, np.array(behind, complex)])
@@ -134,7 +129,7 @@ def counter_sites(outlook: Outlook, decision: Decision, rng: random.Random) -> I
 def best_counter(outlook: Outlook, decision: Decision, rng: random.Random) -> str:
     """The one that was put down for it, or by chance one that was put down for its like."""
     state, free = outlook.state, decision.facts["options"]
-    troops = [state.forces.detachments[n].members[0].troop for n in _hiders(state)]
+    troops = [state.forces.detachments[n].members[0].troop for n in deployment.hiders(state)]
     own = state.forces.detachments[str(decision.subject)].members[0].troop
     counters = zip(state.markers_of(MarkerKind.COUNTER), troops, strict=True)
     return str(rng.choice([c.id for c, troop in counters if troop is own and c.id in free] or free))
@@ -149,10 +144,8 @@ def ambushers(outlook: Outlook, decision: Decision) -> list[str]:
         if counter.holds not in decision.facts["options"]:
             continue
         lead = state.forces.detachments[str(counter.holds)].members[0]
-        source, reach = (
-            sight.spot(state, counter.pose.at, COUNTER),
-            max((g.reach for g in lead.troop.guns), default=0),
-        )
+        source = sight.spot(state, counter.pose.at, COUNTER)
+        reach = max((g.reach for g in lead.troop.guns), default=0)
         if stage_of(state) == "reveal":
             prey = sight.near(state, source, 2 * lead.troop.move, enemies)
             comes = (

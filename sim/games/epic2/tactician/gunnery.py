@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from sim.engine.decisions import Decision
+from sim.engine.odds import at_least
 from sim.engine.rulings import xy
 from sim.games.epic2 import dice, volleys
 from sim.games.epic2.figures import AT_POINT
@@ -87,14 +88,10 @@ class Volley:
         return fire.effect == "harpoon", -fire.save, sum(map(len, self.options[weapon].values()))
 
     def _offer(self, firer: Unit, gun: Gun, shots: list[Shot]) -> Offer:
-        effect = gun.fire.effect
-        offer = (
-            self._burst(firer, gun, shots)
-            if effect in AT_POINT
-            else self._flame(firer, gun, shots)
-            if effect == "flame"
-            else self._aimed(firer, gun, shots)
-        )
+        if gun.fire.effect in AT_POINT:
+            offer = self._burst(firer, gun, shots)
+        else:
+            offer = (self._flame if gun.lays_template else self._aimed)(firer, gun, shots)
         if "one-shot" in gun.rules:
             return offer._replace(worth=offer.worth - _SAVED_FOR / 2 ** (self.state.turn - 1))
         return offer._replace(worth=0.7 * offer.worth) if "drains" in gun.rules else offer
@@ -115,13 +112,8 @@ class Volley:
             if (chance := self.legal[shot]) is None and target and not target.troop.giant:
                 chance = self._odd_chance(firer, gun, target)
             if chance is not None:
-                simple.append(
-                    (
-                        chance * self._prize(shot.target) * self._alive.get(str(shot.target), 1.0),
-                        chance,
-                        shot,
-                    )
-                )
+                alive = self._alive.get(str(shot.target), 1.0)
+                simple.append((chance * self._prize(shot.target) * alive, chance, shot))
             elif target and (offer := self._at_giant(firer, gun, shot, target)).worth > best.worth:
                 best = offer
         if simple and (offer := self._shared(firer, gun, simple)).worth > best.worth:
@@ -170,13 +162,12 @@ class Volley:
         past_shields = {
             "warp": 1.3 * odds.best_aim(troop, aspect, None),
             "trident": 0.5 * odds.combat(firer.troop.figures.caf - troop.figures.caf)[0],
-            "traktor": fire.dice * 0.5 * (1 - dice.at_least(1 - fire.save)),
+            "traktor": fire.dice * 0.5 * (1 - at_least(1 - fire.save)),
         }
         if fire.effect in past_shields:
             return Offer(hit * past_shields[fire.effect] * prize, (shot,))
-        through = {"harpoon": 0.8, "chainshot": odds.wound(troop, "legs", fire.damage)}.get(
-            fire.effect
-        ) or odds.best_aim(troop, aspect, fire.save, fire.damage)
+        special = {"harpoon": 0.8, "chainshot": odds.wound(troop, "legs", fire.damage)}
+        through = special.get(fire.effect) or odds.best_aim(troop, aspect, fire.save, fire.damage)
         now = state.conditions[target.id].shields
         shields, slips = self._shields.get(target.id, [0.0] * now + [1.0]), _FLICKER * troop.gargant
         # A shield is worth more as one of the last, and a Gargant's never comes back.

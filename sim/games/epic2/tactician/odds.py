@@ -9,7 +9,7 @@ import numpy as np
 
 from geometry import TOLERANCE
 from geometry.kernels.layout import Floats
-from sim.games.epic2.dice import at_least
+from sim.engine.odds import at_least
 from sim.games.epic2.titans.fitting import kind_of
 from sim.games.epic2.titans.grids import Aspect, Square
 from sim.games.epic2.troops import Troop

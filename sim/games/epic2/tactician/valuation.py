@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geometry.kernels.layout import Floats
+from sim.engine.odds import at_least
 from sim.games.epic2 import dice
 from sim.games.epic2.figures import Rule
 from sim.games.epic2.forces import Card, Forces, Unit
@@ -38,7 +39,7 @@ def death_chance(troop: Troop, modifier: int, shelter: int | None = None) -> flo
     """That a hit from the front destroys a stand or vehicle."""
     figures = troop.figures
     saves = [save - modifier for save in (figures.save, shelter) if save]
-    return 1 - dice.at_least(min([*saves, figures.fixed_save or 7]))
+    return 1 - at_least(min([*saves, figures.fixed_save or 7]))
 
 
 def _harm(forces: Forces, gun: Gun, target: Troop) -> float:

@@ -2,6 +2,7 @@
 
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, one_of
+from sim.engine.words import counted
 from sim.games.epic2 import casualties, damage, dice, factors, placing, saves, sight
 from sim.games.epic2.figures import Rule
 from sim.games.epic2.forces import Unit
@@ -103,7 +104,7 @@ def beat(state: State, clerk: Clerk, winner: Unit, titan: Unit, margin: int) -> 
     bonus, count = max((weapon.combat_damage for weapon in gear.values()), default=0), 1
     if way == "burn":
         bonus, count = 0, clerk.roll()
-        text = f"The laser burner of {winner} sears {count} place{'s' * (count != 1)}."
+        text = f"The laser burner of {winner} sears {counted(count, 'place')}."
         state.tell(clerk, "seared", model=winner.id, dice=[count], text=text)
     for _ in range(count):
         if titan.id in state.poses and squares:

@@ -3,6 +3,7 @@
 from geometry import Pose
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
+from sim.engine.words import counted
 from sim.games.epic2 import casualties, damage, dice, factors, saves, templates
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.rulings import attack_of
@@ -112,7 +113,7 @@ def _engulf(state: State, clerk: Clerk, vortex: Marker) -> None:
 
 def _tear(state: State, clerk: Clerk, by: Unit, titan: Unit) -> None:
     count, grid = clerk.roll(), hits.grid_facing(state, titan, None)
-    text = f"The vortex engulfs {titan}, for {count} hit{'s' * (count != 1)}."
+    text = f"The vortex engulfs {titan}, for {counted(count, 'hit')}."
     state.tell(clerk, "engulfed", model=titan.id, dice=[count], text=text)
     hits.drop_shields(state, clerk, titan)
     for _ in range(count):

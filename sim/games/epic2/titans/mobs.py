@@ -56,10 +56,8 @@ def bind_gargants(state: State, clerk: Clerk) -> None:
     for unit in state.forces.giants:
         if not (unit.troop.gargant and unit.id in state.poses):
             continue
-        was, last = (
-            state.conditions[unit.id],
-            state.last_orders.get(unit.detachment, Order.FIRST_FIRE),
-        )
+        was = state.conditions[unit.id]
+        last = state.last_orders.get(unit.detachment, Order.FIRST_FIRE)
         if Wound.LEADERLESS in was.wounds:
             state.tell_condition(clerk, unit, was._replace(wounds=was.wounds - {Wound.LEADERLESS}))
             _bind(state, clerk, unit, last, [], "has no Kaptin")

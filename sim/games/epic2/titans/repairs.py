@@ -1,6 +1,7 @@
 """Titans and Gargants in the end phase, and the roll that a dazed crew needs to act."""
 
 from sim.engine.clerk import Clerk
+from sim.engine.words import counted
 from sim.games.epic2 import damage, dice
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.state import State
@@ -83,7 +84,7 @@ def _raise_shields(state: State, clerk: Clerk, titan: Unit) -> int:
     rolled = clerk.rolls(titan.troop.hull.shields - up)
     mended = sum(die >= needs for die in rolled)
     if rolled:
-        text = f"{titan} raises {mended} void shield{'s' * (mended != 1)}, and has {up + mended}."
+        text = f"{titan} raises {counted(mended, 'void shield')}, and has {up + mended}."
         told = {"needs": needs, "dice": rolled, "mended": mended}
         state.tell(
             clerk,

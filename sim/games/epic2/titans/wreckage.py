@@ -3,6 +3,7 @@
 import shapely
 
 from sim.engine.clerk import Clerk
+from sim.engine.words import counted
 from sim.games.epic2 import casualties, dice, saves, templates
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.state import State
@@ -56,7 +57,7 @@ def explode(
         each for each in templates.models_under(state, blast, touching=True) if each is not titan
     ]
     casualties.remove(state, clerk, titan, fate, by)
-    caught = f"{len(under)} model{'s' * (len(under) != 1)}" if under else "nobody"
+    caught = counted(len(under), "model") if under else "nobody"
     text = f"The blast reaches {reach} cm, and catches {caught}."
     templates.tell(state, clerk, titan, "explosion", blast, under, text)
     scar = shapely.Point(at.real, at.imag).buffer(titan.troop.radius - 0.01, quad_segs=3)

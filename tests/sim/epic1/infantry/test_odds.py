@@ -12,7 +12,6 @@ from icepool import Die, d6
 
 from sim.engine.errors import OutOfDiceError
 from sim.engine.paths import drive
-from sim.games.epic1 import odds
 from tests.sim.harness import Skirmish, Throws, armed, block, model, raider, rhino, stand
 
 FACES = dict.fromkeys(range(1, 7), 1)
@@ -110,12 +109,6 @@ def test_an_assault_on_a_building():
     game.orders(I1="charge")
     game.until("hide")
     assert played_out(game, [], contest=True) == exact(contested(3 + 1 + 1 - 2 - 3, 4, 4))
-
-
-@pytest.mark.parametrize("edge", range(-11, 12))
-def test_the_odds_of_a_contest_that_commanders_use(edge):
-    sign = (2 @ d6 + edge - 2 @ d6).sign()
-    assert odds.contest(edge) == pytest.approx([sign.probability(n) for n in (1, 0, -1)], abs=1e-12)
 
 
 # "Infantry Targets Weapons Table": the score by range, and the saving throw modifier.

@@ -1,0 +1,68 @@
+"""What the scenarios of games on an open table have in common."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from sim.engine.moments import Moment
+from sim.engine.protocols import Game
+from sim.engine.scene_files import header_of
+from terrain import Feature, Table
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TableScenario:
+    """A game narrows `data`, which has a `title`, a `table` and named `sides`, and `forces`."""
+
+    name: str
+    game: Game
+    data: Any
+    forces: Any
+    fixed: Table
+    """The table before any loose piece is put down."""
+    loose: list[Feature]
+
+    def __repr__(self) -> str:
+        return f"<Scenario {self.name}>"
+
+    @property
+    def title(self) -> str:
+        return str(self.data.title or self.name)
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return tuple(self.data.sides)
+
+    def name_of(self, side: str) -> str:
+        return str(self.data.sides[side].name or side)
+
+    @property
+    def named_sides(self) -> list[dict[str, str]]:
+        """As a record's header lists them."""
+        return [{"id": side, "name": self.name_of(side)} for side in self.sides]
+
+    @property
+    def table_varies(self) -> bool:
+        """A layout with no seed of its own is made afresh for each battle."""
+        return bool(self.data.table.layout) and self.data.table.seed is None
+
+    def table_for(self, seed: int) -> Table:
+        return self._laid_out(seed) if self.table_varies else self._same_table
+
+    @cached_property
+    def _same_table(self) -> Table:
+        return self._laid_out(0)
+
+    def _laid_out(self, seed: int) -> Table:
+        table: Table = self.data.table.laid_out(self.fixed, self.loose, seed)
+        return table
+
+    def table_at(self, moment: Moment) -> Table:
+        pieces = map(Feature.from_json, moment.terrain.values())
+        return Table(self.fixed.width, self.fixed.depth, pieces)
+
+    def header_at(self, moment: Moment, models: Iterable[Any]) -> dict[str, Any]:
+        """That of the scene at a moment of one of its battles."""
+        sides = {side: self.name_of(side) for side in self.sides}
+        return header_of(self.game, self.name, f"{self.title}, {moment.when}", sides, models)
