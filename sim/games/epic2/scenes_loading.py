@@ -184,10 +184,5 @@ def _restore_weapons(field: Field, moment: Moment) -> None:
             case {"event": "recharged", "model": model, "mount": mount, "short": short}:
                 field.drained[model, mount] = short
             case {"event": "fired" | "bombarded" | "aimed", "model": model, "mount": mount}:
-                key, gun = (model, mount), field.forces.units[model].troop.gun(mount, event["mode"])
-                if "one-shot" in gun.rules:
-                    field.spent |= {key}
-                if "reloads" in gun.rules and "side-arm" not in gun.rules:
-                    field.rounds.pop(key, None)
-                if "recharges" in gun.rules:
-                    field.drained[key] = field.drained.get(key, 0) + len(event["dice"])
+                unit = field.forces.units[model]
+                field.use_up(unit, unit.troop.gun(mount, event["mode"]), len(event["dice"]))

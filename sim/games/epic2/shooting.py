@@ -119,14 +119,10 @@ def fire(state: State, clerk: Clerk, volley: Volley) -> Asking[None]:
 def _use(state: State, clerk: Clerk, firer: Unit, gun: Gun, count: int) -> None:
     key = firer.id, gun.mount
     state.fired |= {key}
-    if "one-shot" in gun.rules:
-        state.spent |= {key}
-        if firer.troop.giant:
-            state.tell_condition(clerk, firer, state.conditions[firer.id])
-    if "recharges" in gun.rules:
-        state.drained[key] = state.drained.get(key, 0) + count
-    if "reloads" in gun.rules and "side-arm" not in gun.rules:
-        state.rounds.pop(key, None)
+    state.use_up(firer, gun, count)
+    if "one-shot" in gun.rules and firer.troop.giant:
+        state.tell_condition(clerk, firer, state.conditions[firer.id])
+    if gun.empties:
         state.reloading[key] = state.turn
     if "drains" in gun.rules:
         state.add_status(clerk, Status.DRAINED, [firer])

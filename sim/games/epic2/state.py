@@ -14,6 +14,7 @@ from sim.games.epic2.ground import Ground, Lie
 from sim.games.epic2.kernels import kinds
 from sim.games.epic2.terms import ALTITUDE, Fate, Marker, MarkerKind, Order, Status
 from sim.games.epic2.titans.condition import Condition
+from sim.games.epic2.troops import Gun
 from terrain import Edge, Feature
 
 if TYPE_CHECKING:
@@ -147,6 +148,16 @@ class Field:
         for places in (self.poses, self.lies, self.aboard):
             places.pop(unit.id, None)
         self.board.remove(unit.figure)
+
+    def use_up(self, unit: Unit, gun: Gun, dice: int) -> None:
+        """What a shot costs beyond this turn: a missile, some charge, or the round in a gun."""
+        key = unit.id, gun.mount
+        if "one-shot" in gun.rules:
+            self.spent |= {key}
+        if "recharges" in gun.rules:
+            self.drained[key] = self.drained.get(key, 0) + dice
+        if gun.empties:
+            self.rounds.pop(key, None)
 
     def change_ground(self, *pieces: Feature) -> None:
         self.ground = self.ground.with_pieces(*pieces)

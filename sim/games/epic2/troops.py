@@ -52,6 +52,11 @@ class Gun:
         return self.name
 
     @property
+    def empties(self) -> bool:
+        """Whether it must be reloaded after a shot."""
+        return "reloads" in self.rules and "side-arm" not in self.rules
+
+    @property
     def lays_template(self) -> bool:
         return self.fire.effect == "flame" or self.fire.effect in AT_POINT
 
