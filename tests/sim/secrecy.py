@@ -62,6 +62,7 @@ SECRETS = {
         ),
         "react": None,
     },
+    "wh40k": {},
 }
 
 

@@ -166,7 +166,8 @@ def test_decisions_can_be_tried_and_battles_copied_without_disturbing_a_battle(n
     # A stand that is pinned, or is put in a room, is refused before its path is measured.
     measured = [fault for fault in refusals if " moves " in fault]
     assert len(measured) > len(refusals) / 2 or "path" not in kinds
-    assert all(re.search(r"moves 5\d\d\.\d\d cm.*, limit [\d.]+ cm", fault) for fault in measured)
+    amounts = r'moves (5\d\d\.\d\d cm.*, limit [\d.]+ cm|19\d\.\d\d".*, limit [\d.]+")'
+    assert all(re.search(amounts, fault) for fault in measured)
 
 
 @every_scenario
