@@ -1,13 +1,18 @@
 """The Charge phase."""
 
+from collections.abc import Callable
+from typing import Any
+
 from geometry import TOLERANCE
 from sim.engine.clerk import Clerk
-from sim.engine.decisions import Asking, one_of, some_of
+from sim.engine.decisions import Asking, Decision, Kind, as_list, option_among, ready
+from sim.engine.errors import IllegalAnswerError
 from sim.games.wh40k import hazards, movement, rolls, wounds
 from sim.games.wh40k.effects import lasting, offers
 from sim.games.wh40k.effects.occasions import Occasion
 from sim.games.wh40k.effects.schema import Permit
 from sim.games.wh40k.moving import moves
+from sim.games.wh40k.moving.faults import over
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import CHARGE_RANGE, Deed, Errand, Gait
 from sim.games.wh40k.throws import Throw
@@ -21,32 +26,68 @@ def targets_of(state: State, unit: str) -> list[str]:
     """The units that one may declare a charge against, seen or not."""
     foes = state.enemies_of(unit)
     near = [foe for foe in foes if state.distance(unit, foe) <= CHARGE_RANGE + TOLERANCE]
-    return near if near and _is_eligible(state, unit) else []
+    return near if near and not _why_ineligible(state, unit) else []
 
 
-def _is_eligible(state: State, unit: str) -> bool:
-    if state.engaged(unit) or state.did(unit, Deed.WINDED) or "aircraft" in state.keywords(unit):
-        return False
+def _why_ineligible(state: State, unit: str) -> str | None:
+    if state.engaged(unit):
+        return f"{unit} is in Engagement Range"
+    if state.did(unit, Deed.WINDED):
+        return f"{unit} has left a transport that moved or was destroyed"
     if state.did(unit, Deed.ADVANCED) and not lasting.permits(state, unit, _AFTER_ADVANCING):
-        return False
+        return f"{unit} Advanced"
     if state.did(unit, Deed.FELL_BACK) and not lasting.permits(state, unit, _AFTER_FALLING_BACK):
-        return False
-    return any(model.profile.mobile for model in state.models_of(unit))
+        return f"{unit} Fell Back"
+    mobile = any(model.profile.mobile for model in state.models_of(unit))
+    return None if mobile and "aircraft" not in state.keywords(unit) else f"{unit} never charges"
+
+
+def _too_far(state: State, unit: str, foe: str) -> str:
+    return f"from {unit} to {foe} is {over(state.distance(unit, foe), CHARGE_RANGE)}"
 
 
 def next_unit(state: State, clerk: Clerk) -> Asking[bool]:
     """Let one more unit declare a charge. Returns whether any was selected."""
     side = state.active
     units = [u for u in state.fielded(side) if u not in state.done and targets_of(state, u)]
-    if not (units and (unit := (yield from one_of(side, "charger", None, [*units, None], _RULE)))):
+    if not (units and (unit := (yield _selecting(state, [*units, None])))):
         return False
     state.done.add(unit)
     targets = tuple(targets_of(state, unit))
     if len(targets) > 1:
-        targets = yield from some_of(side, "charge", unit, targets, _RULE)
+        targets = yield _declaring(state, unit, targets)
     if targets:
         yield from charge(state, clerk, unit, targets, bonus=True)
     return True
+
+
+def _selecting(state: State, options: list[str | None]) -> Decision:
+    def check(unit: Any) -> str | None:
+        if unit not in options and unit in state.fielded(state.active):
+            if unit in state.done:
+                raise IllegalAnswerError(_RULE, f"{unit} has been selected already")
+            foe = min(state.enemies_of(unit), key=lambda foe: state.distance(unit, foe))
+            fault = _why_ineligible(state, unit) or _too_far(state, unit, foe)
+            raise IllegalAnswerError(_RULE, fault)
+        return option_among(unit, options, _RULE)
+
+    side, facts = state.active, {"options": options}
+    return Decision(Kind.ONE_OF, side, "charger", None, check, lambda: ready(options), facts)
+
+
+def _declaring(state: State, unit: str, options: tuple[str, ...]) -> Decision:
+    def check(answer: Any) -> tuple[str, ...]:
+        for foe in (named := as_list(answer, "the targets")):
+            if foe not in options and foe in state.enemies_of(unit):
+                raise IllegalAnswerError(_RULE, _too_far(state, unit, foe))
+            option_among(foe, options, _RULE)
+        return tuple(foe for foe in options if foe in named)
+
+    def proposals() -> list[Callable[[], Any]]:
+        return ready([(), *((foe,) for foe in options), options])
+
+    facts = {"options": options}
+    return Decision(Kind.SOME_OF, state.active, "charge", unit, check, proposals, facts)
 
 
 def charge(

@@ -6,7 +6,7 @@ from typing import Any
 
 from geometry import TOLERANCE
 from sim.engine.clerk import Clerk
-from sim.engine.decisions import Asking, Decision, Kind, as_list, one_of, ready
+from sim.engine.decisions import Asking, Decision, Kind, as_list, one_of, option_among, ready
 from sim.engine.errors import IllegalAnswerError
 from sim.games.wh40k import attacks, movement, shooting, volleys
 from sim.games.wh40k.aims import Aim
@@ -15,8 +15,9 @@ from sim.games.wh40k.effects.modifiers import changed
 from sim.games.wh40k.effects.occasions import Occasion
 from sim.games.wh40k.forces import Model
 from sim.games.wh40k.moving import moves
+from sim.games.wh40k.moving.faults import over
 from sim.games.wh40k.state import State
-from sim.games.wh40k.terms import INCH, Deed, Errand, Gait, Shot
+from sim.games.wh40k.terms import ENGAGEMENT, INCH, Deed, Errand, Gait, Shot
 
 STEP = 3
 """Inches: a pile-in or a consolidation."""
@@ -135,8 +136,7 @@ def _striking(state: State, unit: str, aims: Mapping[Shot, Aim]) -> Decision:
         hands: dict[tuple[str, str], list[Shot]] = {_hand(*each): [] for each in aims.items()}
         for shot in shots:
             if (aim := aims.get(shot._replace(dice=None))) is None:
-                fault = f"{shot.model!r} cannot attack {shot.target!r} with {shot.weapon!r}"
-                raise IllegalAnswerError(_RULE, fault)
+                raise IllegalAnswerError(_RULE, _why_not(state, unit, shot))
             hands[_hand(shot, aim)].append(shot)
         for (model, _), own in hands.items():
             if len({shot[1:3] for shot in own}) != 1:
@@ -153,6 +153,21 @@ def _striking(state: State, unit: str, aims: Mapping[Shot, Aim]) -> Decision:
 
     side, facts = state.side_of(unit), {"options": list(aims), "aims": aims}
     return Decision(Kind.SOME_OF, side, "strike", unit, check, lambda: ready(plans()), facts)
+
+
+def _why_not(state: State, unit: str, shot: Shot) -> str:
+    model = state.forces.models.get(shot.model)
+    weapon = model and model.weapon(shot.weapon, shot.mode)
+    if not (model and model.id in state.poses and state.unit_of(model) == unit):
+        return f"{shot.model!r} is not a model of {unit}"
+    if not (weapon and weapon.melee and weapon.mode == shot.mode):
+        mode = f" in the mode {shot.mode!r}" if shot.mode else ""
+        return f"{model.id} has no melee weapon {shot.weapon!r}{mode}"
+    option_among(shot.target, state.enemies_of(unit), _RULE)
+    gap = state.survey.between([model], state.models_of(shot.target))
+    if gap <= ENGAGEMENT + TOLERANCE:
+        return f"{model.id} is not among those who strike now"
+    return f"from {model.id} to {shot.target} is {over(gap, ENGAGEMENT)}"
 
 
 def _check_split(state: State, shots: Sequence[Shot], aim: Aim) -> None:

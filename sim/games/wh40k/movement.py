@@ -45,6 +45,7 @@ def next_unit(state: State, clerk: Clerk) -> Asking[bool]:
     """Let one more unit move. Once its player stops, the rest Remain Stationary."""
     side = state.active
     waiting = [unit for unit in state.units(side) if unit not in state.done]
+    waiting = [unit for unit in waiting if not state.did(unit, Deed.WINDED)]
     units = [u for u in waiting if state.on_table(u) or transports.may_disembark(state, u)]
     if not (units and (unit := (yield from one_of(side, "mover", None, [*units, None], _RULE)))):
         state.deeds |= {(each, Deed.STAYED) for each in waiting if state.on_table(each)}

@@ -7,6 +7,7 @@ from sim.games.wh40k import attacks, sight
 from sim.games.wh40k.aims import Aim
 from sim.games.wh40k.effects import lasting
 from sim.games.wh40k.forces import Model, Weapon
+from sim.games.wh40k.moving.faults import over
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import INCH, Deed, Shot, inches
 from sim.games.wh40k.traits import Traits
@@ -66,7 +67,7 @@ class Battery:
         nearest = min(foes, key=lambda foe: row[foe.figure])
         distance = float(row[nearest.figure])
         if distance > weapon.range + TOLERANCE:
-            return f"{target} is {inches(distance)} from {model.id}, limit {inches(weapon.range)}"
+            return f"from {model.id} to {target} is {over(distance, weapon.range)}"
         if self.engaged and not model.profile.large and target not in self.engaged:
             return f"{self.unit} may fire only at a unit that it is in Engagement Range of"
         if locked and "blast" in traits:
@@ -74,8 +75,7 @@ class Battery:
         if locked and target not in self.engaged and not any(foe.profile.large for foe in foes):
             return f"{target} is in Engagement Range of another unit"
         if lone and distance > LONE_RANGE + TOLERANCE:
-            away = f"{inches(distance)} away, limit {inches(LONE_RANGE)}"
-            return f"{target} is a Lone Operative {away}"
+            return f"{target} is a Lone Operative, and the range is {over(distance, LONE_RANGE)}"
         if seen := sight.nearest_seen(state, model, foes, weapon.range):
             return Aim(model, weapon, target, seen[0], distance)
         if "indirect fire" in traits and "torrent" not in traits:

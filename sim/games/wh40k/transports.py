@@ -9,7 +9,7 @@ from sim.games.wh40k.effects.occasions import Occasion
 from sim.games.wh40k.forces import Model
 from sim.games.wh40k.moving import placing
 from sim.games.wh40k.state import State
-from sim.games.wh40k.terms import INCH, Arrival, Deed, Entrance, Fate, Phase
+from sim.games.wh40k.terms import INCH, Arrival, Deed, Entrance, Fate
 
 REACH, EMERGENCY_REACH = 3 * INCH, 6 * INCH
 
@@ -108,7 +108,5 @@ def _bail_out(state: State, clerk: Clerk, unit: str, wreck: Model) -> Asking[Non
     fields = {"detachment": unit, "emergency": emergency, "dice": dice, "amount": hurt}
     clerk.write("bailed-out", state.turn, **fields, text=text)
     state.deeds |= {(unit, Deed.DISEMBARKED), (unit, Deed.WINDED)}
-    if state.phase is Phase.MOVEMENT:
-        state.done.add(unit)
     battle_shock.shock(state, clerk, unit)
     yield from wounds.mortal_wounds(state, clerk, unit, hurt)

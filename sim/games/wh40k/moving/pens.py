@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sim.games.wh40k.moving.faults import box_of
 from sim.games.wh40k.moving.sites import KEEP_AWAY
 from sim.games.wh40k.state import State
-from sim.games.wh40k.terms import ENGAGEMENT, INCH, Arrival, Entrance, inches
+from sim.games.wh40k.terms import ENGAGEMENT, INCH, Arrival, Deed, Entrance, inches
 from terrain import Band, Edge
 
 EDGE_REACH = 6 * INCH
@@ -39,8 +39,11 @@ def pens_of(state: State, arrival: Arrival) -> list[Pen]:
     whole, enemy = (0j, complex(table.width, table.depth)), state.forces.enemy(side)
     facing = state.edges[side].inward if side in state.edges else 0.0
     if arrival.entrance is Entrance.DISEMBARK:
-        facing = state.poses[str(arrival.transport)].facing % 360
-        return [Pen("Disembark", "the table", *whole, ENGAGEMENT, facing)]
+        ride = state.forces.models[str(arrival.transport)]
+        # Those who come on in a transport are reserves too, and keep their distance.
+        fresh = state.did(ride.squad, Deed.ARRIVED) and ride.id not in state.fates
+        berth, facing = KEEP_AWAY if fresh else ENGAGEMENT, state.poses[ride.id].facing % 360
+        return [Pen("Disembark", "the table", *whole, berth, facing)]
     if arrival.entrance is Entrance.DEPLOY:
         box = box_of(state.zone(side))
         pens = [Pen("Deployment", "its deployment zone", *box, ENGAGEMENT, facing)]
