@@ -4,7 +4,8 @@ Blue's units are B1, B2 and so on, with models B1a, B1b; a unit of one model is 
 R1, R2. Blue has the west edge and the first turn. There are no objectives unless they are given.
 
 >>> game = Skirmish([unit("intercessors", 10, 10, 1)], [unit("termagants", 20, 10, 2)])
->>> game.shoot("B1", "R1", "bolt-rifle", dice=[2, 1, 1, 1, 3, 1])
+>>> hits, rerolls = [2, 1, 1, 1], [1, 1, 1]  # the Oath of Moment falls on the first enemy
+>>> game.shoot("B1", "R1", "bolt-rifle", dice=[*hits, *rerolls, 3, 1])
 >>> game.last("fired")["needs"], game.fates
 (2, {'R1a': 'shot'})
 

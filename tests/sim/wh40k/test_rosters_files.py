@@ -2,7 +2,6 @@
 
 import copy
 import json
-import os
 import zipfile
 from contextlib import suppress
 from pathlib import Path
@@ -18,7 +17,7 @@ from sim.sources import identify
 from terrain import FileError
 from tests.sim.wh40k.rostering import as_xml, gun, hero, pick, roster, saved, squad, watch
 
-SAMPLES = Path(os.environ.get("HULLDOWN_SAMPLES", "samples"), "rosters")
+SAMPLES = Path(__file__).parents[4] / "shared" / "samples" / "rosters"
 FUZZ = settings(
     max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
 )
@@ -157,3 +156,13 @@ def test_real_rosters_come_to_their_stated_points(name, points, units, models):
     ours = [model for model in scenario.forces.roll_call if model.side == scenario.sides[0]]
     assert (bill.total, len(bill.items), len(ours)) == (points, units, models)
     assert all(model.profile.weapons for model in ours)
+
+
+@pytest.mark.skipif(not SAMPLES.is_dir(), reason="there are no sample rosters")
+def test_two_real_rosters_fight_a_whole_battle():
+    armies = [SAMPLES / "ultramarines.rosz", SAMPLES / "death-guard-newrecruit.json"]
+    battle = sim.play(sim.load("40k/crusade", armies=armies), 1, ["random", "random"])
+    assert battle.result.ended in ("victory", "draw")
+    shooters = {event["model"] for event in battle.events if event["event"] == "fired"}
+    assert len({battle.scenario.forces.models[name].side for name in shooters}) == 2
+    assert sim.replay(battle.record) is None
