@@ -1,4 +1,4 @@
-"""An attack as plain numbers. The dice, the exact odds, the tactician and `measure` all read these."""
+"""An attack as plain numbers, which the dice, the odds, the tactician and `measure` all read."""
 
 from typing import NamedTuple
 

@@ -82,7 +82,7 @@ class WeaponSchema(ModeSchema, Entry):
 
 
 class ProfileSchema(Entry):
-    """One kind of model. Its `base` is a diameter, or the length and width of an oval or a `hull`."""
+    """One kind of model. Its `base` is a diameter, or the two sizes of an oval or a `hull`."""
 
     move: Inches
     toughness: Annotated[int, Field(ge=1, le=100, strict=True)]

@@ -27,7 +27,7 @@ _OVAL_ERROR = 0.002
 
 @dataclass(frozen=True, eq=False)
 class Weapon:
-    """One profile of one of a model's weapons. A second of the same kind has "-2" after its `id`."""
+    """One profile of one of a model's weapons. A second of its kind has "-2" after its `id`."""
 
     id: str
     type: str

@@ -18,7 +18,7 @@ _RULE = "Declare Battle Formations"
 
 
 def take_from_file(state: State, clerk: Clerk) -> None:
-    """The formations and places that a file gives. Raises `IllegalAnswerError` if they are illegal."""
+    """The formations and places that a file gives. Illegal ones raise `IllegalAnswerError`."""
     squads, sides = state.forces.squads, state.forces.sides
     for squad in squads.values():
         if squad.entry.leads:

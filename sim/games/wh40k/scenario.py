@@ -20,7 +20,7 @@ from terrain.validation import Schema
 
 
 def _spelt_out(entry: Schema, beneath: dict[str, Any]) -> dict[str, Any]:
-    """An entry without its defaults, but for those that overrule the built-in entry `beneath` it."""
+    """An entry without its defaults, but for those that overrule the built-in one `beneath`."""
     overruling = entry.model_dump(mode="json", include=set(beneath))
     return overruling | entry.model_dump(mode="json", exclude_defaults=True)
 

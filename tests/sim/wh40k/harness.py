@@ -217,7 +217,7 @@ class Skirmish:
         self.finish()
 
     def charge(self, unit, *targets, dice=()):
-        """Declare a charge, and make the best move that the rules can find. Stops before any fight."""
+        """Declare a charge, and make the best move that is found. Stops before any fight."""
         self.select("charger", unit, dice)
         if self.decision and self.decision.topic == "charge":
             self.answer(targets)
