@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from sim.engine.catalogues import completed
-from sim.games.wh40k.effects.grammar import terms_of
 from sim.games.wh40k.effects.schema import Rule
 from sim.games.wh40k.schema import RulesSchema
 from terrain import Feature, FileError, Table, TableError
@@ -86,22 +85,19 @@ def _references(data: RulesSchema) -> Iterator[tuple[str, str, Any, Any]]:
         yield f"datasheets.{name}.leads", "datasheet", sheet.leads, data.datasheets
     for name, detachment in data.detachments.items():
         yield f"detachments.{name}.stratagems", "stratagem", detachment.stratagems, data.stratagems
-    for section in RULES:
-        for name, rule in getattr(data, section).items():
-            yield f"{section}.{name}", "mode", [*modes_of(rule), *_modes_asked(rule)], data.modes
+    rules = {f"{part}.{name}": rule for part in RULES for name, rule in getattr(data, part).items()}
+    marks = {
+        "victor",
+        *(effect.mark for rule in rules.values() for effect in rule.every_effect),
+    } - {None}
+    for place, rule in rules.items():
+        yield place, "mode", [*modes_of(rule), *rule.asked("mode", "army", "chosen")], data.modes
+        yield place, "mark", rule.asked("marked", "near"), marks
+        yield place, "ability", rule.asked("model has"), data.abilities
     groups = {name.partition("/")[0] for name in data.stratagems if "/" in name}
     yield "options.stratagems", "group", data.options.stratagems, sorted(groups)
 
 
 def modes_of(rule: Rule) -> list[str]:
     """Those that a rule can switch on."""
-    return [effect.mode for clause in rule.clauses for effect in clause.all_effects if effect.mode]
-
-
-def _modes_asked(rule: Rule) -> list[str]:
-    terms = (
-        term for clause in rule.clauses for each in clause.conditions for term in terms_of(each)
-    )
-    return [
-        word for term in terms if term.name in ("mode", "army", "chosen") for word in term.words
-    ]
+    return [effect.mode for effect in rule.every_effect if effect.mode]

@@ -92,7 +92,7 @@ def destroy(
     if noticed:
         yield from offers.announce(state, clerk, slain)
     if slain.last:
-        state.lingering.append((model.id, slain.last, by and by.id))
+        state.lingering += [(model.id, act, by and by.id) for act in sorted(slain.last)]
     else:
         yield from _remove(state, clerk, model, by and by.id)
     if not state.living(squad):
@@ -145,6 +145,6 @@ def settle(state: State, clerk: Clerk) -> Asking[None]:
                 yield from fights.strike(state, clerk, unit, models)
             else:
                 yield from shooting.shoot(state, clerk, unit, dying=models)
-        for name, _, by in dying:
+        for name, by in {name: by for name, _, by in dying}.items():
             yield from _remove(state, clerk, state.forces.models[name], by)
     state.led = {unit for unit in state.led if all(map(state.living, state.squads_of(unit)))}

@@ -15,7 +15,7 @@ def act(clerk: Clerk, source: Source, effect: Effect, context: Context, unit: st
     state, other = context.state, context.other
     if effect.act in ("last-blow", "last-shot"):
         if context.occasion:
-            context.occasion.last = effect.act
+            context.occasion.last.add(effect.act)
     elif effect.act == "arrive":
         yield from reserves.arrive(state, clerk, unit)
     elif not state.on_table(unit):
@@ -37,7 +37,7 @@ def act(clerk: Clerk, source: Source, effect: Effect, context: Context, unit: st
         if state.side_of(other) == state.side_of(unit) and transports.has_room(state, other, unit):
             transports.embark(state, clerk, unit, other)
     elif loans := to_lend(state, unit, other):
-        name = yield from one_of(context.side, "lend", unit, list(loans), "Battlefield Command")
+        name = yield from one_of(context.side, "lend", unit, list(loans), source.name)
         effects, (_, _, side, leader) = tuple(h.effect for h in loans[name]), loans[name][0]
         state.boons.append(Boon(name, side, other, source.clause.until, effects, leader))
         state.marks[Mark(side, f"led by {leader}", other)] = source.clause.until
@@ -62,11 +62,11 @@ def _move(
 def _lures(effect: Effect, context: Context, unit: str) -> tuple[str, ...]:
     """The enemies, one of which a move must end nearer to."""
     state = context.state
-    lures = [foe for foe in state.enemies_of(unit) if effect.closer and foe == context.other]
-    psykers = [foe for foe in state.enemies_of(unit) if "psyker" in state.keywords(foe)]
-    if effect.closer == "other or psyker" and psykers:
-        lures.append(min(psykers, key=lambda foe: state.distance(unit, foe)))
-    return tuple(lures)
+    foes = sorted(state.enemies_of(unit), key=lambda foe: state.distance(unit, foe))
+    lures = [foe for foe in foes if foe == context.other and "other" in effect.closer]
+    for keyword in effect.closer:
+        lures += [foe for foe in foes if keyword in state.keywords(foe)][:1]
+    return tuple(dict.fromkeys(lures))
 
 
 def to_lend(state: State, leader: str, bodyguard: str) -> dict[str, list[Held]]:

@@ -95,7 +95,7 @@ def _act(clerk: Clerk, source: Source, effect: Effect, context: Context, unit: s
     elif effect.harm:
         yield from _harm(clerk, source, effect, context, unit)
     elif effect.test == "battle-shock":
-        yield from battle_shock.take_test(state, clerk, unit, source.name, int(effect.add))
+        yield from battle_shock.take_test(state, clerk, unit, source.name, effect.add)
     elif effect.test == "shocked":
         battle_shock.shock(state, clerk, unit)
     else:

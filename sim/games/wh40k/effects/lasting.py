@@ -100,7 +100,7 @@ def modifier(state: State, unit: str, roll: str, given: int = 0) -> int:
     """What is added to a roll for a unit, beside what is `given` by the rule that calls for it."""
     rolls = [each for each in held(state, unit) if each.effect.roll in (roll, "any")]
     effects = [e.effect for e in applying(rolls, Context(state, state.side_of(unit), unit))]
-    adds = [given, *(int(effect.add) for effect in effects)]
+    adds = [given, *(effect.add for effect in effects)]
     return sum(max(add, 0) for add in adds) if any(e.ignore for e in effects) else sum(adds)
 
 

@@ -63,8 +63,8 @@ class Occasion:
     roll: Roll | None = None
     passed: bool = False
     """Set by a rule that passes a Battle-shock test."""
-    last: str | None = None
-    """Set by a rule that lets a slain model strike a last blow or fire a last shot."""
+    last: set[str] = field(default_factory=set)
+    """Added to by rules that let a slain model strike a last blow or fire a last shot."""
 
 
 @dataclass(slots=True)

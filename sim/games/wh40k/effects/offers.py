@@ -127,8 +127,7 @@ def _picks(source: Source, choice: Choice, context: Context) -> list[Context]:
     state, side = context.state, context.side
     others = state.units(side if choice.pick == "friend" else state.forces.enemy(side))
     if choice.pick == "friend":
-        barred = state.shocked if source.cost is not None else ()
-        others = [each for each in others if each != context.unit and each not in barred]
+        others = [u for u in others if u != context.unit and not _too_shaken(state, source, u)]
         others = [each for each in others if source.keyword in (None, *state.keywords(each))]
     picks = [replace(context, other=other) for other in others]
     return [p for p in picks if any(conditions.hold(choice.where, c) for c in _by_kill(p))]
@@ -156,12 +155,15 @@ def _limit(side: str, source: Source, unit: str | None) -> tuple[str, str, str |
     return side, source.id, (source.bearer or unit) if source.clause.each_unit else None
 
 
+def _too_shaken(state: State, source: Source, unit: str | None) -> bool:
+    clause = source.clause
+    return unit in state.shocked and isinstance(clause, Stratagem) and not clause.shocked
+
+
 def _affordable(state: State, side: str, source: Source, unit: str | None) -> bool:
-    if not isinstance(source.clause, Stratagem):
-        return True
-    if unit in state.shocked and not source.clause.shocked:
+    if _too_shaken(state, source, unit):
         return False
-    short = source.clause.cost - state.command_points[side]
+    short = (source.cost or 0) - state.command_points[side]
     return short <= 0 or any(_saving(o) >= short for o in _rebates(state, side, unit).values())
 
 
@@ -171,7 +173,7 @@ def _rebates(state: State, side: str, unit: str | None) -> dict[Use, Offer]:
 
 
 def _saving(offer: Offer) -> int:
-    return -sum(int(effect.add) for effect in offer.effects if effect.stat == "cost")
+    return -sum(effect.add for effect in offer.effects if effect.stat == "cost")
 
 
 def _compel(state: State, clerk: Clerk, side: str, offers: dict[Use, Offer]) -> Asking[None]:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import AfterValidator, Field, model_validator
 
 from sim.games.wh40k.effects import checks
-from sim.games.wh40k.effects.grammar import MOMENTS, checked_condition
+from sim.games.wh40k.effects.grammar import MOMENTS, Term, checked_condition, terms_of
 from sim.games.wh40k.figures import Entry, Inches, Keyword, Points, Score, Small
 from sim.games.wh40k.throws import Random
 from sim.games.wh40k.traits import trait
@@ -19,37 +19,39 @@ Conditions = Annotated[
 """All must hold."""
 Span = Literal["phase", "turn", "round", "command", "battle"]
 """`command` lasts until the start of its side's next Command phase."""
+# fmt: off
 Trigger = Literal[
-    *("battle-start", "phase-start", "commanding", "phase-end", "turn-end"),
-    *("falling-back", "moving", "moved", "arrived", "charge-declared", "charged"),
-    *("selected", "aimed", "attacked", "consolidating", "consolidated", "fought"),
-    *("rolled", "paying", "testing", "failed", "mortal-wound", "hurt", "slain", "destroyed"),
+    "battle-start", "phase-start", "commanding", "phase-end", "turn-end",
+    "falling-back", "moving", "moved", "arrived", "charge-declared", "charged",
+    "selected", "aimed", "attacked", "consolidating", "consolidated", "fought",
+    "rolled", "paying", "testing", "failed", "mortal-wound", "hurt", "slain", "destroyed",
 ]
 Stat = Literal[
-    *("attacks", "skill", "strength", "ap", "damage"),
-    *("move", "save", "leadership", "oc", "consolidation", "cost"),
+    "attacks", "skill", "strength", "ap", "damage",
+    "move", "save", "leadership", "oc", "consolidation", "cost",
 ]
 Roll = Literal[
-    *("hit", "wound", "save", "damage", "attacks", "advance", "charge"),
-    *("battle-shock", "desperate-escape", "hazardous", "reanimation", "any"),
+    "hit", "wound", "save", "damage", "attacks", "advance", "charge",
+    "battle-shock", "desperate-escape", "hazardous", "reanimation", "any",
 ]
 Permit = Literal[
-    *("shoot after advancing", "shoot after falling back"),
-    *("charge after advancing", "charge after falling back"),
-    *("unload after advancing", "hold while shocked", "stay still"),
+    "shoot after advancing", "shoot after falling back",
+    "charge after advancing", "charge after falling back",
+    "unload after advancing", "hold while shocked", "stay still",
 ]
 Act = Literal[
-    *("move", "fall-back", "shoot", "charge", "fight-next", "last-blow", "last-shot"),
-    *("embark", "withdraw", "arrive", "lend"),
+    "move", "fall-back", "shoot", "charge", "fight-next", "last-blow", "last-shot",
+    "embark", "withdraw", "arrive", "lend",
 ]
 Who = Literal[
-    *("unit", "bearer", "others", "victim", "other", "enemies"),
-    *("army", "objective", "point", "line"),
+    "unit", "bearer", "others", "victim", "other", "enemies",
+    "army", "objective", "point", "line",
 ]
+# fmt: on
 
 PRIMITIVES = ("stat", "roll", "grant", "permit", "act", "harm", "test", "mode", "mark", "revive")
 _PHASES = ("command", "movement", "shooting", "charge", "fight")
-_Change = Annotated[float, Field(ge=-100, le=100)]
+_Change = Annotated[int, Field(ge=-100, le=100)]
 
 
 def _trigger(text: str) -> str:
@@ -118,7 +120,8 @@ class Effect(Schema):
     pool: Small | Literal["toughness"] | None = None
     most: Small | None = None
     inches: Inches | None = None
-    closer: Literal["other", "other or psyker"] | None = None
+    closer: Annotated[list[Keyword], Field(max_length=20)] = []
+    """A move must end nearer to one of these: the "other" unit, or the nearest with a keyword."""
     haven: bool = False
     """A move must end wholly in its own deployment zone, or in range of an objective."""
     instead: bool = False
@@ -190,11 +193,12 @@ class Clause(Choice):
         return found
 
     @cached_property
-    def conditions(self) -> list[str]:
+    def terms(self) -> list[Term]:
         """All that it asks, anywhere."""
         parts: list[Choice | Effect] = [self, *self.choose.values(), *self.all_effects]
         asked = [condition for part in parts for condition in (*part.only, *part.where)]
-        return asked + [condition for effect in self.all_effects for condition in effect.plus]
+        asked += [condition for effect in self.all_effects for condition in effect.plus]
+        return [term for condition in asked for term in terms_of(condition)]
 
     @cached_property
     def standing(self) -> list[Effect]:
@@ -213,8 +217,16 @@ class Rule(Clause, Entry):
     def clauses(self) -> list[Clause]:
         return [] if self.inert else [self, *self.also]
 
+    @cached_property
+    def every_effect(self) -> list[Effect]:
+        return [effect for clause in self.clauses for effect in clause.all_effects]
+
+    def asked(self, *names: str) -> list[str]:
+        """The words that follow some kinds of condition in any of its clauses."""
+        return [w for c in self.clauses for t in c.terms if t.name in names for w in t.words]
+
     def _has_no_bearer(self) -> Self:
-        _refuse(checks.faults_without_bearer([e for c in self.clauses for e in c.all_effects]))
+        _refuse(checks.faults_without_bearer(self.every_effect))
         return self
 
 

@@ -1,0 +1,146 @@
+"""When a stratagem is offered and what it costs, and stratagems that a user writes."""
+
+import re
+
+import pytest
+
+import sim
+from terrain import FileError
+from tests.sim.wh40k.test_effects import PAGE
+from tests.sim.wh40k.trials import hero, outcome, play, them, us
+
+REROLL, OVERWATCH, BRAVERY = "core/command-re-roll", "core/fire-overwatch", "core/insane-bravery"
+THREAT, GROUND = "anvil/no-threat-too-great", "core/go-to-ground"
+RITES = {"blue": [hero(abilities=["rites-of-battle"])], "points": 0, "detachment": "anvil"}
+TWO = {"blue": [us(), us(y=14)]}
+BOTH_GROUPS = {"options": {"stratagems": ["core", "boarding-actions"]}}
+ORKS = {"keywords": ["infantry", "orks"]}
+
+
+# fmt: off
+@pytest.mark.parametrize(("rule", "orders", "keys", "uses"), [
+    # Each side gains 1 CP in every Command phase.
+    (THREAT, "B1 shoots", {"detachment": "anvil", "points": 1}, 1),
+    (THREAT, "B1 shoots", {"detachment": "anvil", "points": 0}, 0),
+    (THREAT, "R1 waits, B1 shoots", {"detachment": "anvil", "points": 0, "turns": 2}, 1),
+    (THREAT, "B1 shoots", RITES, 1),
+    # Once in a phase, a turn or the battle.
+    (REROLL, "B1 shoots, B2 shoots", TWO, 1),
+    (REROLL, "B1 advance 1, B2 shoots", TWO, 2),
+    (OVERWATCH, "R1 normal -1, R1 charges", {"red": [them(3)]}, 1),
+    (OVERWATCH, "R1 normal -1", {"turns": 3}, 2),
+    (BRAVERY, "R1 waits", {"hurt": {"B1": 4}, "turns": 4}, 1),
+    ("boarding-actions/insane-bravery", "R1 waits", BOTH_GROUPS | {"hurt": {"B1": 4}, "turns": 4}, 2),
+    # The wrong phase, turn or step.
+    (GROUND, "R1 shoots", {}, 1),
+    (GROUND, "R1 waits", {"red": [them(0.5, blade={})]}, 0),
+    (THREAT, "B1 waits", {"detachment": "anvil", "blue": [us(blade={})], "red": [them(0.5)]}, 0),
+    ("gladius/adaptive-strategy", "R1 waits", {"detachment": "gladius"}, 0),
+    (BRAVERY, "R1 shoots", {"red": [them(10, abilities=["purge-the-foe"])], "dice": "61"}, 0),
+    # The wrong unit, keyword, detachment or group.
+    (GROUND, "R1 shoots", {"blue": [us(kind="vehicle"), us(y=14)]}, 0),
+    (THREAT, "B1 shoots", {"detachment": "anvil", "blue": [us() | ORKS]}, 0),
+    (THREAT, "B1 shoots", {"detachment": "gladius"}, 0),
+    ("armour-of-contempt", "R1 shoots", {}, 0),
+    ("boarding-actions/command-re-roll", "B1 shoots", {}, 0),
+    # Battle-shock.
+    (REROLL, "B1 shoots", {"shocked": ["B1"]}, 0),
+    (GROUND, "R1 shoots", {"shocked": ["B1"]}, 0),
+    ("firestorm/rapid-embarkation", "B1 waits", {"detachment": "firestorm", "shocked": ["B2"],
+        "blue": [us(), us(y=14, kind="transport", transport={"capacity": 1})]}, 0),
+])
+# fmt: on
+def test_how_often_a_stratagem_can_be_used(rule, orders, keys, uses):
+    game = play(orders, **{"dice": "1", "blue": [us()], "wanted": [rule] * 3} | keys)
+    assert len(game.events("used", rule=rule, side="blue")) == uses
+
+
+def test_a_stratagem_that_two_groups_have_is_still_used_once_in_a_phase():
+    wanted = [REROLL, "boarding-actions/command-re-roll"]
+    game = play("B1 shoots", "131", [us()], wanted=wanted, **BOTH_GROUPS)
+    assert outcome(game, "hits spent") == (1, 1)
+
+
+def test_a_die_is_not_re_rolled_twice():
+    game = play("B1 shoots", "116", [us(abilities=["oath-of-moment"])], wanted=[REROLL])
+    assert outcome(game, "hits spent") == (0, 0)
+
+
+def test_rites_of_battle_saves_one_point_in_a_round_for_its_own_unit():
+    blue, wanted = [hero(abilities=["rites-of-battle"]), us(y=14)], ["rites-of-battle"] * 3
+    wanted += [f"{THREAT} B2", f"{REROLL} B1", f"{GROUND} B1", f"{REROLL} B1"]
+    orders = "B2 shoots, B1 shoots, R1 shoots"
+    game = play(orders, "1", blue, wanted=wanted, detachment="anvil", turns=3)
+    paid = [(use["cost"], use["command_points"]) for use in game.events("used") if "cost" in use]
+    assert paid == [(2, 3 + 1 - 2), (0, 2), (1, 2 + 1 - 1), (0, 2 + 1)]
+
+
+@pytest.mark.parametrize(
+    ("army", "rule", "orders", "dice", "lost"),
+    [
+        # A phase: both of the units that shoot in it, and not the fight that follows.
+        ("gladius", "armour-of-contempt", "R1 shoots, R2 shoots, R1 charges", "34434466344", 1),
+        # A turn: the fight that follows the charge, and not the next.
+        ("unforgiven", "unforgiven/unbreakable-lines", "R1 charges", "6634341", 1),
+    ],
+)
+def test_an_effect_lasts_as_long_as_it_says(army, rule, orders, dice, lost):
+    red, turns = [them(3, blade={}), them(10, 20)], 1 + ("shoots" not in orders)
+    game = play(orders, dice, [us()], red, wanted=[rule], detachment=army, turns=turns)
+    assert outcome(game, "B1") == lost
+    assert game.events("hurt")[0]["cause"] == "slain"
+
+
+OWN = re.search(r"```toml\n(.*?)```", PAGE, re.DOTALL)[1]
+
+
+def own_file(tmp_path, text):
+    path = tmp_path / "mine.toml"
+    path.write_text(text, encoding="utf-8")
+    return sim.load(path)
+
+
+def test_a_users_own_stratagem_is_played(tmp_path):
+    """The file is the page's. A Trukk hits on 5+, or on 4+ with the stratagem."""
+    battle = sim.Battle(own_file(tmp_path, OWN), seed=1)
+    while not (shots := [event for event in battle.events if event["event"] == "fired"]):
+        asked = battle.decision
+        uses = [use for use in asked.facts.get("offers", ()) if use.rule == "core/more-dakka"]
+        battle.answer(uses[0] if uses else asked.menu[0])
+    assert shots[0]["needs"] == 4
+    told = [event.get("text") for event in battle.events]
+    assert "orks spends 1 CP on More Dakka: Trukk O1." in told
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "told"),
+    [
+        ("phases =", "phasez =", "phasez.*phases"),
+        ("add = 1", "ad = 1", "'?ad'?.*add"),
+        ("add = 1", "add = 0.5", "add"),
+        ('"selected"', '"selectd"', "selectd.*selected"),
+        ('"your shooting"', '"your shoting"', "your shoting.*shooting"),
+        ('"is orks"', '"iz orks"', "iz orks"),
+        ('"is orks"', '"marked oth"', "oth.*oath"),
+        ('"is orks"', '"army wagh"', "wagh.*waaagh"),
+        ('roll = "hit"', 'roll = "hitt"', "roll"),
+        ('roll = "hit"', 'harm = "models"', "'harm' takes no 'add'"),
+        ("core/more", "cor/more", "no army could have it"),
+    ],
+)
+def test_a_slip_in_a_users_stratagem_is_refused_by_name(tmp_path, right, wrong, told):
+    assert right in OWN
+    with pytest.raises(FileError, match=f"more-dakka.*{told}"):
+        own_file(tmp_path, OWN.replace(right, wrong))
+
+
+def test_a_user_may_change_a_built_in_stratagem():
+    game = play("B1 shoots", "1", [us()], wanted=[REROLL], stratagems={REROLL: {"cost": 3}})
+    assert outcome(game, "spent") == 3
+
+
+def test_rules_that_set_each_other_off_come_to_an_end():
+    echo = {"when": ["enemy attacked"], "effects": [{"act": "shoot"}]}
+    blue, red = [us(abilities=["echo"])], [them(10, abilities=["echo"])]
+    game = play("B1 shoots", "1", blue, red, abilities={"echo": echo})
+    assert outcome(game, "attacks") == 3
