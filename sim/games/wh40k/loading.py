@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import shapely
+
 from geometry import TOLERANCE
 from sim.engine.clerk import Clerk
 from sim.engine.dice import ScriptedDice
@@ -100,7 +102,7 @@ def _faults_in_zone(state: State, side: str) -> Iterator[str]:
     arrivals = [deployment.entrance_of(state, unit) for unit in units]
     where = f"its zone, {inches(zone.depth)} deep on the {zone.edge} edge"
     penned = [m.profile for a in arrivals if not a.anywhere for m in state.models_of(a.unit)]
-    bases = sum(profile.outline.area + math.pi * profile.radius**2 for profile in penned)
+    bases = sum(shapely.area(each.outline) + math.pi * each.radius**2 for each in penned)
     if (share := bases / zone.outline.area) > 1:
         yield f"its bases would cover {share:.0%} of {where}"
     unlike = {tuple(m.profile for m in state.models_of(each.unit)): each for each in arrivals}

@@ -37,7 +37,7 @@ def _within(state: State, model: Model, point: complex, gap: float) -> bool:
         return False
     if profile.radius:
         return True
-    return bool(pose.place(profile.outline).distance(shapely.Point(xy(point))) <= limit)
+    return bool(shapely.distance(pose.place(profile.outline), shapely.Point(xy(point))) <= limit)
 
 
 def _height_at(state: State, point: complex) -> float:

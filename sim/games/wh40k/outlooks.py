@@ -1,7 +1,7 @@
 """Sight as solids, for side views, and over a grid, for the ground that a model sees."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import shapely
@@ -39,7 +39,7 @@ class Outlook(NamedTuple):
 
 def solid_of(state: State, model: Model, blocks: bool = False) -> Solid:
     profile, feet = model.profile, state.feet.get(model.id, 0.0)
-    outline = state.poses[model.id].place(profile.outline)
+    outline = cast(BaseGeometry, state.poses[model.id].place(profile.outline))
     return Solid(model.id, "model", outline, profile.radius, feet, feet + profile.height, blocks)
 
 

@@ -57,8 +57,8 @@ class Scenery:
 
     def _in_lee(self, barricade: int, profile: Profile, pose: Pose) -> bool:
         if barricade not in self._lees:
-            lee = self.pieces[barricade].outline.buffer(BARRICADE_REACH + 2 * TOLERANCE, _CHORDS)
-            self._lees[barricade] = lee, lee.boundary
+            grown = self.pieces[barricade].outline.buffer(BARRICADE_REACH + 2 * TOLERANCE, _CHORDS)
+            self._lees[barricade] = grown, grown.boundary
             shapely.prepare(self._lees[barricade])
         lee, edge = self._lees[barricade]
         return bool(shapely.contains_xy(lee, pose.x, pose.y)) and not shapely.dwithin(

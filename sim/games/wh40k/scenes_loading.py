@@ -113,7 +113,7 @@ def _muster(data: SceneSchema, source: Path) -> tuple[Forces, dict[str, str]]:
     for model, side in zip(data.models, own, strict=True):
         sheets = units.setdefault(model.unit or model.id, {})
         sheets.setdefault(str(_sheet_of(model, data)), []).append((model, side))
-    figures, squads, leaders = count(), dict[str, Squad](), {}
+    figures, squads, leaders = count(), dict[str, Squad](), dict[str, str]()
     for unit, sheets in units.items():
         for n, kind in enumerate(sorted(sheets, key=lambda k: bool(data.datasheets[k].leads))):
             (lead, side), sheet = sheets[kind][0], data.datasheets[kind]

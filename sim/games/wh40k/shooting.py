@@ -101,8 +101,8 @@ def _refuse(battery: "targets.Battery", shot: Shot) -> NoReturn:
     for model, weapon, rider in battery.guns():
         if ((rider or model).id, weapon.id, weapon.mode) == shot[:3]:
             traits = battery.abilities(model, weapon)
-            why = battery.why_silent(model, weapon, traits)
-            why = why or battery.aim(model, weapon, traits, shot.target)
+            silent = battery.why_silent(model, weapon, traits)
+            why = silent or battery.aim(model, weapon, traits, shot.target)
             if isinstance(why, str):
                 raise IllegalAnswerError(_RULE, why)
             if shot.dice is not None:

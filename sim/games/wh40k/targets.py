@@ -6,6 +6,7 @@ from geometry import TOLERANCE
 from sim.games.wh40k import attacks, sight
 from sim.games.wh40k.aims import Aim
 from sim.games.wh40k.effects import lasting
+from sim.games.wh40k.effects.schema import Permit
 from sim.games.wh40k.forces import Model, Weapon
 from sim.games.wh40k.moving.faults import over
 from sim.games.wh40k.state import State
@@ -23,14 +24,13 @@ class Battery:
         self.models = state.models_of(unit) if models is None else models
         self.engaged = state.engaging([*state.models_of(unit), *(models or ())])
         self._held = lasting.held(state, unit)
-        self._advanced, self._fell_back = (
-            state.did(unit, deed) and not lasting.permits(state, unit, permit)
-            for deed, permit in (
-                (Deed.ADVANCED, "shoot after advancing"),
-                (Deed.FELL_BACK, "shoot after falling back"),
-            )
-        )
+        self._advanced = self._hindered(Deed.ADVANCED, "shoot after advancing")
+        self._fell_back = self._hindered(Deed.FELL_BACK, "shoot after falling back")
         self._foes: dict[str, tuple[list[Model], bool, bool]] = {}
+
+    def _hindered(self, deed: Deed, permit: Permit) -> bool:
+        state, unit = self.state, self.unit
+        return state.did(unit, deed) and not lasting.permits(state, unit, permit)
 
     def guns(self) -> Iterator[tuple[Model, Weapon, Model | None]]:
         """Each with the model that fires it, and the passenger that it is borrowed from."""

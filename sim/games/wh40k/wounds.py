@@ -91,10 +91,11 @@ def destroy(
     noticed = fate not in _UNNOTICED and model.id in state.poses
     if noticed:
         yield from offers.announce(state, clerk, slain)
+    killer = by.id if by else None
     if slain.last:
-        state.lingering += [(model.id, act, by and by.id) for act in sorted(slain.last)]
+        state.lingering += [(model.id, act, killer) for act in sorted(slain.last)]
     else:
-        yield from _remove(state, clerk, model, by and by.id)
+        yield from _remove(state, clerk, model, killer)
     if not state.living(squad):
         text = f"{squad.name} {squad.id} is destroyed."
         clerk.write("wiped-out", state.turn, detachment=squad.id, by=foe, text=text)

@@ -167,7 +167,8 @@ def test_the_browser_lays_out_and_measures_a_scenario_with_floors_and_a_leader(t
     sides = {"blue": {"units": blue}, "red": {"units": [unit("boyz", 20, 10, 1)]}}
     sides["red"]["units"] += [{"datasheet": "trukk"}]
     table = {"terrain": [piece("ruins", 8, 8, 12, 12, 8)]}
-    text = tomlkit.dumps({"version": 1, "game": "wh40k", "table": table, "sides": sides})
+    keys = {"options": {"staged": True}, "table": table, "sides": sides}
+    text = tomlkit.dumps({"version": 1, "game": "wh40k"} | keys)
     bench = Bench(client_for(tmp_path), file=upload("mine.toml", text))
     for gesture in (
         ("press", "put-down", "R2"),
