@@ -91,10 +91,11 @@ def destroy(
     noticed = fate not in _UNNOTICED and model.id in state.poses
     if noticed:
         yield from offers.announce(state, clerk, slain)
+    killer = by.id if by else None
     if slain.last:
-        state.lingering.append((model.id, slain.last, by and by.id))
+        state.lingering += [(model.id, act, killer) for act in sorted(slain.last)]
     else:
-        yield from _remove(state, clerk, model, by and by.id)
+        yield from _remove(state, clerk, model, killer)
     if not state.living(squad):
         text = f"{squad.name} {squad.id} is destroyed."
         clerk.write("wiped-out", state.turn, detachment=squad.id, by=foe, text=text)
@@ -145,6 +146,6 @@ def settle(state: State, clerk: Clerk) -> Asking[None]:
                 yield from fights.strike(state, clerk, unit, models)
             else:
                 yield from shooting.shoot(state, clerk, unit, dying=models)
-        for name, _, by in dying:
+        for name, by in {name: by for name, _, by in dying}.items():
             yield from _remove(state, clerk, state.forces.models[name], by)
     state.led = {unit for unit in state.led if all(map(state.living, state.squads_of(unit)))}
