@@ -1,4 +1,4 @@
-"""Every stratagem, detachment rule, enhancement and ability changes an outcome, as its text says."""
+"""Every stratagem, detachment rule, enhancement and ability changes an outcome."""
 
 from pathlib import Path
 

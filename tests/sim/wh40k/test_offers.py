@@ -14,11 +14,12 @@ THREAT, GROUND = "anvil/no-threat-too-great", "core/go-to-ground"
 RITES = {"blue": [hero(abilities=["rites-of-battle"])], "points": 0, "detachment": "anvil"}
 TWO = {"blue": [us(), us(y=14)]}
 BOTH_GROUPS = {"options": {"stratagems": ["core", "boarding-actions"]}}
+SHAKY = {"hurt": {"B1": 4}, "turns": 4}
 ORKS = {"keywords": ["infantry", "orks"]}
 
 
 # fmt: off
-@pytest.mark.parametrize(("rule", "orders", "keys", "uses"), [
+OFFERS = [
     # Each side gains 1 CP in every Command phase.
     (THREAT, "B1 shoots", {"detachment": "anvil", "points": 1}, 1),
     (THREAT, "B1 shoots", {"detachment": "anvil", "points": 0}, 0),
@@ -29,8 +30,8 @@ ORKS = {"keywords": ["infantry", "orks"]}
     (REROLL, "B1 advance 1, B2 shoots", TWO, 2),
     (OVERWATCH, "R1 normal -1, R1 charges", {"red": [them(3)]}, 1),
     (OVERWATCH, "R1 normal -1", {"turns": 3}, 2),
-    (BRAVERY, "R1 waits", {"hurt": {"B1": 4}, "turns": 4}, 1),
-    ("boarding-actions/insane-bravery", "R1 waits", BOTH_GROUPS | {"hurt": {"B1": 4}, "turns": 4}, 2),
+    (BRAVERY, "R1 waits", SHAKY, 1),
+    ("boarding-actions/insane-bravery", "R1 waits", BOTH_GROUPS | SHAKY, 2),
     # The wrong phase, turn or step.
     (GROUND, "R1 shoots", {}, 1),
     (GROUND, "R1 waits", {"red": [them(0.5, blade={})]}, 0),
@@ -48,8 +49,11 @@ ORKS = {"keywords": ["infantry", "orks"]}
     (GROUND, "R1 shoots", {"shocked": ["B1"]}, 0),
     ("firestorm/rapid-embarkation", "B1 waits", {"detachment": "firestorm", "shocked": ["B2"],
         "blue": [us(), us(y=14, kind="transport", transport={"capacity": 1})]}, 0),
-])
+]
 # fmt: on
+
+
+@pytest.mark.parametrize(("rule", "orders", "keys", "uses"), OFFERS)
 def test_how_often_a_stratagem_can_be_used(rule, orders, keys, uses):
     game = play(orders, **{"dice": "1", "blue": [us()], "wanted": [rule] * 3} | keys)
     assert len(game.events("used", rule=rule, side="blue")) == uses

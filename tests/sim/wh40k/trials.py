@@ -109,7 +109,7 @@ def played(trial, with_it=True):
 
 
 def play(orders, dice, blue, red=None, wanted=(), turns=1, **keys):
-    """Each that is `wanted` is used once. Models are `hurt`, `shocked` or `fallen` at the first move."""
+    """Each `wanted` is used once. Models are `hurt`, `shocked` or `fallen` from the first move."""
     hurt, shocked, fallen = (keys.pop(key, ()) for key in ("hurt", "shocked", "fallen"))
     blue, red, figures = armies(blue, red or [them(10)])
     first = "red" if orders.startswith("R") else "blue"
@@ -170,7 +170,7 @@ def _ordered(game, orders):
 
 
 def outcome(game, signs):
-    """For a squad, "R1" is the wounds that it lost, "R1+" those it has, "R1@" how far east it is."""
+    """For a squad, "R1" is the wounds it lost, "R1+" those it has, "R1@" how far east it is."""
     begun = [n for n, event in enumerate(game.battle.events) if event.get("phase") == "command"]
     events = game.battle.events[: begun[game.turns] if len(begun) > game.turns else None]
     state = game.state

@@ -1,9 +1,27 @@
 """Each detachment rule, enhancement and ability, with outcomes worked from its text."""
 
 from tests.sim.wh40k.trials import (
-    ADVANCES, BOTH, CHARGE, CHARGES, CRATER, DUEL, GUARDED, HERO, HERO_DUEL, LED, LED_DUEL, MARKER,
-    NEITHER, RETREATS, SHOOTS, hasty, hero, them, trial, us,
-)  # fmt: skip
+    ADVANCES,
+    BOTH,
+    CHARGE,
+    CHARGES,
+    CRATER,
+    DUEL,
+    GUARDED,
+    HERO,
+    HERO_DUEL,
+    LED,
+    LED_DUEL,
+    MARKER,
+    NEITHER,
+    RETREATS,
+    SHOOTS,
+    hasty,
+    hero,
+    them,
+    trial,
+    us,
+)
 
 OATH = {"blue": [us(abilities=["oath-of-moment"])]}
 PSYCHIC = {"red": [them(10, gun={"abilities": ["Psychic"]})]}
@@ -214,7 +232,11 @@ BOUNDS = [
           red=[them(10, kind="monster", wounds=1), them(0.5, 30)]),
     trial("righteous-crusaders/tannhausers-bones", "R1 shoots", "341", "B1", ..., 5,
           **cannon(5) | LED),
+    hasty("gladius/adept-of-the-codex", ADVANCES, ..., NEITHER, **HERO, wants=["gladius assault"]),
+    hasty("gladius/adept-of-the-codex", RETREATS, ..., NEITHER, **HERO, under="assault"),
     trial("gladius/fire-discipline", "B1 shoots", "61", "hits", ..., 1, **HERO),
+    trial("first-company/fear-made-manifest d3", "B1 waits", "113113", "R1+", ..., 4 - 2 - 1,
+          **HORROR | {"blue": [hero(y=16)], "turns": 4}, times=2),
     trial("liberator/gift-of-foresight", "B1 shoots, R1 shoots", "11341", "hits B1", ..., (2, 1),
           **HERO, turns=2, times=2),
     trial("liberator/icon-of-the-angel", "R1 fall-back 6", "3", "dead", ..., "", **duel()),

@@ -1,9 +1,25 @@
 """Each stratagem, with outcomes worked from the datasheet "Space Marines - Marshal"."""
 
 from tests.sim.wh40k.trials import (
-    ADVANCES, BOTH, CHARGE, CHARGES, CRATER, DUEL, GUARDED, HERO_DUEL, LED_DUEL, MARKER, NEITHER,
-    RETREATS, SHOOTS, hasty, hero, them, trial, us,
-)  # fmt: skip
+    ADVANCES,
+    BOTH,
+    CHARGE,
+    CHARGES,
+    CRATER,
+    DUEL,
+    GUARDED,
+    HERO_DUEL,
+    LED_DUEL,
+    MARKER,
+    NEITHER,
+    RETREATS,
+    SHOOTS,
+    hasty,
+    hero,
+    them,
+    trial,
+    us,
+)
 
 FIRST = ["Fights First"]
 PAIR = {"blue": [us(count=2, wounds=1)]}
@@ -103,6 +119,7 @@ TRIALS = [
     trial("champions-of-russ/warrior-pride warrior-born", "B1 waits", "61", "hits", 1, 2,
           **HERO_DUEL),
     hasty("champions-of-russ/relentless-assault", ADVANCES, NEITHER, SHOOTS),
+    hasty("champions-of-russ/relentless-assault", ADVANCES, NEITHER, BOTH, under="warrior-born"),
     hasty("champions-of-russ/relentless-assault", RETREATS, NEITHER, BOTH, under="warrior-born"),
     trial("champions-of-russ/runic-wards", "R1 shoots", "3415", "B1", 1, 0, **PSYCHIC,
           under="beastslayer"),
@@ -198,6 +215,9 @@ BOUNDS = [
     trial("core/heroic-intervention", "R1 charges", "6", "spent", ..., 0, red=[them(3)],
           blue=[us(), us(y=15, kind="vehicle")]),
     trial("core/epic-challenge", "B1 waits", "1", "spent", ..., 0, **HERO_DUEL),
+    # Neither the Leader nor the bodyguard may be its target again in the round.
+    trial("boarding-actions/battlefield-command", "B1 waits", "1", "spent", ..., 1, times=2,
+          blue=[us(), *(hero(y=y, abilities=["might-is-right"]) for y in (7, 13))]),
     trial("righteous-crusaders/fervent-acclamation abhor", "B1 waits", "1", "spent", ..., 0,
           **LED_DUEL),
     trial("righteous-crusaders/no-escape", "R1 fall-back 6", "4", "spent", ..., 0,

@@ -104,7 +104,7 @@ def faults_without_bearer(effects: Sequence["Effect"]) -> Iterator[str]:
 def _faults_in_effect(effect: "Effect", when: Sequence[str]) -> Iterator[str]:
     primitive = effect.primitive
     keys, whos = _FORMS[primitive]
-    given = effect.model_dump(exclude_defaults=True, exclude={"then", "otherwise"}).keys()
+    given = {*effect.model_dump(exclude_defaults=True, exclude={"then", "otherwise"})}
     given |= {key for key in ("then", "otherwise") if getattr(effect, key)}
     for key in sorted(given - {primitive, *keys, "only", "who", "where"}):
         yield f"{primitive!r} takes no {key!r}: it takes {_listed(keys)}"

@@ -12,7 +12,7 @@ from sim.games.wh40k.state import State
 
 @dataclass
 class Roll:
-    """Dice that have just been rolled: each for itself if it `needs` a score, or else as a total."""
+    """Dice that were just rolled: each for itself if it `needs` a score, or else as a total."""
 
     kind: str
     dice: list[int]

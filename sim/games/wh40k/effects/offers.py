@@ -110,8 +110,8 @@ def _offers(
     context = Context(state, side, unit, other, source.bearer, occasion=occasion)
     if not conditions.hold(clause.only, context):
         return
-    choices: dict[str | None, Choice] = {**clause.choose} or {None: clause}
-    for name, choice in choices.items():
+    choices: list[tuple[str | None, Choice]] = [*clause.choose.items()]
+    for name, choice in choices or [(None, clause)]:
         effects = [*clause.effects, *choice.effects] if name else choice.effects
         if (name and not conditions.hold(choice.only, context)) or _idle(effects, context):
             continue

@@ -1,6 +1,6 @@
 """The one record shape of every stratagem, detachment rule, enhancement and ability."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Annotated, Literal, Self, get_args
 
@@ -73,8 +73,8 @@ def _granted(text: str) -> str:
     return text
 
 
-def _refuse(faults: Iterator[str]) -> None:
-    if fault := next(faults, None):
+def _refuse(faults: Iterable[str]) -> None:
+    if fault := next(iter(faults), None):
         raise ValueError(fault)
 
 
@@ -181,8 +181,13 @@ class Clause(Choice):
 
     @model_validator(mode="after")
     def _can_work(self) -> Self:
-        _refuse(checks.faults_in_clause(self))
+        _refuse(self.faults)
         return self
+
+    @cached_property
+    def faults(self) -> list[str]:
+        """Kept, since the built-in rules come through the validator with every file."""
+        return list(checks.faults_in_clause(self))
 
     @cached_property
     def all_effects(self) -> list[Effect]:
@@ -207,7 +212,7 @@ class Clause(Choice):
 
 
 class Rule(Clause, Entry):
-    """An ability. It may `also` have further clauses, which often read what the first has marked."""
+    """An ability. It may `also` have further clauses, which often read the marks of the first."""
 
     also: Annotated[list[Clause], Field(max_length=20)] = []
     inert: Name | None = None
