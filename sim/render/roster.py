@@ -41,6 +41,7 @@ def _write_side(
 ) -> None:
     sheet, colour = page.sheet, painter.liveries[side].colour
     models = [model for model in tableau.header.models if model.side == side]
+    models = [m for m in models if not (m.spare and _fate(tableau, m.id) == "in reserve")]
 
     def tally(some: list[schema.Model]) -> dict[str, int]:
         counts = Counter(_fate(tableau, model.id) for model in some)

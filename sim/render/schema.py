@@ -47,6 +47,8 @@ class Model(Outlined):
     places: dict[str, Ring] = {}
     shields: Annotated[int, Field(ge=0, le=100)] = 0
     face_down: bool = False
+    spare: bool = False
+    """It may never be needed, so a roster leaves it out while it is in reserve."""
 
     @property
     def is_stand(self) -> bool:

@@ -24,8 +24,8 @@ from sim.games.hulk.state import Piece, State
 
 _COSTS = {"door": 1, "assault": 1, "overwatch": 2, "guard": 2, "unjam": 1, "reload": 4}
 _COSTS |= {"self-destruct": 1, "convert": 0}
-_UNAIMED = ("assault", "overwatch", "guard", "unjam", "reload", "full-auto", "convert")
-VERBS = ("move", "turn", "door", "shoot", "flame", *_UNAIMED, "self-destruct")
+_DRILLS = ("overwatch", "guard", "unjam", "reload", "full-auto")
+VERBS = ("move", "turn", "door", "shoot", "flame", "assault", *_DRILLS, "convert", "self-destruct")
 
 
 class Action(NamedTuple):
@@ -151,20 +151,21 @@ def points_of(state: State, piece: Piece) -> int:
 
 
 def candidates(state: State, piece: Piece) -> Iterator[Action]:
-    """All the actions that might be legal, but for blowing itself up."""
+    """All the actions that might be legal, attacks first, but for blowing itself up."""
     name, board, weapon = piece.id, state.board, piece.weapon
     near = [board.entries[piece.entry]] if piece.entry else around(piece.square)
+    if weapon and weapon.flames:
+        yield from (Action("flame", name, centre(square)) for square in rulings.aims(state, piece))
+    elif weapon:
+        yield from (Action("shoot", name, each) for each, _ in shooting.in_the_sweep(state, piece))
+    yield Action("assault", name)
     yield from (moving(piece, square) for square in near if square in board.floor)
     yield from (Action("door", name, board.door_at[s]) for s in near if s in board.door_at)
     if piece.is_blip:
         yield Action("convert", name)
         return
     yield from (turning(piece, way) for way in AHEAD if way != piece.facing)
-    if weapon and weapon.flames:
-        yield from (Action("flame", name, centre(square)) for square in rulings.aims(state, piece))
-    elif weapon:
-        yield from (Action("shoot", name, each) for each, _ in shooting.in_the_sweep(state, piece))
-    yield from (Action(verb, name) for verb in (_UNAIMED if piece.is_marine else ["assault"]))
+    yield from (Action(verb, name) for verb in _DRILLS if piece.is_marine)
 
 
 def question(

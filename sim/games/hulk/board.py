@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from sim.games.hulk.squares import Square, around, beside, corners, outline_of
+from sim.games.hulk.squares import SIDE, Square, around, beside, corners, outline_of
 from terrain import Feature, Table
 
 HEIGHT = 5.0
@@ -63,6 +63,10 @@ class Board:
             at: [to for to in around(at) if all(s in floor for s in (to, *corners(at, to)))]
             for at in floor
         }
+
+    def typed_at(self, square: Square) -> str:
+        """Where a square is in the map's text, which has a border of hull put round it."""
+        return f"its line {round(self.table.depth / SIDE) - 1 - square[1]}, column {square[0]}"
 
     def walk(self, start: Square) -> dict[Square, int]:
         """How many such steps away each square is."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import product
-from string import ascii_uppercase
+from string import ascii_lowercase, ascii_uppercase
 
 import shapely
 
@@ -78,13 +78,22 @@ def _check_size(columns: int, rows: int) -> None:
         raise TableError(f"a board is 1 to {_LONGEST} squares each way, not {columns} by {rows}")
 
 
+def _slip(sign: str) -> str:
+    if sign.isspace():
+        what = "a tab" if sign == "\t" else f"the blank {sign!r}"
+        return f"{what}: line the map up with plain spaces, one to a square"
+    if sign in ascii_lowercase:
+        return f"{sign!r}: floor is in capitals, and a small v is a Marine who faces south"
+    return f"{sign!r}: use {_LEGEND}"
+
+
 def _read(text: str) -> dict[Square, str]:
     """In reading order, with a border of hull: so the last line begins at (1, 1)."""
     lines = [each.rstrip() for each in text.rstrip().lstrip("\r\n").split("\n")]
     for number, row in enumerate(lines, 1):
         for column, sign in enumerate(row, 1):
             if sign not in _KNOWN:
-                raise TableError(f"line {number}, column {column} has {sign!r}: use {_LEGEND}")
+                raise TableError(f"its line {number}, column {column} has {_slip(sign)}")
     for sign, count in Counter(text).items():
         if sign in _ENTRIES and count > 1:
             raise TableError(f"entry {sign} is there {count} times: give each its own digit")
@@ -97,7 +106,10 @@ def _read(text: str) -> dict[Square, str]:
 
 
 def _sections(signs: dict[Square, str]) -> dict[Square, int]:
-    """A square with no letter takes the nearest, though never from beyond a door."""
+    """A square with no letter takes the nearest, though never from beyond a door.
+
+    Only a capital on both sides carries a section through a door.
+    """
     letters = {square: sign for square, sign in signs.items() if sign in _SECTIONS}
     marked = [at for at, sign in signs.items() if sign not in (*_SECTIONS, _HULL, _TRANSPARENT)]
     for doors in (False, True):
@@ -109,6 +121,9 @@ def _sections(signs: dict[Square, str]) -> dict[Square, int]:
         }:
             letters |= found
         letters |= {square: "" for square in waiting if square not in letters}
+        for number, patch in enumerate(list(patches(letters))):
+            if letters[patch[0]] in ("", "."):
+                letters |= dict.fromkeys(patch, f"{doors} {number}")
     return {square: n for n, patch in enumerate(patches(letters), 1) for square in patch}
 
 

@@ -63,6 +63,7 @@ def prompt(decision: Decision, view: State) -> Prompt:
             piece = view.pieces[str(name)]
             points = counted(piece.ap, "action point") + f" and {command}" * piece.is_marine
             question, nothing = f"{name} has {points}", "Finish"
+            nothing += f", and lose {counted(piece.ap, 'action point')}" * bool(piece.ap)
     return Prompt(
         question,
         nothing=nothing,

@@ -12,9 +12,9 @@ from sim.engine.decisions import Asking
 from sim.engine.dice import stream
 from sim.engine.protocols import Game
 from sim.games.hulk import blips, sequence, victory
-from sim.games.hulk.board import Board
+from sim.games.hulk.board import Board, spread
 from sim.games.hulk.schema import GENESTEALERS, MARINES, SIDES, MissionSchema, RulesSchema, read
-from sim.games.hulk.squares import SIDE, square_at
+from sim.games.hulk.squares import SIDE, counted, square_at
 from sim.games.hulk.state import Phase, State, new_piece
 from terrain import FileError
 
@@ -84,22 +84,35 @@ class Scenario:
     def header(self, state: State | None = None) -> dict[str, Any]:
         data, board = self.data, self.board
         setup = data.model_dump(mode="json", exclude_none=True)
+        models = [model_entry(data, board, name, *kind) for name, kind in self.cast.items()]
         return {
             "sides": [{"id": side, "name": getattr(data.sides, side).name} for side in SIDES],
             "square": SIDE,
             "table": board.table.to_json(),
-            "models": [model_entry(data, board, name, *kind) for name, kind in self.cast.items()],
+            "models": [m | {"spare": True} if m["side"] == GENESTEALERS else m for m in models],
             "setup": setup | {"table": data.table.model_dump(mode="json", exclude_unset=True)},
         }
 
     def warnings(self) -> list[str]:
         board, found = self.board, []
         at = self.data.sides.marines.at
-        reached = board.walk(square_at(*at[0][:2]) if at else next(iter(board.starts)))
+        starts = [square_at(x, y) for x, y, _ in at] if at else list(board.starts)
+        reached = spread(starts, board.steps.__getitem__)
         if cut_off := [square for square in board.floor if square not in reached]:
-            found.append(f"{len(cut_off)} squares cannot be walked to, such as {cut_off[0]}")
+            parts = [name for name, square in board.entries.items() if square not in reached]
+            parts += ["the objective"] * (not board.objective <= reached.keys())
+            among = f", with {' and '.join(parts)}" * bool(parts)
+            found.append(
+                f"map: no Marine can walk to {counted(len(cut_off), 'square')}{among}: floor must"
+                f" join side to side. Look near {board.typed_at(cut_off[0])}"
+            )
         if board.objective and self.data.mission != "burn":
             found.append("the map has an objective, *, which only a burn mission uses")
+        elif not board.objective.isdisjoint(starts):
+            found.append(
+                "map: a Marine starts in the objective, which is the whole section round the *:"
+                " give that room a letter of its own, or a door"
+            )
         if self.data.sides.genestealers.blips > blips.MOST_WAITING * len(board.entries):
             found.append(f"some blips are left out: {blips.MOST_WAITING} may wait at an entry")
         return found

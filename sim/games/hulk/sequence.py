@@ -115,18 +115,23 @@ def _act(state: State, clerk: Clerk) -> Asking[None]:
         return
     yield from actions.perform(state, clerk, action)
     if not piece.is_marine and action.verb != "convert":
-        state.stirred = name, state.board.doors[action.target] if action.verb == "door" else None
+        spot = piece.square if action.verb == "assault" else None
+        state.stirred = name, state.board.doors[action.target] if action.verb == "door" else spot
 
 
 def _watch(state: State, clerk: Clerk) -> None:
-    """A Marine sees an action if he sees the piece when it is done, or the door that it worked."""
+    """A Marine sees an action if he sees the piece when it is done, or the door that it worked.
+
+    An attack is seen even if the attacker dies of it.
+    """
     assert state.stirred is not None
-    (name, door), state.stirred = state.stirred, None
-    if enemy := state.pieces.get(name):
-        squares = [enemy.square, door] if door else [enemy.square]
-        state.witnesses = tuple(
-            m.id for m in state.marines if any(sight.sees(state, m, each) for each in squares)
-        )
+    (name, spot), state.stirred = state.stirred, None
+    enemy = state.pieces.get(name)
+    squares = [each for each in (enemy.square if enemy else None, spot) if each]
+    state.witnesses = tuple(
+        m.id for m in state.marines if any(sight.sees(state, m, each) for each in squares)
+    )
+    if enemy:
         shooting.overwatch(state, clerk, enemy)
 
 

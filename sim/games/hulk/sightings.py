@@ -17,7 +17,7 @@ from sim.games.hulk.state import Field, Piece
 _RULES = {
     Verdict.OUT_OF_ARC: "Firing Arc: a target must be at least as far ahead as it is aside",
     Verdict.OUT_OF_RANGE: "Firing Arc: a weapon reaches so many squares, and a diagonal counts 1",
-    Verdict.BLOCKED: "Line of Sight: walls, corners, closed doors, pieces and flames stop a shot",
+    Verdict.BLOCKED: "Line of Sight: any wall, corner, closed door, piece or flames stop a shot",
     Verdict.EXPOSED: "Ranged Combat: the highest die must reach the score",
 }
 
@@ -113,8 +113,9 @@ def _sighting(
     within = "outside" if ruling.verdict is Verdict.OUT_OF_ARC else "inside"
     limit = "with no limit" if reach is None else f"limit {reach}"
     names, told = blockers(field, piece, target, shot=True), _sight(field, piece, target)
-    if names and sight.sees(field, piece, target.square):
-        told += f", but the shot is stopped by {' and '.join(names)}"
+    seen, screens = sight.sees(field, piece, target.square), blockers(field, piece, target, False)
+    if names.keys() != screens.keys() and sight.in_view(piece, target.square):
+        told += f", {'but' if seen else 'and'} the shot is stopped by {' and '.join(names)}"
     remarks = {
         "range": f"{counted(distance(piece.square, target.square), 'square')}, {limit}",
         "arc": f"{where}: {within} the 90° arc",
@@ -134,8 +135,8 @@ def _sighting(
         ruling=ruling,
         rule=_RULES[ruling.verdict],
         arc_margin=45 - bearing,
-        seen=nothing if names else body,
-        hidden=body if names else nothing,
+        seen=nothing if screens else body,
+        hidden=body if screens else nothing,
         covered=nothing,
         forbidden=forbidden,
         remarks=remarks,
@@ -143,5 +144,5 @@ def _sighting(
             shapely.box(x - half, y - half, x + half, y + half),
             "no limit" if reach is None else f"{reach} squares",
         ),
-        blockers=names,
+        blockers=names | screens,
     )

@@ -152,7 +152,7 @@ class State(Field):
     active: str | None = None
     finished: frozenset[str] = frozenset()
     stirred: tuple[str, Square | None] | None = None
-    """An enemy that has just acted, and any door that it worked: overwatch is due."""
+    """An enemy that has just acted, and any door that it worked or square that it fought from."""
     witnesses: tuple[str, ...] = ()
     """The Marines who saw that action, and may yet react to it."""
     fires: tuple[str, ...] = ()

@@ -37,7 +37,7 @@ class Tallies:
     def _changed_rows(self) -> list[Row]:
         """One with no models was never fielded after all."""
         detachments: dict[tuple[str, str], list[schema.Model]] = {key: [] for key in self._rows}
-        for model in self._stage.tableau.header.models:
+        for model in self._models():
             detachments.setdefault((model.side, model.detachment), []).append(model)
         before = self._rows
         self._rows = {key: self._row(*key, members) for key, members in detachments.items()}
@@ -67,7 +67,7 @@ class Tallies:
         }
 
     def _score(self, side: str) -> Score:
-        fates = [self._fate(m.id) for m in self._stage.tableau.header.models if m.side == side]
+        fates = [self._fate(m.id) for m in self._models() if m.side == side]
         return {
             "side": side,
             "left": sum(fate in _STATES for fate in fates),
@@ -75,6 +75,10 @@ class Tallies:
             "tally": ", ".join(_counts(sorted(fates, key=lambda fate: fate != "in play"))),
             "points": self._points.get(side),
         }
+
+    def _models(self) -> list[schema.Model]:
+        models = self._stage.tableau.header.models
+        return [m for m in models if not (m.spare and self._fate(m.id) == "in reserve")]
 
     def _fate(self, name: str) -> str:
         moment = self._stage.moment

@@ -111,7 +111,7 @@ def _phase(log, marines):
         door = _act(log, piece)
         _settle(log)
         piece = fighting.expose(log).get(piece, piece)
-        if not marines and piece.id in deck.pieces:
+        if not marines:
             _answer(log, piece, door)
         log.compare()
     for piece in deck.marines:
@@ -122,7 +122,8 @@ def _answer(log, enemy, door):
     """Overwatch, and then at most one reaction."""
     deck = log.deck
     saw = [m for m in deck.marines if deck.sees(m, enemy.at) or (door and deck.sees(m, door))]
-    fighting.overwatch(log, enemy)
+    if enemy.id in deck.pieces:
+        fighting.overwatch(log, enemy)
     _settle(log)
     fighting.expose(log)
     marine = deck.pieces.get(log.peek().get("model"))

@@ -324,6 +324,14 @@ def test_one_who_wins_or_ties_facing_away_kills_nothing_and_may_turn_free(die, f
     assert [event["model"] for event in game.events("acted")] == ["G1"]
 
 
+def test_a_genestealer_that_wins_facing_away_may_turn_free_too():
+    game = Drill(CORRIDOR, marine(3), stealer(4, 1, EAST))
+    game.do("M1", "assault", dice=[4, 5, 1])
+    assert game.asked == ("genestealers", "face")
+    game.answer(True)
+    assert (game.alive, game["G1"].facing, game["G1"].ap) == ("M1 G1", WEST, 6)
+
+
 def test_a_tie_destroys_nothing_and_another_point_buys_another_attack():
     game = Drill(CORRIDOR, marine(3), stealer(4, ap=2), **BROOD)
     assert game.do("G1", "assault", dice=[5, 1, 1, 5]) == 1
@@ -338,6 +346,13 @@ def test_a_marine_reacts_with_command_points_to_what_he_sees():
     assert game.asked == ("marines", "react")
     game.do("M1", "shoot", "G1", dice=[6, 1])
     assert (game.alive, game.state.command_points) == ("M1", 2)
+
+
+def test_an_attack_is_an_action_to_react_to_even_if_the_attacker_dies_of_it():
+    game = Drill(CORRIDOR, marine(3, stance="overwatch"), marine(1), stealer(4), **BROOD, points=2)
+    game.do("G1", "assault", dice=[1, 1, 1, 6])
+    assert (game.alive, game.battle.decision.facts["actors"]) == ("M1 M2", ["M1"])
+    assert (game.do("M1", "overwatch"), game["M1"].stance) == (2, "overwatch")
 
 
 @pytest.mark.parametrize(("facing", "points"), [(WEST, 3), (EAST, 0)])

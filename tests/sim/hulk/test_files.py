@@ -1,5 +1,7 @@
 """Maps, missions and scenes as a user types them, and what is measured on them."""
 
+import re
+
 import pytest
 
 import sim
@@ -25,7 +27,10 @@ def squad(*cards, **more):
 @pytest.mark.parametrize(
     ("text", "keys", "fault"),
     [
-        ("1>\n.x", {}, "map: line 2, column 2 has 'x': use A to Z"),
+        ("1>\n.|", {}, r"map: its line 2, column 2 has '\|': use A to Z"),
+        ("1>\n\t.", {}, "column 1 has a tab: line the map up with plain spaces"),
+        ("1>\xa0.", {}, r"has the blank '\\xa0'"),
+        ("1>a", {}, "has 'a': floor is in capitals"),
         ("1>1", {}, "entry 1 is there 2 times"),
         ("1>" + "." * 99, {}, "1 to 100 squares each way, not 101 by 1"),
         (" \n", {}, "not 0 by 1"),
@@ -47,8 +52,29 @@ def test_a_faulty_mission_is_refused_by_name(text, keys, fault):
         mission(text, **keys)
 
 
-def test_squares_that_cannot_be_reached_are_a_warning():
-    assert mission("1>#..").warnings() == ["2 squares cannot be walked to, such as (4, 1)"]
+@pytest.mark.parametrize(
+    ("text", "objective"),
+    [("1>.+.*", {5, 6}), ("1>>+*", {5}), ("1>A+.*", {5, 6}), ("1>BA+A*", {4, 5, 6, 7})],
+)
+def test_a_door_parts_two_sections_unless_one_capital_is_on_both_sides(text, objective):
+    assert {x for x, _ in mission(text, mission="burn").board.objective} == objective
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("1>A+\n    B*", "to 2 squares, with the objective: .* near its line 2, column 5"),
+        ("  1\n>A\n+\n*", "to 1 square, with E1: .* near its line 1, column 3"),
+        ("1>..*", "a Marine starts in the objective"),
+    ],
+)
+def test_a_map_that_can_be_played_but_is_surely_a_slip_is_a_warning(text, told):
+    (warning,) = mission(text, mission="burn").warnings()
+    assert re.search(told, warning)
+
+
+def test_a_squad_may_start_in_two_parts_of_the_hulk():
+    assert mission("1>#2>").warnings() == []
 
 
 def scene(*models, **keys):
@@ -94,6 +120,21 @@ def test_a_view_counts_squares():
 def test_the_square_that_blocks_a_shot_is_shown():
     figure = measurement_picture(scene(*PAIR, map="....#.........").shot("A", "B"))
     assert area(figure, "map.in-the-way").bounds == pytest.approx((15, 3, 18, 6))
+
+
+def test_a_ruling_names_what_stops_sight_and_what_stops_the_shot():
+    (gun, _) = scene(*PAIR, map="..=.#.........").shot("A", "B").weapons
+    assert list(gun.blockers) == ["transparent wall at (3, 1)", "wall at (5, 1)"]
+    assert gun.remarks["sight"].endswith(
+        "blocked by wall at (5, 1), and the shot is stopped by transparent wall at (3, 1)"
+    )
+    (gun, _) = scene(*PAIR, map="..=...........").shot("A", "B").weapons
+    assert (gun.seen.is_empty, gun.hidden.is_empty) == (False, True)
+
+
+def test_a_roster_counts_only_the_blips_that_have_come():
+    record = sim.play("last-bulkhead", 2, last_turn=1).record
+    assert {"2 in play", "2 \u00d7 Blip"} <= set(words(snapshot(record, 0), "page.roster"))
 
 
 def test_every_shot_of_a_battle_is_measured_again_from_its_record():

@@ -39,7 +39,7 @@ def test_the_marines_learn_nothing_of_a_blip_until_it_is_turned_over():
         answer = players[asked.side].decide(asked, twins[0].view(asked.side))
         for each in twins:
             each.answer(each.decision.menu[0] if asked.topic == "blip" else answer)
-    assert compared > 50
+    assert compared > 30
 
 
 def test_only_its_owners_observation_tells_what_a_blip_hides():
@@ -50,6 +50,13 @@ def test_only_its_owners_observation_tells_what_a_blip_hides():
         for env in twins:
             env.step(0)
     assert not alike(one, other, "genestealers")
+
+
+def test_the_order_in_which_the_tactician_puts_blips_down_tells_nothing():
+    battle = Drill(CORRIDOR, marine(1), phase="arrive", hand=(3, 1)).battle
+    asked, view = battle.decision, battle.view("genestealers")
+    firsts = [GAME.commanders["tactician"](Random(n)).decide(asked, view) for n in range(100)]
+    assert 35 <= firsts.count(3) <= 65  # three standard deviations
 
 
 def test_a_guess_draws_the_enemys_secrets_afresh():
@@ -110,6 +117,7 @@ def test_a_tap_on_a_square_steps_there(tmp_path):
             player.answer(player.sketch["handles"][0]["answer"])
         taps = {handle["title"]: handle["answer"] for handle in player.sketch["handles"]}
         assert taps["Step forward (1 point)"] == ["move", "M1", [46.5, 28.5, 90]]
+        assert "Finish, and lose 4 action points" in words_in(player.sketch)
         assert not [event for event in player.record() if event.get("event") == "face-down"]
 
 

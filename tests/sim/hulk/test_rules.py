@@ -94,6 +94,11 @@ def test_command_points_add_to_action_points_call_a_marine_back_and_are_lost_at_
     assert (game.state.command_points, game["M2"].ap) == (4, 4)
 
 
+def test_a_marine_has_4_action_points_and_a_genestealer_or_blip_6():
+    game = Drill("..#...", marine(1, ap=0), stealer(5, ap=0), blip(6, ap=0)).next_turn()
+    assert [game[name].ap for name in ("M1", "G1", "B1")] == [4, 6, 6]
+
+
 def test_a_genestealer_that_has_finished_does_not_act_again():
     game = Drill(CORRIDOR, marine(1, 1, WEST), stealer(9), stealer(12), **BROOD)
     assert game.do("G1", "turn", EAST) == 1
@@ -260,6 +265,15 @@ def test_guard_is_an_option_that_lets_a_marine_roll_again():
     game = Drill(CORRIDOR, marine(1, stance="guard"), stealer(2), stealer(9), **BROOD)
     game.do("G1", "assault", dice=[5, 1, 1, 2])
     assert game.answer(True, dice=[6]).alive == "M1 G2"
+
+
+def test_a_guard_ends_when_the_marine_acts_and_a_parry_needs_the_enemy_in_front():
+    game = Drill(CORRIDOR, marine(1, stance="guard"))
+    game.do("M1", "turn", NORTH)
+    assert game["M1"].stance is None
+    game = Drill(CORRIDOR, marine(1, 1, WEST, card="sword-sergeant"), stealer(2), **BROOD)
+    game.do("G1", "assault", dice=[6, 1, 1, 1])
+    assert game.alive == "G1"
 
 
 def test_a_blip_keeps_out_of_sight_and_reach_and_cannot_fight():

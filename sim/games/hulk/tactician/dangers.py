@@ -6,11 +6,11 @@ from typing import NamedTuple
 from sim.games.hulk import sight
 from sim.games.hulk.squares import Square, ahead_of, beside
 from sim.games.hulk.state import Piece, State
-from sim.games.hulk.tactician.ways import open_line
+from sim.games.hulk.tactician.ways import FAR, open_line
 
 RUSH = 6
 # The chances of living through a shot, and of killing a Marine from in front and from elsewhere.
-_MISS, _HEAD_ON, _FLANKED = 0.72, 0.75, 0.92
+MISS, HEAD_ON, FLANKED = 0.72, 0.75, 0.92
 _IN_A_BLIP, _PAST_A_BROTHER = 2.0, 0.3
 
 
@@ -23,11 +23,16 @@ class Rush(NamedTuple):
 
 def rushes_on(view: State, square: Square, absent: Collection[str]) -> list[Rush]:
     """With some Marines off the board. One that must cut its way past a Marine counts for less."""
+    walk, entries = view.board.walk(square), view.board.entries
+    places = ((e, entries[e.entry] if e.entry else e.square) for e in view.brood)
+    near = [(enemy, at) for enemy, at in places if walk.get(at, FAR) <= RUSH + enemy.is_blip]
+    if not near:
+        return []
     brothers = {marine.square for marine in view.marines if marine.id not in absent}
     paths = _paths(view, square, {square}) | _paths(view, square, brothers | {square})
     found = []
-    for enemy in view.brood:
-        if path := paths.get(view.board.entries[enemy.entry] if enemy.entry else enemy.square):
+    for enemy, at in near:
+        if path := paths.get(at):
             fights = len(brothers.intersection(path))
             delay = bool(enemy.entry) + len(view.closed.intersection(path)) + fights
             # Those in a blip may be put down a square nearer.
@@ -58,8 +63,8 @@ def risk(view: State, rushes: list[Rush], square: Square, facing: int, watching:
     lives = 1.0
     for strength, path in rushes:
         shots = len(covered(view, square, facing, path[:-1])) if watching else 0
-        deadly = _HEAD_ON if path[0] == ahead_of(square, facing) else _FLANKED
-        lives *= (1 - deadly * _MISS**shots) ** strength
+        deadly = HEAD_ON if path[0] == ahead_of(square, facing) else FLANKED
+        lives *= (1 - deadly * MISS**shots) ** strength
     return 1 - lives
 
 
@@ -71,9 +76,7 @@ def screened(
     for strength, path in rushes:
         beyond = path[path.index(square) + 1 :] if square in path else path
         shots = len(covered(view, square, facing, beyond[:-1])) if watching else 0
-        left.append(
-            Rush(strength * _MISS**shots * (_PAST_A_BROTHER if square in path else 1), path)
-        )
+        left.append(Rush(strength * MISS**shots * (_PAST_A_BROTHER if square in path else 1), path))
     return left
 
 

@@ -1,4 +1,8 @@
-"""The brood gathers out of the line of fire, and rushes when it is close or many."""
+"""The brood picks the attack that is likeliest to kill.
+
+With none in reach it lurks in a purge, where each death scores for the Marines. In a burn mission
+it presses on, for deaths cost nothing and the Marines must stop to fire.
+"""
 
 import random
 from collections.abc import Iterator
@@ -9,11 +13,11 @@ from sim.games.hulk import sight
 from sim.games.hulk.actions import Action, moving, turning
 from sim.games.hulk.squares import Square, beside, corners, facing_towards, offset, square_at
 from sim.games.hulk.state import Piece, State
-from sim.games.hulk.tactician.ways import FAR, Temper, to_contact
+from sim.games.hulk.tactician.dangers import FLANKED, HEAD_ON, MISS
+from sim.games.hulk.tactician.ways import FAR, Temper, steps_to
 
-# A lone Genestealer will run past so many shots, and one more for each two that are at its back.
-_SHOTS_DARED = 2
-_PACK = 4
+# The least chance of a kill that it leaves cover for, and a flamer's worth in a burn mission.
+_DARED, _FLAMER = 0.4, 3
 
 
 def ideas(decision: Decision, view: State, temper: Temper, rng: random.Random) -> Iterator[Any]:
@@ -21,7 +25,8 @@ def ideas(decision: Decision, view: State, temper: Temper, rng: random.Random) -
     hunt, options = Hunt(view, temper), decision.facts.get("options", ())
     match decision.topic:
         case "blip":
-            yield max(options)
+            # Any fixed order would tell the Marines which is which.
+            yield view.hand[int(len(view.hand) * rng.random())]
         case "entry":
             yield min(options, key=lambda e: hunt.steps(view.board.entries[e]) + 14 * rng.random())
         case "place":
@@ -42,8 +47,16 @@ def ideas(decision: Decision, view: State, temper: Temper, rng: random.Random) -
 class Hunt:
     def __init__(self, view: State, temper: Temper) -> None:
         self.view, self.temper, self.marines = view, temper, view.marines
-        squares = tuple(marine.square for marine in self.marines)
-        self._steps = to_contact(view.board, squares, frozenset(squares))
+        burn = view.data.mission == "burn"
+        self._lurks = not temper.advances or (temper.careful and not burn)
+        self._barred = frozenset(marine.square for marine in self.marines)
+        self._posts = [
+            (square, marine)
+            for marine in self.marines
+            for square in beside(marine.square)
+            if square in view.board.floor and square not in self._barred
+        ]
+        self._steps = steps_to(view.board, tuple(post for post, _ in self._posts), self._barred)
 
     def steps(self, square: Square) -> int:
         return self._steps.get(square, FAR)
@@ -57,10 +70,11 @@ class Hunt:
         near.sort(key=lambda marine: (not marine.can_burn, marine.front == square))
         return near[0].square if near else None
 
-    def route(self, square: Square) -> list[Square]:
+    def route(self, square: Square, post: Square | None = None) -> list[Square]:
         """Downhill to a Marine's side, round whatever is in the way if there is a choice."""
         view, found = self.view, list[Square]()
-        while 0 < (left := self.steps(square)) < FAR and len(found) < 12:
+        steps = steps_to(view.board, (post,), self._barred) if post else self._steps
+        while 0 < (left := steps.get(square, FAR)) < FAR and len(found) < 12:
             ways = [
                 (
                     to in view.at or to in view.burning,
@@ -68,10 +82,34 @@ class Hunt:
                     to,
                 )
                 for to in view.board.steps[square]
-                if self.steps(to) < left
+                if steps.get(to, FAR) < left
             ]
             found.append(square := min(ways)[-1])
         return found
+
+    def pounce(self, piece: Piece) -> list[Square]:
+        """The way to the best attack that it can still make this turn, if any is worth the risk."""
+        view, here, burn = self.view, self.place(piece), self.view.data.mission == "burn"
+        walk, found = view.board.walk(here), [(_DARED * self._lurks, list[Square]())]
+        for post, marine in self._posts:
+            if walk.get(post, FAR) >= piece.ap:
+                continue
+            route = [here] * bool(piece.entry) + self.route(here, post)
+            cost = len(route) + len(view.closed.intersection(route)) + 1
+            barred = any(square in view.at or square in view.burning for square in route)
+            if route[-1:] == [post] and cost <= piece.ap and not barred:
+                opened = self._opened(route)
+                shots = sum(opened.guns_on(square, piece) for square in route)
+                worth = HEAD_ON if post == marine.front else FLANKED
+                worth *= _FLAMER if burn and marine.can_burn else 1
+                found.append((worth * MISS**shots - 0.01 * cost, route))
+        return max(found)[1]
+
+    def _opened(self, route: list[Square]) -> "Hunt":
+        """With the doors on a route open."""
+        opened = Hunt(self.view.copy(), self.temper)
+        opened.view.closed = self.view.closed.difference(route)
+        return opened
 
     def guns_on(self, square: Square, without: Piece) -> int:
         """How many Marines on overwatch would fire at a piece there."""
@@ -95,7 +133,9 @@ class Hunt:
             yield turning(piece, facing_towards(here, prey))
             yield Action("assault", piece.id)
             return
-        if not route or self._waits(piece, route):
+        if self.temper.cunning and (attack := self.pounce(piece)):
+            route = attack
+        elif not route or self._waits(piece, route):
             return
         to = route[0]
         door = next((s for s in (to, *corners(here, to)) if s in view.closed), None)
@@ -124,21 +164,7 @@ class Hunt:
     def _waits(self, piece: Piece, route: list[Square]) -> bool:
         """Whether to stay hidden rather than take the next step."""
         view, here = self.view, self.place(piece)
-        if not self.temper.careful or (not piece.entry and any(sight.watchers(view, here))):
+        if not self._lurks or (not piece.entry and any(sight.watchers(view, here))):
             return False
-        opened = Hunt(view.copy(), self.temper)
-        opened.view.closed = view.closed.difference(route)
         shown = here if route[0] in view.closed else route[0]
-        if not any(sight.watchers(opened.view, shown)):
-            return False
-        if not self.temper.advances:
-            return True
-        walk = view.board.walk(here)
-        pack = sum(
-            view.hidden.get(other.id, 1)
-            for other in view.brood
-            if other.id != piece.id and walk.get(self.place(other), FAR) <= _PACK
-        )
-        if len(route) + sum(square in view.closed for square in route) >= piece.ap:
-            return pack < 2 * _PACK or piece.acted
-        return sum(opened.guns_on(square, piece) for square in route) > _SHOTS_DARED + pack // 2
+        return any(sight.watchers(self._opened(route).view, shown))

@@ -129,6 +129,9 @@ class Drill:
             adjacent = targets[0].square == marine.front
             if adjacent or marine.stance != "overwatch":
                 yield Action("shoot", marine.id, targets[0].id)
+        # An assault ends his overwatch, and more may be coming.
+        if self.temper.careful and not marine.stance and self._rushes(marine.square):
+            yield Action("overwatch", marine.id)
 
     def actions(self) -> Iterator[Action | None]:
         view, marine, targets = self.view, self.marine, self.targets()
@@ -220,7 +223,7 @@ class Drill:
         view, marine, board = self.view, self.marine, self.view.board
         queue: list[tuple[int, Square, int, int]] = [(0, marine.square, marine.facing, 0)]
         firsts: list[Action | None] = [None]
-        reached = set()
+        reached, brothers = set(), {each.square for each in view.marines} - view.burning
         while queue:
             cost, square, facing, first = heapq.heappop(queue)
             if (square, facing) in reached:
@@ -232,11 +235,8 @@ class Drill:
                 price = movement.pace(marine, offset(square, facing, to)[0])
                 shut = to in view.closed
                 cut = [s for s in corners(square, to) if s != marine.square and view.filling(s)]
-                if (
-                    price
-                    and not cut
-                    and (to == ahead_of(square, facing) if shut else not view.filling(to))
-                ):
+                free = to == ahead_of(square, facing) if shut else not view.filling(to)
+                if price and free and (not cut or (len(cut) == 1 and cut[0] in brothers)):
                     onward.append((price + shut, to, facing))
             for price, to, way in onward:
                 if cost + price <= points:

@@ -15,13 +15,16 @@ class Temper(NamedTuple):
     careful: bool = True
     advances: bool = True
 
+    @property
+    def cunning(self) -> bool:
+        return self.careful and self.advances
+
 
 @lru_cache(maxsize=256)
-def to_contact(
-    board: Board, prey: tuple[Square, ...], barred: frozenset[Square]
+def steps_to(
+    board: Board, goals: tuple[Square, ...], barred: frozenset[Square]
 ) -> dict[Square, int]:
-    """The steps from each square to one that is side by side with some prey."""
-    goals = [s for each in prey for s in beside(each) if s in board.floor and s not in barred]
+    """From each square to the nearest goal."""
     return spread(goals, lambda at: (s for s in board.steps[at] if s not in barred))
 
 
