@@ -72,8 +72,11 @@ def test_a_genestealer_goes_the_long_way_to_a_back_that_is_turned():
     assert advice(game, "G1").square == (2, 3)
 
 
-def test_with_no_attack_in_reach_the_brood_lurks_in_a_purge_and_presses_on_in_a_burn():
-    text = "1#*#######.\n>.........."
-    pieces = marine(1, card="flamer"), stealer(11, 2, 270)
-    assert advice(Drill(text, *pieces, **BROOD), "G1") is None
-    assert advice(Drill(text, *pieces, **BROOD, **BURN), "G1").square == (11, 1)
+@pytest.mark.parametrize(
+    ("x", "more", "comes"),
+    [(5, {}, False), (7, {}, True), (7, WATCHING, False), (10, WATCHING, True)],
+)
+def test_a_genestealer_leaves_cover_only_for_an_attack_in_reach_past_few_shots(x, more, comes):
+    text = "1#########.\n>.........."
+    game = Drill(text, marine(x, **more), stealer(11, 2, 270), **BROOD)
+    assert (advice(game, "G1") is not None) == comes

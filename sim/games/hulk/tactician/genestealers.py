@@ -1,8 +1,4 @@
-"""The brood picks the attack that is likeliest to kill.
-
-With none in reach it lurks in a purge, where each death scores for the Marines. In a burn mission
-it presses on, for deaths cost nothing and the Marines must stop to fire.
-"""
+"""The brood lurks out of sight, until it can reach a Marine with a good chance of a kill."""
 
 import random
 from collections.abc import Iterator
@@ -47,8 +43,6 @@ def ideas(decision: Decision, view: State, temper: Temper, rng: random.Random) -
 class Hunt:
     def __init__(self, view: State, temper: Temper) -> None:
         self.view, self.temper, self.marines = view, temper, view.marines
-        burn = view.data.mission == "burn"
-        self._lurks = not temper.advances or (temper.careful and not burn)
         self._barred = frozenset(marine.square for marine in self.marines)
         self._posts = [
             (square, marine)
@@ -90,7 +84,7 @@ class Hunt:
     def pounce(self, piece: Piece) -> list[Square]:
         """The way to the best attack that it can still make this turn, if any is worth the risk."""
         view, here, burn = self.view, self.place(piece), self.view.data.mission == "burn"
-        walk, found = view.board.walk(here), [(_DARED * self._lurks, list[Square]())]
+        walk, found = view.board.walk(here), [(_DARED, list[Square]())]
         for post, marine in self._posts:
             if walk.get(post, FAR) >= piece.ap:
                 continue
@@ -164,7 +158,7 @@ class Hunt:
     def _waits(self, piece: Piece, route: list[Square]) -> bool:
         """Whether to stay hidden rather than take the next step."""
         view, here = self.view, self.place(piece)
-        if not self._lurks or (not piece.entry and any(sight.watchers(view, here))):
+        if not self.temper.careful or (not piece.entry and any(sight.watchers(view, here))):
             return False
         shown = here if route[0] in view.closed else route[0]
         return any(sight.watchers(self._opened(route).view, shown))
