@@ -1,9 +1,9 @@
 """What characters and idols do for those around them ("Epic Personalities", "Da Gaze of Gork")."""
 
 from sim.games.epic2 import sight
+from sim.games.epic2.field import Field
 from sim.games.epic2.figures import Ability
 from sim.games.epic2.forces import Unit
-from sim.games.epic2.state import Field
 from sim.games.epic2.terms import Status
 from sim.games.epic2.titans.condition import HEAD
 

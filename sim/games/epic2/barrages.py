@@ -10,12 +10,13 @@ from sim.engine.decisions import Asking
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.rulings import xy
 from sim.games.epic2 import damage, dice, modifiers, salvoes, saves, sight, templates
+from sim.games.epic2.field import Field
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.kernels import kinds
 from sim.games.epic2.rulings import Gunnery, attack_of, why_unreached
 from sim.games.epic2.saves import Attack
 from sim.games.epic2.sight import Thing
-from sim.games.epic2.state import Field, State
+from sim.games.epic2.state import State
 from sim.games.epic2.templates import Template
 from sim.games.epic2.terms import Fate, MarkerKind, Order, Status
 from sim.games.epic2.troops import Gun

@@ -9,8 +9,9 @@ from sim.engine.decisions import Asking, Decision, Kind, as_point, ready
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.rulings import Point, xy
 from sim.games.epic2 import dice, placing, sight, templates
+from sim.games.epic2.field import Field
 from sim.games.epic2.forces import Unit
-from sim.games.epic2.state import Field, State
+from sim.games.epic2.state import State
 from sim.games.epic2.terms import Marker, MarkerKind, Move, Order, Status
 from sim.games.epic2.troops import Gun
 

@@ -7,11 +7,11 @@ from geometry.poses import turn_between
 from sim.engine.decisions import as_list, as_point, option_among
 from sim.engine.errors import IllegalAnswerError
 from sim.games.epic2 import barrages, templates
+from sim.games.epic2.field import Field
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.kernels import kinds
 from sim.games.epic2.rulings import Gunnery, why_unreached
 from sim.games.epic2.sight import Thing
-from sim.games.epic2.state import Field
 from sim.games.epic2.terms import Order, Shot, Status
 from sim.games.epic2.troops import Gun
 from terrain import Feature

@@ -1,9 +1,10 @@
 """A model's close assault factor and its dice in close combat, by cause."""
 
 from sim.games.epic2 import auras, modifiers
+from sim.games.epic2.field import Field
 from sim.games.epic2.figures import WeaponSchema
 from sim.games.epic2.forces import Unit
-from sim.games.epic2.state import Field, State
+from sim.games.epic2.state import State
 from sim.games.epic2.terms import Order, Status
 
 

@@ -7,10 +7,11 @@ from geometry.batches import with_scratch
 from geometry.kernels.layout import Layout
 from geometry.tolerance import HAIR
 from sim.games.epic2 import sight
+from sim.games.epic2.field import Field
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.ground import Column, Going, Mover
 from sim.games.epic2.kernels import kinds, moving
-from sim.games.epic2.state import Field, State
+from sim.games.epic2.state import State
 from sim.games.epic2.terms import Order, Status
 from sim.games.epic2.titans.condition import FEET, Wound
 

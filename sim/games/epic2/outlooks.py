@@ -15,11 +15,11 @@ from sim.engine.profiles import Profile, Solid, profile_of, shapes_of
 from sim.engine.rulings import Point
 from sim.engine.sightings import Floats, centres, parts_seen, patches
 from sim.games.epic2 import sight
+from sim.games.epic2.field import Field
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.kernels import kinds
 from sim.games.epic2.kernels.sight import lay_walls
 from sim.games.epic2.rulings import Gunnery
-from sim.games.epic2.state import Field
 from sim.games.epic2.terms import Status
 from sim.games.epic2.troops import Gun
 

@@ -14,10 +14,10 @@ from geometry.kernels import figures
 from geometry.kernels.layout import SHAPE, Points
 from sim.engine.errors import IllegalAnswerError
 from sim.games.epic2 import gaits
+from sim.games.epic2.field import Field
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.ground import Going
 from sim.games.epic2.kernels import kinds, moving
-from sim.games.epic2.state import Field
 from sim.games.epic2.terms import CHAIN, CONTACT, Status
 from terrain.zones import Zone
 

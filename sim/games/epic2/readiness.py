@@ -5,9 +5,9 @@ from functools import cached_property
 from geometry.kernels.arcs import Arc
 from geometry.poses import bearing
 from sim.games.epic2 import modifiers, sight
+from sim.games.epic2.field import Field
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.ground import front_of
-from sim.games.epic2.state import Field
 from sim.games.epic2.terms import Order, Status
 from sim.games.epic2.titans.condition import SIDE_ARM
 from sim.games.epic2.troops import Gun

@@ -6,6 +6,7 @@ from geometry import TOLERANCE
 from sim.engine.odds import contest
 from sim.engine.rulings import Ruling, Verdict, xy
 from sim.games.epic2 import daemon_engines, dice, modifiers, saves, sight
+from sim.games.epic2.field import Field
 from sim.games.epic2.figures import PSYCHIC
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.ground import SEEN_INTO
@@ -14,7 +15,6 @@ from sim.games.epic2.kernels.sight import Stance
 from sim.games.epic2.readiness import Readiness
 from sim.games.epic2.saves import Attack
 from sim.games.epic2.sight import Mark, Thing
-from sim.games.epic2.state import Field
 from sim.games.epic2.terms import ALTITUDE, Marker, Status
 from sim.games.epic2.troops import Gun
 

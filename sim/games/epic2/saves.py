@@ -7,8 +7,9 @@ import shapely
 from sim.engine.clerk import Clerk
 from sim.engine.odds import at_least
 from sim.games.epic2 import auras, casualties
+from sim.games.epic2.field import Field
 from sim.games.epic2.forces import Unit
-from sim.games.epic2.state import Field, State
+from sim.games.epic2.state import State
 from sim.games.epic2.terms import Fate
 from sim.games.epic2.titans.grids import aspect_of
 from terrain import Feature

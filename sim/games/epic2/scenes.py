@@ -18,11 +18,11 @@ from sim.engine.rulings import xy
 from sim.engine.templates import template_outline
 from sim.engine.words import counted
 from sim.games.epic2 import barrages, daemon_engines, placing, sightings, templates
+from sim.games.epic2.field import Field
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.kernels import kinds
 from sim.games.epic2.outlooks import Survey
 from sim.games.epic2.sight import STAND_HEIGHT
-from sim.games.epic2.state import Field
 from sim.games.epic2.terms import MarkerKind, Status
 
 _CELLS_IN_A_VIEW, _CELLS_IN_A_MAP = 360, 180

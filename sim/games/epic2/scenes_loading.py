@@ -15,6 +15,7 @@ from sim.engine.protocols import Game
 from sim.engine.scene_files import PlacedSchema, check_cast, header_of, sides_of
 from sim.engine.table_files import table_of
 from sim.games.epic2.catalogue import faults_in_figures, with_built_ins
+from sim.games.epic2.field import Field
 from sim.games.epic2.figures import MOST_MODELS, Few
 from sim.games.epic2.forces import Detachment, Forces, Unit
 from sim.games.epic2.ground import Ground
@@ -22,7 +23,6 @@ from sim.games.epic2.scenario import Scenario
 from sim.games.epic2.scenes import Scene, settle
 from sim.games.epic2.schema import RulesSchema
 from sim.games.epic2.sightings import ANY_ROUND
-from sim.games.epic2.state import Field
 from sim.games.epic2.terms import Marker, MarkerKind, Order, Status
 from sim.games.epic2.titans.condition import Condition
 from sim.games.epic2.troops import make_troop

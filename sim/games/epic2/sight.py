@@ -10,10 +10,10 @@ from geometry.batches import with_scratch
 from geometry.kernels.arcs import Arc
 from geometry.kernels.layout import Packed, Scratch
 from geometry.kernels.views import ALL_ROUND
+from sim.games.epic2.field import Field
 from sim.games.epic2.forces import COUNTER, SPOT, Unit
 from sim.games.epic2.kernels import kinds, sight
 from sim.games.epic2.kernels.sight import NO_PIECES, Stance
-from sim.games.epic2.state import Field
 from sim.games.epic2.terms import CONTACT, MarkerKind
 from terrain import Feature
 

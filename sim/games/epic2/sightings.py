@@ -22,10 +22,10 @@ from sim.games.epic2 import (
     templates,
 )
 from sim.games.epic2.barrages import Sighted
+from sim.games.epic2.field import Field
 from sim.games.epic2.figures import AT_POINT
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.rulings import Gunnery, attack_of
-from sim.games.epic2.state import Field
 from sim.games.epic2.troops import UNLIMITED, Gun
 
 ANY_ROUND = "*"

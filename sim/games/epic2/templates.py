@@ -14,10 +14,11 @@ from geometry.poses import bearing
 from sim.engine.clerk import Clerk
 from sim.engine.rulings import rounded, xy
 from sim.engine.templates import TemplateSchema, template_outline
+from sim.games.epic2.field import Field
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.kernels import kinds
 from sim.games.epic2.kernels import templates as kernels
-from sim.games.epic2.state import Field, State
+from sim.games.epic2.state import State
 from terrain import Feature
 
 

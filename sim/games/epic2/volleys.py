@@ -9,10 +9,10 @@ from sim.engine.decisions import Decision, Kind, as_list, ready
 from sim.engine.errors import IllegalAnswerError
 from sim.games.epic2 import barrages, declarations, sight, templates
 from sim.games.epic2.declarations import Volley
+from sim.games.epic2.field import Field
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.kernels import kinds
 from sim.games.epic2.rulings import Gunnery
-from sim.games.epic2.state import Field
 from sim.games.epic2.terms import Order, Shot
 from sim.games.epic2.troops import Gun
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, one_of
 from sim.games.epic2 import casualties
+from sim.games.epic2.field import Field
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.saves import Attack
-from sim.games.epic2.state import Field, State
+from sim.games.epic2.state import State
 from sim.games.epic2.titans import gargant_tables, tables
 from sim.games.epic2.titans.grids import Grid, Square, aspect_of
 
