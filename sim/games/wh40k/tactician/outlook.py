@@ -1,0 +1,232 @@
+"""The battle as one side sees it: what each unit is worth, and who should hold what."""
+
+from collections import Counter
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from geometry.kernels.layout import Points
+from sim.games.wh40k import movement, objectives, transports
+from sim.games.wh40k.state import State
+from sim.games.wh40k.tactician import estimates
+from sim.games.wh40k.tactician.estimates import Likeness, Power, capped
+from sim.games.wh40k.terms import INCH, OBJECTIVE_RADIUS, OBJECTIVE_RANGE
+
+RING = OBJECTIVE_RADIUS + OBJECTIVE_RANGE
+RUN = 3.5 * INCH
+_VP_SHARE = 0.1
+"""What a victory point is worth, as a share of an army, until the last rounds."""
+_LATE = {0: 4.0, 1: 2.0, 2: 1.3}
+"""By the rounds that are left: models matter only for the points that they can still win."""
+_PATIENCE = 0.6
+_RIPOSTE = 0.7
+_KEEPER = 0.35
+"""The share of a victory point that is put on the heads of those who hold an objective."""
+
+
+class Group:
+    """One living unit. One that is aboard a transport is where that is."""
+
+    def __init__(self, state: State, name: str) -> None:
+        self.state, self.name, self.models = state, name, state.models_of(name)
+        carriers = state.models_of(state.aboard[name]) if name in state.aboard else self.models
+        self.spots = [state.poses[model.id].at for model in carriers if model.id in state.poses]
+        self.at = sum(self.spots, 0j) / max(len(self.spots), 1)
+        self.base = self.models[0].profile.reach
+        self.large = self.models[0].profile.large
+
+    @cached_property
+    def points(self) -> float:
+        return sum(estimates.price(model) * self.state.wounds_of(model) for model in self.models)
+
+    @cached_property
+    def move(self) -> float:
+        return min(movement.reach_of(self.state, self.name).values())
+
+    @cached_property
+    def control(self) -> int:
+        return sum(objectives.control_of(self.state, self.name).values())
+
+    @cached_property
+    def height(self) -> float:
+        return min(self.state.feet.get(model.id, 0.0) for model in self.models)
+
+    @cached_property
+    def likeness(self) -> Likeness:
+        return estimates.likeness(self.state, self.name)
+
+    @cached_property
+    def kinds(self) -> Counter[tuple[str, object]]:
+        return Counter((model.squad, model.profile) for model in self.models)
+
+    @cached_property
+    def riders(self) -> list["Group"]:
+        return [Group(self.state, unit) for unit in transports.passengers(self.state, self.name)]
+
+    @cached_property
+    def strength(self) -> int:
+        """Its Objective Control, with its passengers'."""
+        return self.control + sum(rider.control for rider in self.riders)
+
+    def gap(self, point: complex) -> float:
+        """How far its nearest model is from being in range of an objective."""
+        return max(min(abs(spot - point) for spot in self.spots) - self.base - RING, 0.0)
+
+
+class Prize(NamedTuple):
+    """An objective, with the enemy's Objective Control on it and within a move of it."""
+
+    at: complex
+    theirs: float
+    coming: float
+    claimed: bool
+    """It would stay ours if nobody stood on it."""
+
+    def held(self, control: float) -> float:
+        """The chance that so much Objective Control has it when we next score."""
+        control += 4 * self.claimed
+        return control / (control + 0.6 * self.theirs + 0.35 * self.coming + 1.5)
+
+    def denied(self, control: float) -> float:
+        """The chance that so much takes it from the enemy, once we have shot and fought."""
+        return control**2 / (control**2 + (0.7 * self.theirs) ** 2) if self.theirs else 0.0
+
+
+class Outlook:
+    def __init__(self, state: State, side: str) -> None:
+        assert state.scenario
+        self.state, self.side, self.enemy = state, side, state.forces.enemy(side)
+        self.last_round = state.scenario.data.turn_limit
+        self.rounds_left = self.last_round - state.turn
+        self._groups: dict[str, Group] = {}
+        self._powers: dict[tuple[str, str], Power] = {}
+        self._worths: dict[str, float] = {}
+
+    def __getitem__(self, unit: str | None) -> Group:
+        assert unit
+        if unit not in self._groups:
+            self._groups[unit] = Group(self.state, unit)
+        return self._groups[unit]
+
+    @cached_property
+    def own(self) -> list[Group]:
+        """Those on the table, and so for `foes`."""
+        return [self[unit] for unit in self.state.fielded(self.side)]
+
+    @cached_property
+    def foes(self) -> list[Group]:
+        return [self[unit] for unit in self.state.fielded(self.enemy)]
+
+    @cached_property
+    def foe_spots(self) -> Points:
+        return np.array([spot for foe in self.foes for spot in foe.spots], complex)
+
+    @cached_property
+    def size(self) -> float:
+        """The points of an army at the start."""
+        models = self.state.forces.roll_call
+        return sum(estimates.price(model) * model.profile.figures.wounds for model in models) / 2
+
+    @cached_property
+    def vp(self) -> float:
+        return self.size * _VP_SHARE * _LATE.get(self.rounds_left, 1.0)
+
+    def scorings(self, side: str) -> int:
+        """How many more times a side scores, after this turn."""
+        state = self.state
+        waits = side != state.active and state.active == state.first
+        first = max(state.turn + (not waits), objectives.FIRST_SCORING_ROUND)
+        return max(self.last_round - first + 1, 0)
+
+    def worth(self, group: Group) -> float:
+        """What it would mean to destroy a unit."""
+        if group.name not in self._worths:
+            points = self.state.objectives.values()
+            keeps = group.spots and not all(map(group.gap, points))
+            # Only a large unit holds an objective for sure, so each model counts for less of it.
+            stake = _KEEPER * self.vp * group.control / (group.control + 4) if keeps else 0.0
+            cargo = sum(rider.points for rider in group.riders)
+            self._worths[group.name] = group.points + stake + 0.2 * cargo
+        return self._worths[group.name]
+
+    def loss(self, harm: float, group: Group) -> float:
+        """What some expected harm to a unit means."""
+        return capped(harm, group.points) * self.worth(group) / group.points
+
+    def power(self, group: Group, target: Group) -> Power:
+        if (key := (group.name, target.name)) not in self._powers:
+            powers = estimates.forecast(group.likeness, target.likeness).items()
+            fire = sum(power.fire * group.kinds[kind] for kind, power in powers)
+            melee = sum(power.melee * group.kinds[kind] for kind, power in powers)
+            # Not all of a large unit gets to strike.
+            crowding = min(1.0, (6 / len(group.models)) ** 0.4)
+            self._powers[key] = Power(np.asarray(fire), melee * crowding)
+        return self._powers[key]
+
+    def brawl(self, first: Group, second: Group) -> float:
+        """What a round of melee gains the unit that strikes first."""
+        dealt = self.power(first, second).melee
+        left = 1 - capped(dealt, second.points) / second.points
+        back = self.loss(self.power(second, first).melee * left, first)
+        return self.loss(dealt, second) - _RIPOSTE * back
+
+    @cached_property
+    def prizes(self) -> list[Prize]:
+        found, state = [], self.state
+        for name, at in state.objectives.items():
+            theirs = sum(foe.control for foe in self.foes if not foe.gap(at))
+            coming = sum(f.strength for f in self.foes if 0 < f.gap(at) <= f.move + RUN)
+            claims = {mark.side for mark in state.marks if mark.on == name}
+            found.append(Prize(at, theirs or self.enemy in claims, coming, self.side in claims))
+        return found
+
+    def nearness(self, group: Group, gap: float) -> float:
+        """What an objective counts for, when a unit is some way short of it."""
+        return float(_PATIENCE ** (gap / (group.move + RUN / 2)))
+
+    @cached_property
+    def missions(self) -> dict[str, tuple[int, float]]:
+        """For each unit, an objective and the control that it can be counted on to bring there."""
+        prizes, state = self.prizes, self.state
+        brings = {
+            (group.name, n): (
+                group.strength,
+                self.nearness(group, max(group.gap(prize.at) - ahead, 0)),
+            )
+            for group in self.own
+            for ahead in [group.move / 2 * (group.name not in state.done)]
+            for n, prize in enumerate(prizes)
+        }
+        found: dict[str, tuple[int, float]] = {}
+        sent = [0.0] * len(prizes)
+
+        def gain(pair: tuple[str, int]) -> float:
+            (control, nearness), prize, had = brings[pair], prizes[pair[1]], sent[pair[1]]
+            return (prize.held(had + control) - prize.held(had)) * nearness
+
+        while brings:
+            name, n = max(brings, key=gain)
+            control, nearness = brings[name, n]
+            found[name] = n, control * nearness
+            sent[n] += control * nearness
+            brings = {pair: each for pair, each in brings.items() if pair[0] != name}
+        return found
+
+    def stakes(self, group: Group) -> list[tuple[float, float]]:
+        """For each objective, what the unit adds by standing on it now, and in each later round."""
+        found, ride = [], self.state.aboard.get(group.name)
+        others = [each for each in self.own if each.name not in (group.name, ride)]
+        scores = self.state.turn > 0 and self.scorings(self.side) > 0
+        theirs = self.state.turn + (self.state.first != self.side)
+        due = objectives.FIRST_SCORING_ROUND <= theirs <= self.last_round
+        denies = due and self.state.active == self.side
+        for n, prize in enumerate(self.prizes):
+            missions = [(each, self.missions[each.name]) for each in others]
+            sent = sum(control for _, (goal, control) in missions if goal == n)
+            there = sum(e.control for e, (goal, _) in missions if goal == n and not e.gap(prize.at))
+            now = scores * (prize.held(there + group.strength) - prize.held(there))
+            now += denies * (prize.denied(there + group.strength) - prize.denied(there))
+            later = prize.held(sent + group.strength) - prize.held(sent)
+            found.append((now * self.vp, later * self.vp * (1.5 if prize.theirs else 1.0)))
+        return found
