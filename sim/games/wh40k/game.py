@@ -5,8 +5,9 @@ from sim.games.wh40k.baselines import CloseIn, StandAndFire
 from sim.games.wh40k.kit import KIT
 from sim.games.wh40k.loading import load_scenario
 from sim.games.wh40k.rosters.desk import DESK
-from sim.games.wh40k.scenes_loading import load_scene
+from sim.games.wh40k.scenes_loading import SceneSchema, load_scene
 from sim.games.wh40k.scenes_recalling import scene_at
+from sim.games.wh40k.schema import ScenarioSchema
 from sim.games.wh40k.staff import Staff
 from sim.games.wh40k.tactician import Tactician
 
@@ -20,5 +21,6 @@ GAME: Game = Game(
     staff=Staff,
     load_scene=lambda data, name, source: load_scene(GAME, data, name, source),
     scene_at=scene_at,
+    forms={"scenario": ScenarioSchema, "scene": SceneSchema},
     kit=KIT,
 )

@@ -16,7 +16,7 @@ from sim.engine.measuring import (
 )
 from sim.engine.prompts import Laid
 from sim.engine.rulings import Verdict, xy
-from sim.engine.yardsticks import yardstick_of
+from sim.engine.yardsticks import CENTIMETRES, yardstick_of
 from sim.render.outlines import wedge
 from sim.render.telling import length_in
 from sim.web.bench.layouts import Layout
@@ -155,7 +155,8 @@ def _show_shot(sketch: Sketch, ruler: Ruler, layout: Layout, shot: ShotMeasureme
     if "region" in ruler.aids:
         _show_region(sketch, layout, layout.scene.view(shot.model))
     kill = [] if shot.kill is None else [("kill", f"{shot.kill:.1%} with every weapon")]
-    apart = "apart", f"{shot.gap:.2f} cm ({shot.gap / 2.54:.2f} in), edge to edge"
+    also = f" ({shot.gap / 2.54:.2f} in)" * (shot.yardstick is CENTIMETRES)
+    apart = "apart", f"{shot.yardstick.told(shot.gap, 2)}{also}, edge to edge"
     # On squares the gap between edges decides nothing, and the game has its own summary.
     rows = [("", shot.lines()[0])] if layout.square else [apart, *kill]
     sketch.controls.append(facts(shot.title, rows))
