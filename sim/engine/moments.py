@@ -41,6 +41,15 @@ class Moment:
     """The last event that showed each marker."""
     conditions: dict[str, Event] = field(default_factory=dict)
     """The last event that told of each model's shields and damage."""
+    heights: dict[str, float] = field(default_factory=dict)
+    """How high each model stands that is off the ground."""
+    wounds: dict[str, int] = field(default_factory=dict)
+    """Those that are left to each model that has lost or regained any."""
+    leaders: dict[str, str] = field(default_factory=dict)
+    """The detachment that each Leader's own has joined."""
+    command_points: dict[str, int] = field(default_factory=dict)
+    phase: tuple[str, str] | None = None
+    """Whose turn it is, and its phase, in a game where the sides take whole turns."""
     events: list[Event] = field(default_factory=list, repr=False)
     """All that it has taken, for what only one game keeps track of."""
 
@@ -56,10 +65,10 @@ class Moment:
         match event["event"]:
             case "placed":
                 self._lift(event["model"])
-                self.poses[event["model"]] = Pose(*event["pose"][:3])
+                self._stand(event["model"], event["pose"])
                 self.inside |= {event["model"]: event["building"]} if event.get("building") else {}
             case "moved":
-                self.poses[event["model"]] = Pose(*event["path"][-1][:3])
+                self._stand(event["model"], event["path"][-1])
             case "removed":
                 self._lift(event["model"])
                 for models in self.statuses.values():
@@ -81,9 +90,31 @@ class Moment:
                 self.orders |= event["orders"]
             case "terrain":
                 self.terrain[event["feature"]["id"]] = event["feature"]
+            case "hurt" | "healed" | "attached" | "command-points" | "used" | "phase":
+                self._note(event)
+
+    def _note(self, event: Event) -> None:
+        """No record is bound to give these events their fields."""
+        match event:
+            case {"event": "hurt" | "healed", "model": str(model), "wounds": int(left)}:
+                self.wounds[model] = left
+            case {"event": "attached", "leader": str(leader), "detachment": str(detachment)}:
+                self.leaders[leader] = detachment
+            case {"event": "command-points", "points": dict(points)}:
+                self.command_points = {s: n for s, n in points.items() if isinstance(n, int)}
+            case {"event": "used", "side": str(side), "command_points": int(left)}:
+                self.command_points[side] = left
+            case {"event": "phase", "side": str(side), "phase": str(phase)}:
+                self.phase = side, phase
+
+    def _stand(self, model: str, pose: list[float]) -> None:
+        self.poses[model] = Pose(*pose[:3])
+        self.heights.pop(model, None)
+        if any(pose[3:]):
+            self.heights[model] = pose[3]
 
     def _lift(self, model: str) -> None:
-        for places in (self.poses, self.inside, self.aboard):
+        for places in (self.poses, self.inside, self.aboard, self.heights):
             places.pop(model, None)
 
 

@@ -25,6 +25,7 @@ _TRACK = Ink(
 )
 _PATH = Ink("paths", Layer.PATHS, edge=faded(GREY, 0.42), width=2.4, legend="move", key="arrow")
 _WALK = _PATH._replace(name="walks", width=1.1, legend="move on foot")
+_CHARGE = _PATH._replace(name="charges", edge=GREY, dashes=(3.0, 1.6), legend="charge")
 _GHOST = Ink(
     "ghosts",
     Layer.PATHS,
@@ -67,6 +68,7 @@ _SCARS = {
     "flames": TEMPLATE._replace(name="flames", legend="flames", key="box"),
 }
 _HEAVY_FIRE = 40
+_ARROWHEADS = {_PATH: 4.0, _WALK: 2.6, _CHARGE: 4.6}
 
 
 def draw_zones(canvas: Canvas, painter: Painter, tableau: Tableau) -> None:
@@ -81,7 +83,7 @@ def draw_zones(canvas: Canvas, painter: Painter, tableau: Tableau) -> None:
 def draw_tracks(canvas: Canvas, painter: Painter, tableau: Tableau) -> None:
     """Earlier turns' moves, with a dot where each began. In a crowd, one model's a detachment."""
     earlier, key = [m for m in tableau.moves if m.turn < tableau.turn and _trail(m)], _TRACK
-    if tableau.crowded:
+    if tableau.crowded and not tableau.header.squads:
         busiest = Counter(move.model.id for move in earlier)
         ranked = sorted(earlier, key=lambda move: busiest[move.model.id])
         leaders = {move.model.detachment: move.model for move in ranked}
@@ -93,7 +95,9 @@ def draw_tracks(canvas: Canvas, painter: Painter, tableau: Tableau) -> None:
         canvas.mark(look.tint(_TRACK_STOP), [move.path[0] for move in moves], 1.6)
 
 
-def draw_moves(canvas: Canvas, painter: Painter, tableau: Tableau) -> list[BaseGeometry]:
+def draw_moves(
+    canvas: Canvas, painter: Painter, tableau: Tableau, *, as_units: bool = False
+) -> list[BaseGeometry]:
     """Each path, and a ghost wherever a vehicle began or a model was fired at on its way.
 
     Returns what is drawn.
@@ -108,10 +112,10 @@ def draw_moves(canvas: Canvas, painter: Painter, tableau: Tableau) -> list[BaseG
         if ends.get(each.model.id, each.pose) != each.pose
     }
     drawn: list[BaseGeometry] = []
-    for (side, look), (ink, size) in product(painter.liveries.items(), ((_PATH, 4), (_WALK, 2.6))):
+    for (side, look), (ink, size) in product(painter.liveries.items(), _ARROWHEADS.items()):
         trails, heads, starts = [], [], []
         for move in moves:
-            own = move.model.side == side and move.model.is_stand == (ink is _WALK)
+            own = move.model.side == side and _ink_of(move, as_units) is ink
             if own and (trail := _trail(move)):
                 shaft, head = _arrow(canvas, trail, Standing(move.model, move.path[-1]), size)
                 trails.append(shaft)
@@ -127,6 +131,12 @@ def draw_moves(canvas: Canvas, painter: Painter, tableau: Tableau) -> list[BaseG
         canvas.draw(look.tint(_GHOST), footprints, key=_GHOST)
         drawn += footprints
     return drawn
+
+
+def _ink_of(move: Move, of_a_unit: bool) -> Ink:
+    if of_a_unit:
+        return _CHARGE if move.order == "charge" else _PATH
+    return _WALK if move.model.is_stand else _PATH
 
 
 def draw_fire(canvas: Canvas, painter: Painter, tableau: Tableau) -> list[BaseGeometry]:
@@ -154,7 +164,8 @@ def draw_fire(canvas: Canvas, painter: Painter, tableau: Tableau) -> list[BaseGe
         canvas.mark(look.tint(_BOMBARDS), stops, 2.4, key=_BOMBARDS)
         snaps = dict.fromkeys(shot.line for shot in shots if shot.snap)
         spots = [_near_firer(canvas, line, bodies) for line in snaps]
-        canvas.mark(look.tint(_SNAP), spots, 3, key=_SNAP)
+        key = _SNAP._replace(legend="fire out of turn") if tableau.header.squads else _SNAP
+        canvas.mark(look.tint(_SNAP), spots, 3, key=key)
         drawn += [shapely.Point(spot[:2]).buffer(canvas.cm(3), 2) for spot in spots]
     strikes = [Pose(*shot.strikes) for shot in tableau.shots if shot.hit]
     canvas.mark(STRIKE, strikes, 3.4 if heavy else 4.2)

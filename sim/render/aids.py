@@ -40,7 +40,7 @@ def draw_chains(canvas: Canvas, tableau: Tableau) -> list[Label]:
     hosts: dict[str, BaseGeometry] = {}
     for model in tableau.header.models:
         if body := tableau.body_of(model.id):
-            members = detachments.setdefault((model.side, model.detachment), {})
+            members = detachments.setdefault((model.side, tableau.unit_of(model)), {})
             if building := tableau.pieces.get(name := tableau.inside.get(model.id, "")):
                 members[name], hosts[name] = (building, 0.0), building
             else:
@@ -49,10 +49,11 @@ def draw_chains(canvas: Canvas, tableau: Tableau) -> list[Label]:
     canvas.draw(_HOST, hosts.values())
     broken = [(gap, line) for gap, line in links if gap > limit + TOLERANCE]
     whole = [line for gap, line in links if gap <= limit + TOLERANCE]
-    canvas.draw(_LINK._replace(legend=f"chain, up to {limit:g} cm"), whole)
+    told = tableau.header.yardstick.told
+    canvas.draw(_LINK._replace(legend=f"chain, up to {told(limit)}"), whole)
     canvas.draw(_BROKEN, [line for _, line in broken])
     return [
-        Label(f"{gap:.{2 if gap - limit > 0.01 else 4}f} cm", line.centroid, Face(6.5, ALARM))
+        Label(told(gap, 2 if gap - limit > 0.01 else 4), line.centroid, Face(6.5, ALARM))
         for gap, line in broken
     ]
 
@@ -80,7 +81,7 @@ def draw_arcs(canvas: Canvas, painter: Painter, tableau: Tableau) -> None:
         for each in models:
             x, y, facing = each.pose
             for bearing, width in dict.fromkeys((m.bearing, m.width) for m in each.model.mounts):
-                if each.model.is_stand and width >= 360:
+                if (each.model.is_stand or tableau.header.squads) and width >= 360:
                     continue
                 beyond = canvas.cm(8 + 14 * (1 - min(width, 360) / 360) ** 2)
                 wedges.append(wedge((x, y, facing + bearing, width), each.reach + beyond))

@@ -10,14 +10,15 @@ import shapely.affinity
 from matplotlib.axes import Axes
 from shapely.geometry.base import BaseGeometry
 
+from sim.engine.yardsticks import CENTIMETRES, INCHES, Yardstick
 from sim.render.canvas import Canvas, Window
 from sim.render.inks import DARK, GREY, GROUND, PAPER, Ink, Layer, faded, mixed, terrain_inks
 from sim.render.labels import BACKING
-from sim.render.landscape import draw_details, land_rank, needs_name
+from sim.render.landscape import draw_details, draw_walls, land_rank, needs_name
 from sim.render.lettering import Face
 from sim.render.outlines import roomiest
 from sim.render.page import NOTE, USUAL_ROOM, Key, Page
-from sim.render.tableau import outline_of
+from sim.render.tableau import Tableau, outline_of
 
 _GROUND = Ink("table", Layer.GROUND, GROUND)
 _GRID = Ink("grid", Layer.GRID, edge=faded("#8a7f60", 0.16), width=0.5)
@@ -28,7 +29,7 @@ _TICK = Face(6, "#8d8674")
 
 BORDER = 8.0
 """Points round a whole table, where a model may overhang."""
-_TALLEST_MAP, _MOST_ENLARGED = 640.0, 2.0
+_TALLEST_MAP, _MOST_ENLARGED, _LONGEST_BAR = 640.0, 2.0, 120.0
 _SHADES, _MOST_NAMED, _MOST_KINDS, _MOST_NUMBERED = 4, 60, 24, 50
 
 
@@ -37,6 +38,12 @@ class Piece(NamedTuple):
     kind: str
     height: float
     outline: BaseGeometry
+    floors: int = 0
+    """Those of a ruin that models can stand in."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.id} · {self.floors} floors" if self.floors > 1 else self.id
 
 
 class Ground(NamedTuple):
@@ -45,6 +52,7 @@ class Ground(NamedTuple):
     pieces: list[Piece]
     square: float | None = None
     """The side of a square, in a game that is played on them."""
+    yardstick: Yardstick = CENTIMETRES
 
     @classmethod
     def of(
@@ -53,9 +61,23 @@ class Ground(NamedTuple):
         depth: float,
         terrain: Sequence[Mapping[str, Any]],
         square: float | None = None,
+        yardstick: Yardstick = CENTIMETRES,
+        floors: Mapping[str, int] = {},
     ) -> "Ground":
-        pieces = [Piece(p["id"], p["kind"], p["height"], outline_of(p)) for p in terrain]
-        return cls(width, depth, pieces, square)
+        pieces = [
+            Piece(p["id"], p["kind"], p["height"], outline_of(p), floors.get(p["id"], 0))
+            for p in terrain
+        ]
+        return cls(width, depth, pieces, square, yardstick)
+
+    @classmethod
+    def under(cls, tableau: Tableau) -> "Ground":
+        header, size = tableau.header, (tableau.width, tableau.depth)
+        return cls.of(*size, tableau.terrain, header.square, header.yardstick, header.floors)
+
+    @property
+    def size(self) -> str:
+        return f"{self.yardstick.figure(self.width)} by {self.yardstick.told(self.depth)}"
 
     @property
     def outline(self) -> shapely.Polygon:
@@ -76,11 +98,11 @@ class Ground(NamedTuple):
         left, bottom, right, top = window
         x = (page.room - (right - left) * scale) / 2
         canvas, axes = page.map("map", window, scale, x)
-        step = round_length(canvas.cm(75))
+        step = round_step(canvas.cm(75), self.yardstick)
         across = _multiples(step, max(left, 0), min(right, self.width))
         up = _multiples(step, max(bottom, step / 2), min(top, self.depth))
         self.paint(canvas)
-        columns, rows = ({mark: f"{mark:g}" for mark in marks} for marks in (across, up))
+        columns, rows = ({n: self.yardstick.figure(n) for n in marks} for marks in (across, up))
         if self.square:
             columns, rows = (
                 self.numbers(left, right, self.width),
@@ -128,9 +150,11 @@ class Ground(NamedTuple):
             heights = np.array([piece.height for piece in kinds[kind]], float)
             outlines = np.array([piece.outline for piece in kinds[kind]], object)
             low, high = heights.min(), heights.max()
-            span = f"{low:.3g}" if f"{low:.3g}" == f"{high:.3g}" else f"{low:.3g} to {high:.3g}"
+            ends = dict.fromkeys(f"{each / self.yardstick.size:.3g}" for each in (low, high))
+            span, roomy = " to ".join(ends) + self.yardstick.sign, kinds[kind][0].floors
+            ink = ink._replace(hatch=None) if roomy else ink  # models must show up in it
             named, rank = NOTE.fitted(kind, 120), land_rank(kind)
-            key = ink._replace(legend=f"{named}, {span} cm high" if high else named)
+            key = ink._replace(legend=f"{named}, {span} high" if high else named)
             if self.square:  # heights play no part
                 key = ink._replace(legend=named.replace("-", " "))
             size = float(np.median(np.sqrt(shapely.area(outlines)))) * canvas.scale
@@ -146,6 +170,7 @@ class Ground(NamedTuple):
         for _, kind, ink, outlines, key in sorted(coats, key=lambda coat: coat[0]):
             canvas.draw(ink, outlines, key=key)
             draw_details(canvas, kind, outlines)
+        draw_walls(canvas, [piece.outline for piece in self.pieces if piece.floors])
 
     def trace_land(self, canvas: Canvas) -> None:
         """The outlines of what a solid wash would hide."""
@@ -186,7 +211,10 @@ class Ground(NamedTuple):
         patterned: list[BaseGeometry] = []
         unnamed = []
         for piece in pieces if len(pieces) <= _MOST_NAMED else []:
-            part, name = self._bare(piece) & frame, face.abridged(piece.id, 70)
+            part, name = (
+                self._bare(piece) & frame,
+                face.abridged(piece.name, 90 if piece.floors else 70),
+            )
             half_width, half_height = canvas.cm(face.width(name) / 2 + 1), canvas.cm(3.8)
             if isinstance(part, shapely.Polygon | shapely.MultiPolygon) and part.area:
                 x, y = roomiest(part, clear_of).coords[0]
@@ -194,40 +222,51 @@ class Ground(NamedTuple):
                 if part.covers(box) and not shapely.intersects(box, [*clear_of, *boxes]).any():
                     canvas.write(name, x, y, face, "center", "piece")
                     boxes.append(box)
-                    patterned += [box] if piece.kind != "building" else []
+                    patterned += [box] if piece.kind != "building" and not piece.floors else []
                     continue
             unnamed.append(piece)
         canvas.draw(BACKING, patterned)
         return boxes, unnamed
 
 
-def close_map(page: Page, canvas: Canvas, keys: Sequence[Key] = (), missing: int = 0) -> None:
+def close_map(
+    page: Page,
+    canvas: Canvas,
+    keys: Sequence[Key] = (),
+    missing: int = 0,
+    yardstick: Yardstick = CENTIMETRES,
+) -> None:
     """The scale bar and the legend, and a word on any labels that found no room."""
     lowest = page.y - 25
-    page.legend(keys, page.room - scale_bar(page, canvas.scale, page.room) - 30)
+    page.legend(keys, page.room - scale_bar(page, canvas.scale, page.room, yardstick) - 30)
     page.y = min(page.y, lowest)
     if missing:
         page.paragraph(f"Labels left out for want of room: {missing}.", NOTE)
 
 
-def scale_bar(page: Page, scale: float, right: float, room: float = 120.0) -> float:
-    """A bar with centimetres above and inches below, hung from the cursor. Returns its width."""
-    centimetres = round_length(room / scale)
-    inches = round_length(centimetres / 2.54)
+def scale_bar(page: Page, scale: float, right: float, yardstick: Yardstick = CENTIMETRES) -> float:
+    """A bar with the game's unit above and the other below, hung from the cursor.
+
+    Returns its width.
+    """
+    centimetres = round_step(_LONGEST_BAR / scale, yardstick)
+    other = Yardstick("inches", " in", INCHES.size) if yardstick == CENTIMETRES else CENTIMETRES
+    lesser = round_length(centimetres / other.size) * other.size
+    parts = 6 if yardstick == INCHES and round(centimetres / INCHES.size, 6) % 3 == 0 else 5
     length, y, face = centimetres * scale, page.y - 12, Face(6.5, GREY)
     left = right - length
-    fifths = [
-        shapely.box(left + n * length / 5, y, left + (n + 1) * length / 5, y + 2.6)
-        for n in range(5)
+    blocks = [
+        shapely.box(left + n * length / parts, y, left + (n + 1) * length / parts, y + 2.6)
+        for n in range(parts)
     ]
     sheet, bar = page.sheet, Ink("scale", Layer.MARKS, DARK, DARK, 0.5)
-    sheet.draw(bar, fifths[::2])
-    sheet.draw(bar._replace(name="scale-gaps", fill=PAPER), fifths[1::2])
-    inch_mark = left + inches * 2.54 * scale
-    ticks = [shapely.LineString([(x, y), (x, y - 3)]) for x in (left, inch_mark)]
+    sheet.draw(bar, blocks[::2])
+    sheet.draw(bar._replace(name="scale-gaps", fill=PAPER), blocks[1::2])
+    mark = left + lesser * scale
+    ticks = [shapely.LineString([(x, y), (x, y - 3)]) for x in (left, mark)]
     sheet.draw(bar._replace(name="scale-inches"), ticks)
-    sheet.write(f"{centimetres:g} cm", right, y + 7.5, face, "right", "scale")
-    sheet.write(f"{inches:g} in", inch_mark, y - 7.5, face, "center", "scale")
+    sheet.write(yardstick.told(centimetres), right, y + 7.5, face, "right", "scale")
+    sheet.write(other.told(lesser), mark, y - 7.5, face, "center", "scale")
     return length
 
 
@@ -238,6 +277,17 @@ def round_length(most: float) -> float:
     """
     power = 10.0 ** math.floor(math.log10(most))
     return next((n * power for n in (5, 2) if n * power <= most), power)
+
+
+def round_step(most: float, yardstick: Yardstick) -> float:
+    """Players who measure in inches think in feet and their parts.
+
+    >>> [round_step(inches * 2.54, INCHES) / 2.54 for inches in (2.5, 7, 30)]
+    [2.0, 6.0, 24.0]
+    """
+    count = most / yardstick.size
+    feet = [n for n in (3, 6, 12, 24) if n <= count < 48 and yardstick == INCHES]
+    return yardstick.size * max(feet, default=round_length(count))
 
 
 def _multiples(step: float, low: float, high: float) -> list[float]:

@@ -21,6 +21,7 @@ _LOOKS = {
     "embarked": (_DOOR._replace(name="embarked", legend="got on", key="up"), 3.4),
     "disembarked": (_DOOR._replace(name="disembarked", legend="got off", key="down"), 3.4),
     "regrouped": (_DOOR._replace(name="regrouped", legend="regrouped", key="plus"), 4.0),
+    "returned": (_DOOR._replace(name="returned", legend="back from the dead", key="plus"), 4.0),
     "struck": (STRIKE, 4.2),
     "mined": (_MARK._replace(name="mined", fill="#b5331a", legend="mine set off", key="mine"), 4.6),
     "debris": (_MARK._replace(name="debris", legend="flying debris", key="diamond"), 3.6),
@@ -34,6 +35,7 @@ _LOOKS = {
         _MARK._replace(name="assaults", edge="none", legend="close assault", key="swords"),
         4.2,
     ),
+    "fight": (_MARK._replace(name="fights", edge="none", legend="fight", key="swords"), 5.0),
 }
 _ASIDE = (0, 1j, -1j, 1, -1)
 _MEDALLION = Ink("medallions", Layer.MARKS, WHITE, DARK, 0.5, key="dot")
@@ -57,14 +59,14 @@ def draw_incidents(canvas: Canvas, tableau: Tableau) -> list[BaseGeometry]:
         poses, reach = [], canvas.cm(size)
         for pose in (pose for each, pose in tableau.incidents if each == kind):
             # A regrouped stand's mark keeps clear of its initial.
-            start = pose.at + canvas.cm(6) * (-1 + 1j) * (kind == "regrouped")
+            start = pose.at + canvas.cm(6) * (-1 + 1j) * (kind in ("regrouped", "returned"))
             spots = [start + 2 * reach * step for step in _ASIDE]
             cores = shapely.points([(spot.real, spot.imag) for spot in spots])
             hidden = shapely.STRtree(taken).query(cores, "dwithin", reach / 2)[0]
             at = next((spot for n, spot in enumerate(spots) if n not in hidden), start)
             poses.append(Pose(at.real, at.imag, pose.facing * (kind == "overrun")))
             taken.append(shapely.Point(at.real, at.imag).buffer(reach, 2))
-        if kind in ("assault", "overrun"):
+        if kind in ("assault", "overrun", "fight"):
             canvas.mark(_MEDALLION, poses, 1.25 * size)
         canvas.mark(ink, poses, size)
     return taken

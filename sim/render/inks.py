@@ -139,6 +139,8 @@ _TERRAIN = {
     "razor-wire": ("#e9e7e2", "#3f444b", "xxxxxx"),
     "minefield": ("#f1d3c2", "#b5533a", "..."),
     "cleared": ("#e8e6cf", "#a9ad86", None),
+    "barricade": ("#8a6d4b", "#43352a", None),
+    "debris": ("#a39c8d", "#57534a", "xxxx"),
     "hull": ("#434a56", "#1e2229", None),
     "section": ("#e4e2da", "#6f7580", None),
     "objective": ("#f6e39a", "#9a7400", None),
@@ -167,7 +169,7 @@ def plain_kind(kind: str) -> str:
     >>> plain_kind("Woods"), plain_kind("river")
     ('wood', 'water')
     """
-    word = kind.lower().removesuffix("s")
+    word = kind.lower() if kind.lower() in _TERRAIN else kind.lower().removesuffix("s")
     return _ALIKE.get(word, word)
 
 

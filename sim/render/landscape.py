@@ -19,6 +19,7 @@ _CONTOUR = Ink("contours", Layer.GROUND, edge=faded("#9c8448", 0.45), width=0.5)
 _BATTLEMENTS = Ink("battlements", Layer.TERRAIN, "none", "#33363b", 1.6, (2.2, 1.6))
 _JOINS = Ink("joins", Layer.SHADOW, edge="#4d535e", width=1.3)
 _PANEL = Ink("door-panels", Layer.TERRAIN, edge="#8a5a10", width=0.8)
+_WALLS = Ink("walls", Layer.TERRAIN, "none", "#57534a", 2.2, (11.0, 3.5))
 _FRONT = Ink("fronts", Layer.TERRAIN, width=2.0, key="line")
 _FRONTS = {
     "entrenchment": _FRONT._replace(edge="#4a3013", legend="front of an entrenchment"),
@@ -50,6 +51,10 @@ def draw_details(canvas: Canvas, kind: str, outlines: Iterable[BaseGeometry]) ->
     elif word in _FRONTS:
         fronts = [shapely.LineString(shapely.get_coordinates(each)[:2]) for each in shapes]
         canvas.draw(_FRONTS[word], fronts)
+
+
+def draw_walls(canvas: Canvas, ruins: Iterable[BaseGeometry]) -> None:
+    canvas.draw(_WALLS, [_inner(each, canvas.cm(_WALLS.width / 2)) for each in ruins if each.area])
 
 
 def _inner(shape: BaseGeometry, depth: float) -> BaseGeometry:

@@ -9,7 +9,7 @@ from sim.render.labels import Label
 from sim.render.models import Painter
 from sim.render.outlines import MARKS, polygon
 from sim.render.page import Key
-from sim.render.tableau import Loss, Tableau
+from sim.render.tableau import Loss, Standing, Tableau
 
 _BLAZE = Ink(
     "blazes", Layer.TEMPLATES, faded(FIRE, 0.75), legend="destroyed this turn", key="blast"
@@ -17,6 +17,8 @@ _BLAZE = Ink(
 _GONE = Ink("gone", Layer.WRECKS, faded(GREY, 0.2), GREY, 0.8, DASHED)
 _FLAG = Ink("white-flags", Layer.WRECKS, WHITE, GREY, 0.6, key="banner")
 _FALLEN = Ink("fallen", Layer.FALLEN, faded(GREY, 0.42), legend="stand lost earlier", key="cross")
+_SLAIN = Ink("slain", Layer.WRECKS, GREY, WHITE, 0.3, legend="slain this turn", key="cross")
+_SLAIN_BASE = Ink("slain-bases", Layer.FALLEN, faded(FIRE, 0.33), faded(FIRE, 0.8), 0.5)
 _HULK = Ink("hulks", Layer.FALLEN, faded(GREY, 0.1), faded(GREY, 0.4), 0.5, legend="earlier wreck")
 
 
@@ -26,12 +28,15 @@ def draw_losses(
     """Unless models are `named` one by one, earlier wrecks fade."""
     destroyed = [loss for loss in tableau.losses if loss.fate == "destroyed"]
     wrecks: list[Loss] = []
+    slain: list[Standing] = []
     past, hulks = [], {each.track[-1] for each in tableau.markers.values() if each.kind == "hulk"}
     for loss in destroyed:
         model, place = loss.standing.model, loss.standing.pose[:2]
         # A Titan leaves a hulk, or nothing.
         lies = place in hulks if model.is_titan else named and not model.is_stand
-        if loss.turn == tableau.turn or lies:
+        if loss.turn == tableau.turn and model.is_stand and tableau.header.squads:
+            slain.append(loss.standing)
+        elif loss.turn == tableau.turn or lies:
             wrecks.append(loss)
         else:
             past.append(loss.standing)
@@ -39,9 +44,14 @@ def draw_losses(
         shells = [each.footprint for each in own if not each.model.is_stand]
         canvas.draw(_HULK, shells)
         crosses = [Pose(*each.pose[:2]) for each in own]
-        key = _FALLEN if len(shells) < len(own) else _FALLEN._replace(legend="")
+        key = _FALLEN._replace(legend="slain earlier") if tableau.header.squads else _FALLEN
+        key = key if len(shells) < len(own) else _FALLEN._replace(legend="")
         canvas.mark(look.tint(_FALLEN), crosses, 2.8, key=key)
 
+    # So many fall in a squad's turn that a blaze for each would hide the living.
+    for look, own in painter.by_side(slain):
+        canvas.draw(_SLAIN_BASE, [each.footprint for each in own])
+        canvas.mark(look.tint(_SLAIN), [Pose(*each.pose[:2]) for each in own], 4.6, key=_SLAIN)
     # A model that has since driven onto the spot must not seem to be the one that blew up.
     living = shapely.union_all([each.footprint for each in tableau.models.values()])
     blasts = [

@@ -55,6 +55,7 @@ _OBJECTIVE = Ink(
 )
 _HELD = _OBJECTIVE._replace(fill=GREY, edge=GOLD, legend="objective, in its holder's colour")
 _OBJECTIVE_SIZE = 6.5
+_REACH = Ink("reaches", Layer.RINGS, faded(GREY, 0.1), faded(GREY, 0.7), 0.9, DASHED, key="disc")
 # These go with a model, or give way to a template, and so leave no trace.
 _FLEETING = ("warding", "bomb", "flames")
 _SWIRL = Ink("swirls", Layer.TEMPLATES, edge=faded(WHITE, 0.6), width=0.8)
@@ -112,6 +113,12 @@ def _draw_objectives(
     for each in objectives:
         at, holder = each.track[-1], liveries.get(each.side)
         discs.append(shapely.Point(at).buffer(canvas.cm(_OBJECTIVE_SIZE)))
+        if each.reach:  # then models measure to it, so it is drawn true to size
+            discs[-1] = each.shape if each.shape.area else discs[-1]
+            key = _REACH._replace(legend="in range of an objective")
+            canvas.draw(
+                holder.tint(key) if holder else key, [each.shape.buffer(each.reach)], key=key
+            )
         ink = holder.tint(_HELD) if holder else _OBJECTIVE
         canvas.draw(ink, discs[-1:], key=_HELD if holder else _OBJECTIVE)
         star = Ink("objective-stars", Layer.MARKS, GOLD if holder else ink.edge, key="mullet")

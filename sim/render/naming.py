@@ -3,12 +3,14 @@
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from sim.render import schema
 from sim.render.canvas import Canvas
 from sim.render.inks import ALARM, GOLD, GREY, Ink, Layer, faded
 from sim.render.labels import Label, tagged
 from sim.render.lettering import Face
 from sim.render.models import Painter
 from sim.render.page import NOTE
+from sim.render.squads import notes_on_unit
 from sim.render.tableau import Standing, Tableau
 
 _GROUP = Ink("groups", Layer.RINGS, faded(GREY, 0.2), legend="one detachment", key="disc")
@@ -26,18 +28,20 @@ def name_models(
     """The models' names, whose subjects are solid, and the tags that tell their news."""
     detachments: dict[tuple[str, str], list[Standing]] = {}
     for each in tableau.models.values():
-        detachments.setdefault((each.model.side, each.model.detachment), []).append(each)
+        detachments.setdefault((each.model.side, tableau.unit_of(each.model)), []).append(each)
     riders: dict[str, list[str]] = {}
     for model in tableau.header.models:
         if model.id in tableau.aboard:
             riders.setdefault(tableau.aboard[model.id], []).append(
-                model.id if named else model.detachment
+                model.id if named else tableau.unit_of(model)
             )
 
     def load(models: list[Standing]) -> str:
         names = dict.fromkeys(name for each in models for name in riders.get(each.model.id, ()))
         if not named:  # the pips say enough of a detachment's own stands
             names.pop(models[0].model.detachment, None)
+        if names and tableau.header.squads and not named:
+            return NOTE.fitted(f"({', '.join(map(tableau.name_of, names))})", 110)
         return NOTE.fitted(f"+ {' '.join(names)}", 70) if names else ""
 
     names = [painter.label(each, load([each])) for each in tableau.models.values() if named]
@@ -45,9 +49,9 @@ def name_models(
     for (side, detachment), members in detachments.items():
         if named and detachment not in tableau.morale:
             continue
-        look, groups = painter.liveries[side], _groups(canvas, members)
+        look, groups = painter.liveries[side], _groups(canvas, members, tableau.header)
         face = Face(7.5, look.colour, bold=True)
-        name = face.abridged(detachment, 84)
+        name = face.abridged(tableau.name_of(detachment), 150 if tableau.header.squads else 84)
         for group, ground in groups:
             subject = shapely.GeometryCollection([each.footprint for each in group])
             if detachment in tableau.morale:
@@ -55,10 +59,13 @@ def name_models(
                 label = tagged(f"{name} {tableau.morale[detachment]}", subject, _SHAKEN)
                 (tags if named else names).append(label)
             else:
-                names.append(Label(f"{name} {load(group)}".strip(), subject, face))
+                notes = notes_on_unit(tableau, group) if tableau.header.squads else ""
+                text = " ".join(filter(None, (name, notes, load(group))))
+                names.append(Label(text, subject, face))
         if not named:
             grounds = [ground for group, ground in groups if len(group) > 1]
-            canvas.draw(look.tint(_GROUP), grounds, key=_GROUP)
+            key = _GROUP._replace(legend="one unit") if tableau.header.squads else _GROUP
+            canvas.draw(look.tint(_GROUP), grounds, key=key)
     for then, tried in tableau.heroics:
         hero = tableau.body_of(tried.model) or then
         words = tried.action.replace("-", " ") + _OUTCOMES.get(tried.result, f": {tried.result}")
@@ -66,10 +73,13 @@ def name_models(
     return names, tags
 
 
-def _groups(canvas: Canvas, members: list[Standing]) -> list[tuple[list[Standing], BaseGeometry]]:
+def _groups(
+    canvas: Canvas, members: list[Standing], header: schema.Header
+) -> list[tuple[list[Standing], BaseGeometry]]:
     """The models that stand together, and the patch of ground that joins them."""
     footprints, margin = [each.footprint for each in members], canvas.cm(2.4)
-    pairs = shapely.STRtree(footprints).query(footprints, "dwithin", canvas.cm(_NEIGHBOURLY)).T
+    near = max(canvas.cm(_NEIGHBOURLY), 1.01 * (header.chain or 0) * bool(header.squads))
+    pairs = shapely.STRtree(footprints).query(footprints, "dwithin", near).T
     links = [
         shapely.LineString([members[a].pose[:2], members[b].pose[:2]]) for a, b in pairs if a < b
     ]

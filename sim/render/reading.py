@@ -25,6 +25,7 @@ _FATES = {
     "routed": "routed",
     "disbanded": "disbanded",
     "converted": "converted",
+    "withdrawn": "withdrawn",
 }
 _SHAKEN = {"fall-back": "routing"}
 _STEADY = ("pass", "rallied")
@@ -58,10 +59,16 @@ class Reader:
         self.tableau = Tableau(header, table["width"], table["depth"], turn)
         self.cast, self.moment = {model.id: model for model in header.models}, next(moments(record))
         self.burst: Point | None = None
+        self._marked: set[tuple[str, ...]] = set()
+        self.tableau.heights, self.tableau.wounds = self.moment.heights, self.moment.wounds
+        self.tableau.leaders, self.tableau.statuses = self.moment.leaders, self.moment.statuses
 
     def take(self, event: Event, entry: schema.Entry | None) -> None:
         now = event["turn"] == self.tableau.turn
-        if now:
+        if event["event"] == "phase":
+            self._marked.clear()
+        # A squad's deployment zone still matters once the battle has begun.
+        if now or (isinstance(entry, schema.Zone) and self.tableau.header.squads):
             self._action(entry)
         self._change(event, entry, now)
         self.moment.take(event)
@@ -72,7 +79,7 @@ class Reader:
         tableau.orders = moment.orders if moment.turn == tableau.turn else {}
         tableau.models = {name: Standing(self.cast[name], at) for name, at in moment.poses.items()}
         tableau.inside, tableau.aboard = moment.inside, moment.aboard
-        tableau.statuses = moment.statuses
+        tableau.command_points = moment.command_points
         return tableau
 
     def _standing(self, name: str) -> Standing | None:
@@ -117,7 +124,9 @@ class Reader:
                 pose, before = Pose(*entry.pose[:3]), tableau.markers.get(entry.marker)
                 track = [*(before.track if before and now else ()), (pose.x, pose.y)]
                 shape = grown(pose.place(core(entry.outline)), entry.radius)
-                tableau.markers[entry.marker] = Marker(entry.kind, entry.side, shape, track)
+                tableau.markers[entry.marker] = Marker(
+                    entry.kind, entry.side, shape, track, reach=entry.reach
+                )
             case schema.BuildingHit() if entry.criticals:
                 tableau.damage[entry.building] = entry.criticals
             case schema.Teetered():
@@ -129,7 +138,9 @@ class Reader:
             case schema.Ended():
                 tableau.ended = entry
             case None if event["event"] == "moved":
-                self._moved(event["model"], turn, [Pose(*pose[:3]) for pose in event["path"]])
+                path = [Pose(*pose[:3]) for pose in event["path"]]
+                order = str(event.get("order", "")) if tableau.header.squads else ""
+                self._moved(event["model"], turn, path, order)
             case None if event["event"] == "marker-removed":
                 if (marker := tableau.markers.pop(event["marker"], None)) and now:
                     tableau.markers[event["marker"]] = marker._replace(gone=True)
@@ -151,6 +162,10 @@ class Reader:
                 self._fired(entry)
             case schema.Blow():
                 self._met("assault", entry.model, entry.target)
+            case schema.Fought():
+                self._met("fight", entry.model, entry.target)
+            case schema.Used() if entry.cost is not None:
+                tableau.stratagems.append(entry)
             case schema.Stomped():
                 self._met("stomp", entry.model, entry.target)
             case schema.Launched() if firer := self._standing(entry.model):
@@ -192,28 +207,39 @@ class Reader:
         placed, was = Standing(self.cast[name], Pose(*entry.pose[:3])), self._standing(name)
         if was and turn:  # a step through a wall
             self._moved(name, turn, [was.pose, placed.pose])
-        if tableau.fates.pop(name, "hidden") != "hidden":
-            tableau.incidents += [("regrouped", placed.pose)] * now
-        if now and name in self.moment.aboard:
+        if tableau.fates.pop(name, "hidden") not in ("hidden", "withdrawn"):
+            tableau.incidents += [
+                ("returned" if entry.returned else "regrouped", placed.pose)
+            ] * now
+        if now and name in self.moment.aboard and self._is_first("disembarked", name):
             carrier = self.moment.aboard[name]
             wrecks = (loss.standing for loss in tableau.losses if loss.standing.model.id == carrier)
             vehicle = self._standing(carrier) or next(wrecks, None)
             door = _facing_side(placed.footprint, vehicle) if vehicle else placed.pose[:2]
             tableau.incidents.append(("disembarked", Pose(*door)))
 
-    def _moved(self, name: str, turn: int, path: list[Pose]) -> None:
+    def _moved(self, name: str, turn: int, path: list[Pose], order: str = "") -> None:
         """A move that was interrupted is joined up again."""
         for move in reversed(self.tableau.moves):
             if move.turn != turn:
                 break
-            if move.model.id == name and move.path[-1] == path[0]:
+            if move.model.id == name and move.path[-1] == path[0] and move.order == order:
                 move.path.extend(path[1:])
                 return
-        self.tableau.moves.append(Move(self.cast[name], turn, path))
+        self.tableau.moves.append(Move(self.cast[name], turn, path, order))
+
+    def _is_first(self, kind: str, *models: str) -> bool:
+        """One mark stands for all that some squads' models do together in a phase."""
+        mark = kind, *sorted(self.tableau.unit_of(self.cast[name]) for name in models)
+        fresh = mark not in self._marked
+        self._marked.add(mark)
+        return fresh or not self.tableau.header.squads
 
     def _met(self, kind: str, name: str, other: str) -> None:
         """An incident where one model touches another, facing as the first does."""
         if (one := self._standing(name)) and (met := self._standing(other)):
+            if not self._is_first(kind, name, other):
+                return
             incident = kind, Pose(*_facing_side(one.footprint, met), one.pose.facing)
             # One mark stands for all of a Titan's blows.
             self.tableau.incidents += [incident] * (incident not in self.tableau.incidents)
@@ -250,4 +276,4 @@ class Reader:
             line = ends(muzzle, shapely.Point(aim))
             strikes = ends(mark, shapely.Point(aim))[0] if mark else strikes
         shot = Shot(firer.model, line, strikes, fired.hits > 0, fired.snap, target, bombards)
-        self.tableau.shots.append(shot)
+        self.tableau.shots.append(shot._replace(against=fired.against))

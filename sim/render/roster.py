@@ -1,12 +1,14 @@
 """Under a snapshot: what each side has left, and what each detachment was ordered to do."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 
 from sim.render import schema
 from sim.render.models import Painter
 from sim.render.page import BODY, NOTE, STRONG, Page
 from sim.render.tableau import Tableau
+from sim.render.telling import order_in_words
 from sim.render.titans import notes_on
 
 _MOST_ROWS, _MOST_SIDES = 16, 6
@@ -20,6 +22,7 @@ _FATES = (
     "converted",
     "left the table",
     "in reserve",
+    "withdrawn",
     "struck off",
 )
 
@@ -56,12 +59,11 @@ def _write_side(
     page.y -= 16
     if not beside:
         page.paragraph(summary, BODY, x + _INDENT, room - _INDENT, role="roster")
-    if (score := tableau.score) and side in score.points:
-        held = sum(m.kind == "objective" and m.side == side for m in tableau.markers.values())
-        told = f"{score.points[side]:g} victory point{'s' * (score.points[side] != 1)}"
-        told += f" of {score.to_win:g}" if score.to_win else ""
-        told += f", holding {held} objective{'s' * (held > 1)}" if held else ""
+    if told := _score(tableau, side):
         page.paragraph(told, STRONG._replace(colour=colour, size=8), x + _INDENT, role="score")
+        used = Counter(each.name for each in tableau.stratagems if each.side == side)
+        if spent := ", ".join(name + f" \u00d7{n}" * (n > 1) for name, n in used.items()):
+            page.paragraph(f"Stratagems: {spent}", NOTE, x + _INDENT, room - _INDENT, role="score")
         page.y -= 2
 
     detachments: dict[str, list[schema.Model]] = {}
@@ -75,19 +77,20 @@ def _write_side(
     for words, (detachment, members) in zip(tags, shown, strict=True):
         y, counts = page.y - NOTE.leading / 2, tally(members)
         present = counts.keys() & _PRESENT
-        order = tableau.orders.get(detachment, "").replace("-", " ")
+        order = tableau.orders.get(detachment, "")
         notes = [f"{n} {fate}" for fate, n in counts.items() if fate != "in play"]
         if present and members[0].is_titan:
             notes += notes_on(members[0], tableau.conditions)
         notes += ["broken"] if present and detachment in tableau.broken else []
         notes += [tableau.morale[detachment]] if present and detachment in tableau.morale else []
-        notes += ["no orders" if order == "none" else order] if order else []
-        kinds = Counter(model.name or model.type for model in members)
-        made_of = ", ".join(f"{n} \u00d7 {kind}" for kind, n in kinds.items())
+        notes += notes_on_squad(tableau, members) if present else []
+        notes += [order_in_words(order)] if order else []
         face = NOTE._replace(colour=BODY.colour) if present else NOTE
         sheet.write(words, x, y, tag, role="roster")
         left = room - indent - 8
-        taken = sheet.write(face.fitted(made_of, left), x + indent, y, face, role="roster")
+        taken = sheet.write(
+            face.fitted(made_of(tableau.header, members), left), x + indent, y, face, role="roster"
+        )
         # No figure is cut short: what will not fit beside the models goes under them.
         lines = NOTE.wrapped(" · ".join(notes), left)
         if lines and NOTE.width(lines[0]) > left - taken:
@@ -97,6 +100,42 @@ def _write_side(
             page.y -= NOTE.leading
     if len(shown) < len(rows):
         page.paragraph(f"and {len(rows) - len(shown)} more detachments", NOTE, x + indent)
+
+
+def _score(tableau: Tableau, side: str) -> str:
+    score = tableau.score
+    points = score.points.get(side) if score else 0 if tableau.command_points else None
+    if points is None:
+        return ""
+    goal = f" of {score.to_win:g}" if score and score.to_win else ""
+    parts = [f"{points:g} victory point{'s' * (points != 1)}{goal}"]
+    if (left := tableau.command_points.get(side)) is not None:
+        parts.append(f"{left} command point{'s' * (left != 1)}")
+    if held := sum(m.kind == "objective" and m.side == side for m in tableau.markers.values()):
+        parts.append(f"holding {held} objective{'s' * (held > 1)}")
+    return ", ".join(parts)
+
+
+def made_of(header: schema.Header, members: Sequence[schema.Model]) -> str:
+    """A squad goes by its datasheet, and any other detachment by its models."""
+    for squad in (s for s in header.squads for m in members[:1] if s.id == m.detachment):
+        return squad.name + f" ({len(members)})" * (len(members) > 1)
+    kinds = Counter(model.name or model.type for model in members)
+    return ", ".join(f"{n} \u00d7 {kind}" for kind, n in kinds.items())
+
+
+def notes_on_squad(tableau: Tableau, members: Sequence[schema.Model]) -> list[str]:
+    alive = [model for model in members if tableau.fates.get(model.id) != "destroyed"]
+    notes = [
+        f"leads {tableau.leaders[m.detachment]}"
+        for m in alive[:1]
+        if m.detachment in tableau.leaders
+    ]
+    for model in (each for each in alive if tableau.lost(each)):
+        whose = "one on " * (len(members) > 1)
+        notes.append(f"{whose}{model.wounds - tableau.lost(model)} of {model.wounds} wounds")
+    shocked = tableau.statuses.get("battle-shocked", ())
+    return notes + ["Battle-shocked"] * any(model.id in shocked for model in alive)
 
 
 def _fate(tableau: Tableau, model: str) -> str:

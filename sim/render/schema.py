@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from sim.engine.record_schema import Number, Outline, Point, Pose, Ring, Size
+from sim.engine.yardsticks import Yardstick, yardstick_of
 
 
 class Entry(BaseModel):
@@ -47,6 +48,8 @@ class Model(Outlined):
     places: dict[str, Ring] = {}
     shields: Annotated[int, Field(ge=0, le=100)] = 0
     face_down: bool = False
+    wounds: Annotated[int, Field(ge=1)] = 1
+    keywords: list[str] = []
 
     @property
     def is_stand(self) -> bool:
@@ -61,6 +64,11 @@ class Setup(Entry):
     objective: str | None = None
 
 
+class Squad(Entry):
+    id: str
+    name: str
+
+
 class Header(Entry):
     scenario: str
     title: str = ""
@@ -69,6 +77,19 @@ class Header(Entry):
     square: Annotated[Size, Field(ge=0.5)] | None = None
     models: list[Model]
     setup: Setup | None = None
+    unit: str = "cm"
+    squads: list[Squad] = []
+    """A record that names its detachments so is drawn and told unit by unit."""
+    floors: dict[str, int] = {}
+
+    @property
+    def yardstick(self) -> Yardstick:
+        return yardstick_of({"unit": self.unit})
+
+    def name_of(self, detachment: str) -> str:
+        """Such as "Boyz O3"."""
+        names = (f"{each.name} {each.id}" for each in self.squads if each.id == detachment)
+        return next(names, detachment)
 
 
 class Terrain(Entry):
@@ -93,6 +114,7 @@ class Fired(Entry):
     template: Any = None
     snap: bool
     hits: int
+    against: str | None = None
 
 
 class Bombarded(Fired):
@@ -113,6 +135,7 @@ class Assault(Entry):
 
 
 class Placed(Entry):
+    returned: bool = False
     model: str
     pose: Pose
 
@@ -127,6 +150,7 @@ class Marker(Outlined):
     kind: str
     side: str
     pose: Pose
+    reach: Annotated[Number, Field(ge=0)] = 0.0
 
 
 class Concealed(Entry):
@@ -198,6 +222,16 @@ class Blow(Rammed):
     pass
 
 
+class Fought(Rammed):
+    pass
+
+
+class Used(Entry):
+    side: str
+    name: str
+    cost: int | None = None
+
+
 class Stomped(Rammed):
     pass
 
@@ -251,6 +285,7 @@ EVENTS: dict[str, type[Entry]] = {
     "ended": Ended,
     "enlisted": Enlisted,
     "fired": Fired,
+    "fought": Fought,
     "heroics": Heroics,
     "launched": Launched,
     "marker": Marker,
@@ -269,5 +304,6 @@ EVENTS: dict[str, type[Entry]] = {
     "teetered": Teetered,
     "template": Template,
     "terrain": Terrain,
+    "used": Used,
     "zone": Zone,
 }

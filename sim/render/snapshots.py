@@ -18,6 +18,7 @@ from sim.render.models import Painter
 from sim.render.naming import name_models
 from sim.render.reading import tableau_of
 from sim.render.roster import write_roster
+from sim.render.squads import unit_by_unit
 from sim.render.statuses import draw_statuses
 from sim.render.tableau import Tableau
 
@@ -37,7 +38,7 @@ def snapshot(
     labelled by detachment, unless `ids` asks for every model's own.
     """
     tableau = tableau_of(record, turn)
-    ground = Ground.of(tableau.width, tableau.depth, tableau.terrain, tableau.header.square)
+    ground = Ground.under(tableau)
     painter = Painter(tableau)
     page, scale = ground.fit(painter.usual_size)
     header, named = tableau.header, ids or not tableau.crowded
@@ -55,9 +56,11 @@ def snapshot(
     gaps = draw_chains(canvas, tableau) if chain else []
     if arcs:
         draw_arcs(canvas, painter, tableau)
+    action = unit_by_unit(tableau) if header.squads else tableau
     if turn is None:
-        draw_tracks(canvas, painter, tableau)
-    lines += draw_moves(canvas, painter, tableau) + draw_fire(canvas, painter, tableau)
+        draw_tracks(canvas, painter, action)
+    lines += draw_moves(canvas, painter, action, as_units=bool(header.squads))
+    lines += draw_fire(canvas, painter, action)
     solid += draw_incidents(canvas, tableau)
     calls, deviations = draw_calls(canvas, painter, tableau)
     lost, keys = draw_losses(canvas, painter, tableau, named=named)
@@ -67,7 +70,8 @@ def snapshot(
     solid += [label.subject for label in names + lost]
     solid += ground.name_pieces(canvas, solid, damaged)[0]
     labels = [*damaged.values(), *names, *tags, *calls, *(lost if named else ()), *gaps]
-    close_map(page, canvas, keys, place_labels(canvas, labels, solid, lines + 3 * deviations))
+    missing = place_labels(canvas, labels, solid, lines + 3 * deviations)
+    close_map(page, canvas, keys, missing, ground.yardstick)
     write_roster(page, painter, tableau)
     return page.finish()
 
@@ -85,7 +89,7 @@ def _story(tableau: Tableau) -> str:
         winner = ended.winner and tableau.sides.get(ended.winner, ended.winner)
         return ended.text or (f"{winner} wins." if winner else "A draw.")
     if not tableau.turn:
-        size = f"{tableau.width:g} by {tableau.depth:g} cm"
+        size = Ground.under(tableau).size
         return f"{_count(len(tableau.models), 'model')} on a table of {size}."
     hits = sum(shot.hit for shot in tableau.shots)
     news = [
@@ -95,6 +99,11 @@ def _story(tableau: Tableau) -> str:
     ]
     fights = Counter(kind for kind, _ in tableau.incidents)
     counts = {"close assault": fights["assault"], "overrun": fights["overrun"]}
+    if tableau.header.squads:
+        units = unit_by_unit(tableau)
+        news = [_count(len(units.shots), "volley")] if units.shots else news
+        counts["charge"] = sum(m.order == "charge" and m.turn == units.turn for m in units.moves)
+        counts["fight"] = fights["fight"]
     counts["lobbed shot"] = sum(call.way == "lobbed" for call in tableau.calls)
     counts["missile"] = sum(call.launched and not call.way for call in tableau.calls)
     counts["off-table strike"] = sum(not call.launched for call in tableau.calls)

@@ -27,9 +27,7 @@ class Stage:
         self._tableau = tableau = tableau_of(record)
         self.markers = {name: each for name, each in tableau.markers.items() if not each.gone}
         self.models, self.painter = tableau.models, Painter(tableau)
-        self.ground = Ground.of(
-            tableau.width, tableau.depth, tableau.terrain, tableau.header.square
-        )
+        self.ground = Ground.under(tableau)
         self._unlabelled = 0
         self._solid: dict[Canvas, list[BaseGeometry]] = {}
 
@@ -104,7 +102,8 @@ class Stage:
         self._unlabelled = place_labels(canvas, [*first, *extra, *rest], solid + names, lines)
 
     def close(self, page: Page, canvas: Canvas) -> None:
-        close_map(page, canvas, self.painter.keys(canvas, self.models.values()), self._unlabelled)
+        keys = self.painter.keys(canvas, self.models.values())
+        close_map(page, canvas, keys, self._unlabelled, self.ground.yardstick)
 
 
 def _span(

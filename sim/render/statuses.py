@@ -9,6 +9,7 @@ from sim.render.canvas import Canvas
 from sim.render.inks import ALARM, DARK, FIRE, GOLD, WHITE, Ink, Layer, faded, spare_look
 from sim.render.outlines import MARKS, polygon
 from sim.render.page import NOTE
+from sim.render.squads import draw_marks
 from sim.render.tableau import Standing, Tableau, inner_circle
 
 _BANNER = Ink("banners", Layer.MARKS, GOLD, DARK, 0.5, legend="commander", key="banner")
@@ -25,6 +26,10 @@ _HALO = Ink("", Layer.RINGS, width=0.7, key="square")
 _HALOS = {
     "high": (_HALO._replace(fill="#bfe6ff", edge="#2b8fd6", legend="at high level"), 3.5),
     "popped-up": (_HALO._replace(fill="#e3f4ff", edge="#2b8fd6", dashes=(1.5, 1.2)), 2.5),
+    "battle-shocked": (
+        _HALO._replace(fill="#ff9ec4", edge=ALARM, legend="Battle-shocked", key="disc"),
+        2.6,
+    ),
     "dug-in": (_HALO._replace(fill="#b08a55", edge="#4a3013", dashes=(1.6, 1.0)), 1.8),
 }
 _PIPS = {"stunned": "#7b3fa0", "revealed": "#00a08a", "frenzied": FIRE, "falling-back": ALARM}
@@ -62,6 +67,8 @@ def draw_statuses(canvas: Canvas, tableau: Tableau) -> list[BaseGeometry]:
             canvas.mark(pip, spots, _size(canvas, models[0], size))
             worn.update(each.model.id for each in models)
     _draw_passengers(canvas, tableau)
+    if tableau.header.squads:
+        draw_marks(canvas, tableau)
     leaders = map(tableau.body_of, sorted(tableau.statuses.get("commander", ())))
     banners: list[BaseGeometry] = []
     for body in filter(None, leaders):
@@ -82,7 +89,8 @@ def _draw_passengers(canvas: Canvas, tableau: Tableau) -> None:
                 offset = complex(tail + (row + 0.2) * pitch, (seat - (across - 1) / 2) * pitch)
                 at = vehicle.pose.at + offset * vehicle.pose.heading
                 seats.append(Pose(at.real, at.imag, vehicle.pose.facing))
-    canvas.mark(_SEAT, seats, side)
+    key = _SEAT._replace(legend="a model aboard") if tableau.header.squads else _SEAT
+    canvas.mark(_SEAT, seats, side, key=key)
 
 
 def _on_edge(model: Standing, bearing: float) -> Pose:

@@ -42,6 +42,8 @@ class Move(NamedTuple):
     model: schema.Model
     turn: int
     path: list[Pose]
+    order: str = ""
+    """What kind of move a squad's was."""
 
 
 class Shot(NamedTuple):
@@ -54,6 +56,8 @@ class Shot(NamedTuple):
     target: Standing | None
     bombards: bool
     """Whether it is at a building or a marker."""
+    against: str | None = None
+    """The unit that a squad's shot is at."""
 
 
 class Call(NamedTuple):
@@ -81,6 +85,8 @@ class Marker(NamedTuple):
     track: list[Point]
     """Its centre at each place that it has been this turn."""
     gone: bool = False
+    reach: float = 0.0
+    """How far from its edge an objective is held."""
 
 
 @dataclass
@@ -106,6 +112,10 @@ class Tableau:
     broken: set[str] = field(default_factory=set)
     """The detachments of cards that have reached their break points."""
     score: schema.Points | None = None
+    heights: dict[str, float] = field(default_factory=dict)
+    wounds: dict[str, int] = field(default_factory=dict)
+    leaders: dict[str, str] = field(default_factory=dict)
+    command_points: dict[str, int] = field(default_factory=dict)
 
     # Since the battle began.
     moves: list[Move] = field(default_factory=list)
@@ -125,6 +135,7 @@ class Tableau:
     """Each ram, assault and the like, by its kind and place."""
     stormed: set[str] = field(default_factory=set)
     heroics: list[tuple[Standing, schema.Heroics]] = field(default_factory=list)
+    stratagems: list[schema.Used] = field(default_factory=list)
     destroyed: int = 0
     """Passengers and hidden stands too, which leave no wreck."""
     ended: schema.Ended | None = None
@@ -139,7 +150,25 @@ class Tableau:
     def crowded(self) -> bool:
         """Models on squares are never too close to name."""
         models = [] if self.header.square else self.header.models
-        return len(models) > _CROWD or sum(each.is_stand for each in models) > _CROWD_OF_STANDS
+        stands = sum(each.is_stand for each in models)
+        return len(models) > _CROWD or stands > _CROWD_OF_STANDS or bool(self.header.squads)
+
+    def unit_of(self, model: schema.Model) -> str:
+        """Its detachment, or the one that it leads."""
+        return self.leaders.get(model.detachment, model.detachment)
+
+    def name_of(self, unit: str) -> str:
+        """Such as "Boyz O3 + Warboss", for as long as both live."""
+        own = (m for m in self.header.models if self.unit_of(m) == unit)
+        left = {m.detachment for m in own if self.fates.get(m.id) != "destroyed"}
+        leaders = [squad for squad in self.header.squads if squad.id in left - {unit}]
+        if unit not in left and leaders:
+            return self.header.name_of(leaders[0].id)
+        return " + ".join([self.header.name_of(unit), *(squad.name for squad in leaders)])
+
+    def lost(self, model: schema.Model) -> int:
+        """The wounds that a model is short of."""
+        return max(model.wounds - self.wounds.get(model.id, model.wounds), 0)
 
     @cached_property
     def pieces(self) -> dict[str, BaseGeometry]:

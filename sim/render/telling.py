@@ -10,11 +10,20 @@ from typing import Any
 from sim.engine.clerk import Event
 from sim.engine.errors import NoSuchMomentError
 from sim.engine.records import Record
+from sim.engine.yardsticks import CENTIMETRES, Yardstick, yardstick_of
 
 # Control characters, and those that reorder a line, would let a name rewrite a terminal.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _NUMBER = re.compile(r"\b\d+\b")
-_NO_LOSS = ("left-table", "escaped", "struck-off", "converted")
+_NO_LOSS = ("left-table", "escaped", "struck-off", "converted", "withdrawn")
+_GAITS = {
+    "scout": "scouts ahead",
+    "charge": "charges",
+    "pile-in": "piles in",
+    "consolidate": "consolidates",
+}
+_ROLLS = ("fired", "fought", "wound-roll", "save", "hurt", "hazard", "demise")
+"""What a squad's volley sums up, or what came to nothing."""
 
 
 def story(record: Record, turn: int | None = None) -> str:
@@ -75,6 +84,10 @@ def words(name: object) -> str:
     return str(name).replace("-", " ").replace("_", " ")
 
 
+def order_in_words(order: str) -> str:
+    return {"none": "no orders", "normal": "normal move"}.get(order) or words(order)
+
+
 def counted(number: int, noun: str) -> str:
     """
     >>> counted(0, "hit"), counted(1, "hit"), counted(2, "hit")
@@ -83,12 +96,18 @@ def counted(number: int, noun: str) -> str:
     return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
 
 
-def length_in(length: float, square: float | None, places: int = 1) -> str:
+def length_in(
+    length: float, square: float | None, places: int = 1, yardstick: Yardstick = CENTIMETRES
+) -> str:
     """
     >>> length_in(9, None), length_in(9, 3)
     ('9.0 cm', '3 squares')
     """
-    return counted(round(length / square), "square") if square else f"{length:.{places}f} cm"
+    return counted(round(length / square), "square") if square else yardstick.told(length, places)
+
+
+def place_in(x: float, y: float, yardstick: Yardstick) -> str:
+    return f"({yardstick.figure(x, 1)}, {yardstick.figure(y, 1)})"
 
 
 def dice_in(value: object) -> Iterator[int]:
@@ -109,15 +128,25 @@ def points_in(event: Event) -> dict[str, float]:
 
 
 class Teller:
-    def __init__(self, header: Mapping[str, Any]) -> None:
+    """Squads are told of unit by unit, unless `every_roll` is wanted."""
+
+    def __init__(self, header: Mapping[str, Any], *, every_roll: bool = False) -> None:
         self._sides = {side["id"]: side.get("name") for side in header.get("sides", ())}
         self._by_detachment = False
         self._detachments = {m["id"]: m.get("detachment") for m in header.get("models", ())}
         self._sizes = Counter(self._detachments.values())
         self._set_up: set[str] = set()
+        self._yardstick, self._every_roll = yardstick_of(header), every_roll
+        self._squads = {s["id"]: f"{s['name']} {s['id']}" for s in header.get("squads", ())}
+        self._leaders: dict[str, str] = {}
+        self._last: object = None
 
     def side(self, name: str) -> str:
         return self._sides.get(name) or name
+
+    def phase(self, phase: tuple[str, str] | None) -> str:
+        """Such as "Orks, Shooting phase"."""
+        return f"{self.side(phase[0])}, {words(phase[1]).capitalize()} phase" if phase else ""
 
     def tell(self, event: Event) -> str:
         """An event's line of the story. A secret has none, and nor has mere bookkeeping."""
@@ -126,6 +155,8 @@ class Teller:
         self._by_detachment |= event["event"] == "marched"
         if self._by_detachment and event["event"] == "moved" and "text" not in event:
             return ""  # its detachment's move has been told
+        if self._squads and (told := self._of_squads(event)) is not None:
+            return told
         text: str = event.get("text") or self._made_up(event)
         dice = [str(die) for die in dice_in(event.get("dice"))]
         if not set(dice) <= set(_NUMBER.findall(text)):
@@ -133,23 +164,46 @@ class Teller:
         # A turn's number is already the heading over its lines.
         return text.removeprefix(f"Turn {event['turn']}.").strip()
 
+    def _of_squads(self, event: Event) -> str | None:
+        """None for an event that is told as in any other game."""
+        kind, squad = event["event"], self._detachments.get(event.get("model"))
+        if kind == "attached":
+            self._leaders[str(event.get("leader"))] = str(event.get("detachment"))
+        unit = self._leaders.get(str(squad), str(squad))
+        before, self._last = self._last, (kind, unit, event.get("order"))
+        name = self._squads.get(unit, unit)
+        match event:
+            case {"text": _}:
+                return None
+            case {"event": "moved"} if before != self._last:
+                return f"{name} {_GAITS.get(str(event.get('order')), 'moves')}."
+            case {"event": "placed", "turn": 0, "pose": [x, y, *_]} if before != self._last:
+                return f"{name} sets up by {place_in(x, y, self._yardstick)}."
+            case {"event": "moved" | "placed" | "ordered"}:
+                return ""
+            case {"event": "removed", "cause": "shot" | "slain" | "withdrawn"}:
+                return None if self._every_roll else ""
+        return "" if kind in _ROLLS and not self._every_roll else None
+
     def _made_up(self, event: Event) -> str:
         match event:
             case {"event": "placed", "model": model, "out_of": str(transport)}:
                 return f"{model} gets out of {transport}."
             case {"event": "placed", "model": model, "pose": [x, y, *_]}:
-                return self._placed(model, f"({x:.1f}, {y:.1f})", event["turn"])
+                return self._placed(model, place_in(x, y, self._yardstick), event["turn"])
             case {"event": "rolled-off", "side": side}:
                 return f"{self.side(side)} wins the roll-off."
             case {"event": "ordered", "detachment": detachment, "order": order}:
                 return f"{detachment} is given {words(order)}."
             case {"event": "moved", "model": model, "path": path}:
                 length = sum(math.dist(a[:2], b[:2]) for a, b in pairwise(path))
-                return f"{model} moves {length:.1f} cm." if length else f"{model} turns in place."
+                told = self._yardstick.told(length, 1)
+                return f"{model} moves {told}." if length else f"{model} turns in place."
             case {"model": model, "weapon": weapon, "target": target, "hits": int(hits)}:
                 verb = "snap fires" if event.get("snap") else "fires"
+                verb = "fights with" if event["event"] == "fought" else verb
                 outcome = counted(hits, "hit")
-                return f"{model} {verb} its {weapon} at {target}{_roll(event)}: {outcome}."
+                return f"{model} {verb} its {weapon} at {target}{self._roll(event)}: {outcome}."
             case {"event": "removed", "model": model, "cause": cause}:
                 return f"{model} is removed: {words(cause)}."
             case {"event": "ended", "winner": winner}:
@@ -159,7 +213,9 @@ class Teller:
                 return f"Victory points: {', '.join(scores)}."
             case {"event": kind, "dice": dice} if any(dice_in(dice)):
                 who = event.get("model") or event.get("detachment") or event.get("side")
-                return f"{words(kind).capitalize()}{f' for {who}' if who else ''}{_roll(event)}."
+                return (
+                    f"{words(kind).capitalize()}{f' for {who}' if who else ''}{self._roll(event)}."
+                )
         return ""
 
     def _placed(self, model: str, where: str, turn: int) -> str:
@@ -171,9 +227,9 @@ class Teller:
         self._set_up.add(detachment)
         return "" if told else f"{detachment} sets up by {where}."
 
-
-def _roll(event: Event) -> str:
-    reach = f" ({event['range']:.1f} cm)" if isinstance(event.get("range"), int | float) else ""
-    needs = f", needs {event['needs']}+" if event.get("needs") is not None else ""
-    dice = ", ".join(map(str, dice_in(event.get("dice"))))
-    return reach + needs + (f", rolls {dice}" if dice else "")
+    def _roll(self, event: Event) -> str:
+        far = event.get("range")
+        reach = f" ({self._yardstick.told(far, 1)})" if isinstance(far, int | float) else ""
+        needs = f", needs {event['needs']}+" if event.get("needs") is not None else ""
+        dice = ", ".join(map(str, dice_in(event.get("dice"))))
+        return reach + needs + (f", rolls {dice}" if dice else "")

@@ -10,6 +10,7 @@ from operator import add, attrgetter
 from typing import Any
 
 from sim.engine.protocols import Scenario
+from sim.engine.yardsticks import yardstick_of
 from sim.studies.measures import Samples, scores
 from sim.studies.outcomes import Deeds, Outcome, Unit
 from sim.studies.places import Places
@@ -35,6 +36,7 @@ class Findings:
             for model in header["models"]
         }
         self.size: tuple[float, float] = header["table"]["width"], header["table"]["depth"]
+        self.yardstick, self.floors = yardstick_of(header), header.get("floors", {})
         pairs = zip(header["table"]["terrain"], another["table"]["terrain"], strict=False)
         self.terrain = [piece for piece, twin in pairs if piece == twin]
         """The pieces that stand in the same place in every battle."""

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from sim.engine.clerk import Event
 from sim.engine.moments import firers_in
 
-_FIGHTING = frozenset({"blow", "stomped", "rammed", "overran", "scaled", "stormed"})
+_FIGHTING = frozenset({"blow", "fought", "stomped", "rammed", "overran", "scaled", "stormed"})
 
 Place = tuple[float, float]
 

@@ -20,3 +20,8 @@ class Ground:
         """The heights of a ruin's floors, from the ground up. The top of its walls is not one."""
         storey = self._kinds[piece.kind].storey * INCH
         return [n * storey for n in range(max(math.ceil(piece.height / storey - 1e-6), 1))]
+
+    def storeys(self) -> dict[str, int]:
+        """How many floors each ruin has, with the ground floor."""
+        sorted_out = zip(self.pieces, self.categories, strict=True)
+        return {p.id: len(self.floors(p)) for p, category in sorted_out if category == "ruins"}

@@ -69,6 +69,7 @@ class Scenario:
             "chain": COHERENCY,
             "unit": "in",
             "table": table,
+            "floors": state.ground.storeys(),
             "models": [model.to_json() for model in self.forces.roll_call],
             "squads": [
                 {"id": s.id, "name": s.name, "side": s.side, "points": s.points} for s in squads

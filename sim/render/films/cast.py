@@ -20,14 +20,19 @@ _NOT_A_CONDITION = ("event", "turn", "model", "text", "rolls", "dice", "seen_by"
 class Cast:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
-        self._heights: dict[str, float] = {}
         self._figures: dict[Hashable, str] = {}
 
-    def note(self, event: Event) -> None:
-        """Keep the fourth number of a pose, which only a model off the ground has."""
-        if event["event"] in ("placed", "moved"):
-            pose = event["pose"] if event["event"] == "placed" else event["path"][-1]
-            self._heights[event["model"]] = pose[3] if len(pose) > 3 else 0.0
+    def renamed_by(self, event: Event) -> set[str]:
+        """An Attached unit's name changes when either part of it dies or returns."""
+        tableau, cast = self._stage.tableau, self._stage.reader.cast
+        if not (tableau.leaders and (event["event"] == "removed" or event.get("returned"))):
+            return set()
+        unit = tableau.unit_of(cast[event["model"]])
+        name, showing = tableau.name_of(unit), self._stage.showing.values()
+        labels = {each["model"]: each["label"] for each in showing if "model" in each}
+        return {
+            m for m in labels if tableau.unit_of(cast[m]) == unit and labels[m]["group"] != name
+        }
 
     def show(self, name: str, at: int, frames: Sequence[Frame] = ()) -> None:
         """Put a model where it now is, by way of some frames; or take it off."""
@@ -41,21 +46,23 @@ class Cast:
     def _sprite(self, standing: Standing, frames: Sequence[Frame]) -> Sprite:
         stage, model = self._stage, standing.model
         riders = [rider for rider, vehicle in stage.moment.aboard.items() if vehicle == model.id]
-        height = self._heights.get(model.id)
+        height, yardstick = stage.moment.heights.get(model.id), stage.tableau.header.yardstick
         notes = [f"{model.name or model.type} {model.id}", *condition_of(stage, model.id)]
+        if model.wounds > 1:
+            notes.append(f"{model.wounds - stage.tableau.lost(model)} of {model.wounds} wounds")
         notes += map(words, self._statuses([model.id]))
         notes += [f"carries {', '.join(riders)}"] * bool(riders)
-        notes += [f"{height:g} cm up"] if height else []
+        notes += [f"{yardstick.told(height)} up"] if height else []
         return {
             "figure": self._figure(standing, riders),
             "layer": int(Layer.VEILS if height else Layer.MODELS),
             "track": track_of(*frames) if frames else still(*standing.pose),
             "reach": short(standing.reach),
             "label": {
-                "text": model.id + (f" ↑{height:g}" if height else ""),
+                "text": model.id + (f" ↑{yardstick.figure(height)}" if height else ""),
                 "colour": stage.painter.liveries[model.side].colour,
                 "backing": BACKING,
-                "group": model.detachment,
+                "group": stage.tableau.name_of(stage.tableau.unit_of(model)),
             },
             "model": model.id,
             "about": " · ".join(notes),
@@ -67,15 +74,16 @@ class Cast:
 
     def _figure(self, standing: Standing, riders: list[str]) -> str:
         stage, model = self._stage, standing.model
-        aloft = bool(self._heights.get(model.id))
+        aloft = model.id in stage.moment.heights
         look = (
             model.model_dump_json(exclude={"id", "detachment"}),
             *(self._statuses([model.id]), self._statuses(riders), len(riders), aloft),
+            stage.tableau.lost(model),
             *condition_of(stage, model.id),
         )
         if look not in self._figures:
             tracing, centred = stage.tracing(), Standing(model, Pose(0, 0))
-            if aloft:
+            if aloft and not stage.tableau.header.squads:
                 reach = standing.reach
                 tracing.draw(_ALOFT, [shapely.Point(0.6 * reach, -0.6 * reach).buffer(0.9 * reach)])
             stage.painter.draw(tracing, [centred])
@@ -84,6 +92,8 @@ class Cast:
                 statuses=stage.moment.statuses,
                 aboard=dict.fromkeys(riders, model.id),
                 conditions=stage.tableau.conditions,
+                heights=stage.moment.heights,
+                wounds=stage.moment.wounds,
             )
             draw_statuses(tracing, alone)
             self._figures[look] = stage.figure(tracing)

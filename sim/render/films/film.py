@@ -18,6 +18,8 @@ from sim.render.films.shots import shot_in
 from sim.render.films.stage import Stage
 from sim.render.films.tallies import Tallies
 from sim.render.films.traces import Traces, fade
+from sim.render.films.volleys import Volleys
+from sim.render.ground import Ground
 from sim.render.tableau import Tableau
 
 _TITLES = {Act.FIGHT: "Close combat", Act.NEWS: "Meanwhile", Act.END: "The result"}
@@ -33,10 +35,11 @@ class Film:
         self._stage = stage = Stage(record.header)
         self._cast, self._scenery = Cast(stage), Scenery(stage)
         self._traces, self._tallies = Traces(stage), Tallies(stage)
-        self._pace = Pace.of(len(stage.reader.cast))
+        self._pace = Pace.of(len(stage.reader.cast), len(stage.tableau.header.squads))
         self._sides = list(map(self._side, stage.painter.sides))
         self._steps: list[Step] = []
         self._line_numbers, self._shot_numbers = count(2), count()
+        self._volleys = Volleys(stage, self._shot_numbers) if stage.tableau.header.squads else None
         self._take: Take | None = Take(Act.SET_UP, 0, 0)
         self._terrain_changed: int | None = 1
         self.extend(record.events)
@@ -61,8 +64,11 @@ class Film:
                 "width": stage.tableau.width,
                 "depth": stage.tableau.depth,
                 "grid": self._scenery.grid,
+                "size": Ground.under(stage.tableau).size,
+                "squares": stage.tableau.header.yardstick.told(self._scenery.grid),
                 "scale": short(stage.scale),
                 "crowded": stage.crowded,
+                "squads": bool(self._volleys),
             },
             "sides": self._sides,
             "inks": dict(gallery.inks),
@@ -93,27 +99,32 @@ class Film:
         stage = self._stage
         if event["turn"] > stage.tableau.turn:
             self._begin_turn(event["turn"])
+        if event["event"] == "phase" and self._volleys:
+            self._begin_phase(event)
         text, subjects = self._teller.tell(event), pacing.subjects_of(event, stage.moment)
         take = self._take_for(event, subjects, bool(text), later)
         stage.reader.take(event, entry)
-        self._cast.note(event)
         self._tallies.note(event)
         news = self._traces.gather(event)
         shot = shot_in(stage, event, news, self._shot_numbers) if text else None
 
+        number = shot["id"] if shot else None
+        if self._volleys:
+            number, shot = self._volleys.take(event, news)
         at, lasts = take.schedule(event, news, subjects, self._pace, told=bool(text))
-        done = self._traces.show(news, take, at, lasts, shot["id"] if shot else None)
+        done = self._traces.show(news, take, at, lasts, number)
         if news.moves:
             done = self._drive(news, take, at)
         else:
-            for name in sorted(subjects & stage.reader.cast.keys()):
+            renamed = self._cast.renamed_by(event)
+            for name in sorted((subjects | renamed) & stage.reader.cast.keys()):
                 self._cast.show(name, at)
         match event["event"]:
             case "marker" | "marker-removed":
                 self._scenery.show_marker(event["marker"], at, lasts)
             case "terrain":
                 self._terrain_changed = at
-            case "removed" | "points":
+            case "removed" | "points" | "used":
                 self._tallies.count(at)
         if text:
             line: Line = {"text": text, "at": at, "done": done}
@@ -143,8 +154,10 @@ class Film:
         model = cast.get(str(event.get("model")))
         if event["event"] == "marched":
             model = next((m for m in cast.values() if m.detachment == event["detachment"]), None)
-        side = model.side if model and act in _VERBS else None
-        actor = model.detachment if model and act in _VERBS else None
+        tableau = self._stage.tableau
+        model = model if act in _VERBS or (act is Act.FIGHT and self._volleys) else None
+        side = model.side if model else None
+        actor = tableau.header.name_of(tableau.unit_of(model)) if model else None
         if act is Act.MOVE and side and self._pace.by_side:
             actor = self._teller.side(side)
         if take and act is Act.NEWS and (not told or self._follows(event, subjects, take)):
@@ -168,7 +181,18 @@ class Film:
     def _begin(self, act: Act, actor: str | None = None, side: str | None = None) -> Take:
         self._cut()
         self._take = Take(act, self._stage.tableau.turn, self._steps[-1]["end"], actor, side)
+        if act not in (Act.NEW_TURN, Act.END):
+            self._take.phase = self._teller.phase(self._stage.moment.phase)
         return self._take
+
+    def _begin_phase(self, event: Event) -> None:
+        """The table is swept when the turn passes to the other side."""
+        before, side = self._stage.moment.phase, str(event.get("side"))
+        take = self._begin(Act.NEWS)
+        take.phase = self._teller.phase((side, str(event.get("phase"))))
+        if before and before[0] != side:
+            self._traces.clear(take.start + 1)
+            self._scenery.show_wrecks(take.start + 1)
 
     def _begin_turn(self, turn: int) -> None:
         self._cut()
@@ -208,6 +232,9 @@ class Film:
 
 
 def _title(take: Take) -> str:
+    if take.phase:
+        deed = f": {take.actor} {_VERBS.get(take.act, 'fights')}" if take.actor else ""
+        return take.phase + deed
     if take.act in _VERBS:
         return f"{take.actor} {_VERBS[take.act]}" if take.actor else "Fire"
     return _TITLES.get(take.act) or telling.turn_name(take.turn)

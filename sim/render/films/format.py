@@ -84,6 +84,14 @@ class Die(TypedDict):
     hit: bool
 
 
+class Roll(TypedDict):
+    """Dice that follow a roll to hit."""
+
+    name: str
+    dice: list[Die]
+    outcome: str
+
+
 class Shot(TypedDict):
     """A roll to hit, and the ruling behind it."""
 
@@ -97,6 +105,7 @@ class Shot(TypedDict):
     further: list[Die]
     hits: int
     outcome: str
+    rolls: NotRequired[list[Roll]]
     proof: list[Sprite]
     """What to draw over the table while the shot is looked at."""
     bounds: list[float] | None
@@ -129,6 +138,7 @@ class Score(TypedDict):
     of: int
     tally: str
     points: float | None
+    command_points: NotRequired[int]
 
 
 class Tally(TypedDict):
@@ -178,9 +188,14 @@ class Table(TypedDict):
     width: float
     depth: float
     grid: float
+    size: str
+    squares: str
+    """Those three in words, in the game's own unit."""
     scale: float
     """The points to a centimetre that its marks were sized for."""
     crowded: bool
+    squads: bool
+    """Whether it is labelled and told unit by unit."""
 
 
 class Whole(Reel):

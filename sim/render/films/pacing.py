@@ -28,7 +28,9 @@ class Act(Enum):
 _ACTS = {
     **dict.fromkeys(("marched", "moved", "placed", "embarked"), Act.MOVE),
     **dict.fromkeys(("aimed", "fired", "bombarded", "template", "launched", "supported"), Act.FIRE),
-    **dict.fromkeys(("assault", "blow", "scaled", "rammed", "overran", "stomped"), Act.FIGHT),
+    **dict.fromkeys(
+        ("assault", "blow", "fought", "scaled", "rammed", "overran", "stomped"), Act.FIGHT
+    ),
     "ended": Act.END,
 }
 _PART_OF_A_MOVE = ("rammed", "overran", "stomped")
@@ -40,15 +42,21 @@ _SHORTEST = {Act.SET_UP: 1500, Act.NEW_TURN: 900, Act.END: 1500}
 _SETTING_OFF, _EACH_CM, _LONGEST_MOVE = 300, 50, 1300
 _DEGREES_FOR_A_CM = 18.0
 _UNHURRIED_MODELS, _MOST_HURRY, _SIDES_MOVE_AS_ONE = 16, 16.0, 4.0
+_UNHURRIED_SQUADS = 8
+_CASUALTY, _VOLLEY = 150, 1100
 
 
 class Pace(NamedTuple):
     """The more models there are, the less time each event gets."""
 
     hurry: float
+    by_squad: bool = False
 
     @classmethod
-    def of(cls, models: int) -> "Pace":
+    def of(cls, models: int, squads: int = 0) -> "Pace":
+        """Squads act as one, so it is they that count."""
+        if squads:
+            return cls(min(max(squads / _UNHURRIED_SQUADS, 1.0), _SIDES_MOVE_AS_ONE - 1), True)
         return cls(min(max(models / _UNHURRIED_MODELS, 1.0), _MOST_HURRY))
 
     @property
@@ -119,6 +127,7 @@ class Take:
     start: int
     actor: str | None = None
     side: str | None = None
+    phase: str = ""
     lines: list[Line] = field(default_factory=list)
     passing: list[Sprite] = field(default_factory=list)
     """What will fade once the step is over."""
@@ -144,8 +153,10 @@ class Take:
             self.hold(subjects, at)
             return at, 0
         usual = _LOSS if news.losses else _LINE * told
+        if pace.by_squad:  # a volley has one line, which tells of all its casualties
+            usual = _VOLLEY if told else _CASUALTY * bool(news.losses)
         if news.shots or news.templates or news.calls or news.incidents:
-            usual = _SHOT
+            usual = max(usual * pace.by_squad, _SHOT)
         lasts = 0 if self.act is Act.SET_UP else pace.beat(usual)
         at = max(at, self._queue)
         self._queue = at + lasts

@@ -5,10 +5,11 @@ from dataclasses import replace
 import shapely
 from matplotlib.ticker import MaxNLocator
 
+from sim.engine.yardsticks import CENTIMETRES
 from sim.render.buildings import draw_buildings
 from sim.render.films.format import Frame, Sprite, still, track_of
 from sim.render.films.stage import Stage, label_sprite
-from sim.render.ground import Ground, Piece
+from sim.render.ground import Ground, Piece, round_step
 from sim.render.inks import GREY, Ink, Layer, faded, mixed
 from sim.render.landscape import needs_name
 from sim.render.losses import draw_losses
@@ -30,7 +31,11 @@ class Scenery:
         self._stage = stage
         longest = max(stage.tableau.width, stage.tableau.depth)
         ticks = MaxNLocator(16, steps=[1, 2, 5, 10]).tick_values(0, longest)
-        self.grid = stage.tableau.header.square or float(ticks[1] - ticks[0])
+        header, step = stage.tableau.header, float(ticks[1] - ticks[0])
+        step = (
+            step if header.yardstick == CENTIMETRES else round_step(longest / 8, header.yardstick)
+        )
+        self.grid = header.square or step
         self._pieces: dict[tuple[str, str, float], Piece] = {}
         self._terrain: object = None
         self._buildings: object = None
@@ -40,16 +45,14 @@ class Scenery:
         if terrain == self._terrain:
             return
         self._terrain, self._buildings = terrain, None
-        ground = Ground.of(
-            stage.tableau.width, stage.tableau.depth, terrain, stage.tableau.header.square
-        )
+        ground = Ground.under(stage.only(terrain=terrain))
         across, up = self._lines(ground.width), self._lines(ground.depth)[1:]
         tracing, gap = stage.tracing(), _TICK_GAP * max(ground.width, 1.5 * ground.depth)
         self._steadied(ground).paint(tracing)
         ground.cast_shadows(tracing)
         lines = [[(x, 0), (x, ground.depth)] for x in across]
         lines += [[(0, y), (ground.width, y)] for y in up]
-        columns, rows = ({mark: f"{mark:g}" for mark in marks} for marks in (across, up))
+        columns, rows = ({n: ground.yardstick.figure(n) for n in marks} for marks in (across, up))
         if ground.square:
             columns, rows = (ground.numbers(0, each, each) for each in (ground.width, ground.depth))
         else:
@@ -59,7 +62,7 @@ class Scenery:
         for piece in ground.pieces if len(ground.pieces) <= _MOST_NAMED else []:
             heart = needs_name(piece.id, piece.kind) and roomiest(piece.outline, [])
             if heart and piece.outline.covers(heart.buffer(_NAMING_ROOM / stage.scale)):
-                names.append(_writing(piece.id, heart.x, heart.y, _NAMES))
+                names.append(_writing(piece.name, heart.x, heart.y, _NAMES))
         stage.replace(at, "ground", stage.sprites(tracing))
         stage.replace(at, "names", names)
 
@@ -111,9 +114,10 @@ class Scenery:
         stage.put(at, key, sprite)
 
     def show_wrecks(self, at: int) -> None:
-        """All the losses of earlier turns."""
+        """All the losses so far."""
         stage, tracing = self._stage, self._stage.tracing()
         past = stage.only(losses=stage.tableau.losses, markers=stage.tableau.markers)
+        past.turn += 1  # the other side's turn may have had the same number
         labels, _ = draw_losses(tracing, stage.painter, past, named=not stage.crowded)
         labels = [] if stage.crowded else labels
         stage.replace(at, "wrecks", [*stage.sprites(tracing), *map(label_sprite, labels)])

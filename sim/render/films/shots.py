@@ -1,6 +1,6 @@
 """A roll to hit, set out for a reader: its ruling in words, its dice, and its proof."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import shapely
@@ -30,7 +30,7 @@ _LENGTH = Ink("length", Layer.LABELS, DARK, DARK)
 _PAST_THE_TARGET, _WEDGE = 3.0, 100.0
 
 
-class _Ruling(schema.Entry):
+class Ruling(schema.Entry):
     """What a roll to hit may say of itself."""
 
     model: str
@@ -60,16 +60,16 @@ def shot_in(stage: Stage, event: Event, news: Tableau, numbers: Iterator[int]) -
     if "hits" not in event:
         return None
     try:
-        ruling = _Ruling.model_validate(event)
+        ruling = Ruling.model_validate(event)
     except ValidationError:  # some other game's use of the word, which is still told
         return None
     ways = words(ruling.weapon or event["event"]), ruling.mode, ruling.snap and "snap fire"
-    proof, bounds = _proof(stage, ruling, news)
+    proof, bounds = proof_of(stage, ruling, news)
     return {
         "id": next(numbers),
         "title": f"{ruling.model} at {ruling.target or 'the ground'}",
         "weapon": " · ".join(way for way in ways if way),
-        "facts": _facts(ruling, stage.tableau.header.square),
+        "facts": _facts(ruling, stage.tableau.header),
         "modifiers": [[cause, f"{amount:+g}"] for cause, amount in ruling.modifiers.items()],
         "needs": "" if ruling.needs is None else f"{ruling.needs}+",
         "dice": _dice(ruling),
@@ -81,12 +81,12 @@ def shot_in(stage: Stage, event: Event, news: Tableau, numbers: Iterator[int]) -
     }
 
 
-def _facts(ruling: _Ruling, square: float | None) -> list[list[str]]:
+def _facts(ruling: Ruling, header: schema.Header) -> list[list[str]]:
     facts = []
     if ruling.range is not None:
         limit = dict(enumerate(ruling.bands)).get(-1 if ruling.band is None else ruling.band)
-        band = f", within {limit:g}" if limit and not square else ""
-        facts.append(["Range", length_in(ruling.range, square) + band])
+        band = f", within {header.yardstick.figure(limit)}" if limit and not header.square else ""
+        facts.append(["Range", length_in(ruling.range, header.square, 1, header.yardstick) + band])
     if ruling.verdict or ruling.cover is not None:
         facts.append(["Target", ruling.verdict or ("in cover" if ruling.cover else "exposed")])
     if ruling.in_the_way:
@@ -96,7 +96,7 @@ def _facts(ruling: _Ruling, square: float | None) -> list[list[str]]:
     return facts
 
 
-def _dice(ruling: _Ruling) -> list[Die]:
+def _dice(ruling: Ruling) -> list[Die]:
     """Those that made the score are marked, unless the game counted fewer hits than that."""
     faces = list(dice_in(ruling.dice))
     made = [ruling.needs is not None and face >= ruling.needs for face in faces]
@@ -104,11 +104,14 @@ def _dice(ruling: _Ruling) -> list[Die]:
     return [{"face": face, "hit": hit and agrees} for face, hit in zip(faces, made, strict=True)]
 
 
-def _proof(stage: Stage, ruling: _Ruling, news: Tableau) -> tuple[list[Sprite], list[float] | None]:
+def proof_of(
+    stage: Stage, ruling: Ruling, news: Tableau, others: Iterable[str | None] = ()
+) -> tuple[list[Sprite], list[float] | None]:
     """Each part is its own figure, since many shots share an arc or a building."""
     fired = [shapely.LineString(shot.line) for shot in news.shots]
     fired += [shapely.LineString([c.caller.pose[:2], c.aim, c.impact]) for c in news.calls]
-    ends = list(filter(None, (_shape_of(stage, name) for name in (ruling.model, ruling.target))))
+    names = dict.fromkeys((ruling.model, ruling.target, *others))
+    ends = list(filter(None, (_shape_of(stage, name) for name in names)))
     blockers = filter(None, (_shape_of(stage, name) for name in ruling.in_the_way))
     parts = [(_GLOW, each) for each in ends + fired] + [(_LINE, each) for each in fired]
     parts += [(_IN_THE_WAY, each) for each in blockers]
@@ -126,7 +129,8 @@ def _proof(stage: Stage, ruling: _Ruling, news: Tableau) -> tuple[list[Sprite], 
         tracing.mark(_HIDDEN, [Pose(*ruling.hidden)], 3.2)
         sprites += stage.sprites(tracing, complex(*ruling.hidden))
     if ruling.range is not None and (line := measured or next(iter(fired), None)):
-        length = length_in(ruling.range, stage.tableau.header.square)
+        header = stage.tableau.header
+        length = length_in(ruling.range, header.square, 1, header.yardstick)
         sprites.append(label_sprite(tagged(length, line.centroid, _LENGTH)))
     if ruling.arc and 0 < ruling.arc[3] < 360 and (firer := stage.reader.cast.get(ruling.model)):
         x, y, bearing, width = ruling.arc

@@ -8,9 +8,11 @@ from sim.render import schema
 from sim.render.films.cast import condition_of
 from sim.render.films.format import Row, Score, Tally
 from sim.render.films.stage import Stage
-from sim.render.telling import points_in, words
+from sim.render.roster import made_of, notes_on_squad
+from sim.render.telling import order_in_words, points_in
 
 _STATES = {"in play": "present", "aboard": "present", "hidden": "present", "in reserve": "waiting"}
+_STATES |= {"withdrawn": "waiting"}
 
 
 class Tallies:
@@ -56,25 +58,30 @@ class Tallies:
             order = stage.moment.orders.get(detachment, "")
             notes += condition_of(stage, present[0]) if len(members) == 1 else []
             notes.append(stage.tableau.morale.get(detachment, ""))
-            notes.append("no orders" if order == "none" else words(order))
-        kinds = Counter(model.name or model.type for model in members)
+            notes += notes_on_squad(stage.tableau, members)
+            notes.append(order_in_words(order))
         return {
             "side": side,
             "detachment": detachment,
-            "made_of": ", ".join(f"{n}\u00a0\u00d7\u00a0{kind}" for kind, n in kinds.items()),
+            "made_of": made_of(stage.tableau.header, members).replace(
+                " \u00d7 ", "\u00a0\u00d7\u00a0"
+            ),
             "models": [[name, state] for name, state in states.items()],
             "notes": " · ".join(filter(None, notes)),
         }
 
     def _score(self, side: str) -> Score:
         fates = [self._fate(m.id) for m in self._stage.tableau.header.models if m.side == side]
-        return {
+        score: Score = {
             "side": side,
             "left": sum(fate in _STATES for fate in fates),
             "of": len(fates),
             "tally": ", ".join(_counts(sorted(fates, key=lambda fate: fate != "in play"))),
             "points": self._points.get(side),
         }
+        if (left := self._stage.moment.command_points.get(side)) is not None:
+            score["points"], score["command_points"] = score["points"] or 0, left
+        return score
 
     def _fate(self, name: str) -> str:
         moment = self._stage.moment

@@ -34,7 +34,7 @@ class Bands:
 
     def foot(self, time: float) -> Image.Image:
         number = bisect_left(self._steps, time, key=lambda step: step["end"])
-        brief = self._film["table"]["crowded"]
+        brief = self._film["table"]["crowded"] and not self._film["table"]["squads"]
         return self._foot(number, caption(self._steps[number], time, brief=brief))
 
     def _paint_head(self, scores: tuple[tuple[str, str], ...]) -> Image.Image:
@@ -56,7 +56,7 @@ class Bands:
         heading = turn if step["title"] == turn else f"{turn} · {step['title']}"
         colours = {side["id"]: side["colour"] for side in self._film["sides"]}
         face = _STRONG._replace(colour=colours.get(step["side"] or "", DARK))
-        grid = f"squares of {self._film['table']['grid']:g} cm"
+        grid = f"squares of {self._film['table']['squares']}"
         cel.write(face.fitted(heading, room - _NOTE.width(grid) - 12), MARGIN, 10, face)
         cel.write(grid, MARGIN + room - _NOTE.width(grid), 10, _NOTE)
         cel.write(_BODY.fitted(words, room), MARGIN, 29, _BODY)
@@ -93,5 +93,6 @@ def _scores_in(tally: Tally) -> dict[str, str]:
     return {
         score["side"]: (f"{score['left']} of {score['of']}" if score["of"] else "")
         + ("" if score["points"] is None else f" · {score['points']:g} VP")
+        + (f" · {score['command_points']} CP" if "command_points" in score else "")
         for score in tally["scores"]
     }

@@ -17,7 +17,7 @@ from sim.render.lettering import Face
 from sim.render.movies.easel import Cel
 
 # Pixels.
-_HEIGHT, _PADDING, _WIDEST, _GAPS = 13, 2, 150, (2.0, 11.0, 24.0)
+_HEIGHT, _PADDING, _WIDEST, _GAPS = 13, 2, 190, (2.0, 11.0, 24.0)
 # Behind a model that faces south, ahead of it, either side, and then the corners.
 _WAYS = np.exp(1j * np.radians([-90, 90, 0, 180, -45, -135, 45, 135]))
 

@@ -15,7 +15,7 @@ export function drawCard(shot, close) {
   ];
   return html(
     "section",
-    { class: "card", "aria-label": "The shot" },
+    { class: shot.rolls ? "card volley" : "card", "aria-label": "The shot" },
     html(
       "header",
       {},
@@ -25,5 +25,11 @@ export function drawCard(shot, close) {
     html("dl", { class: "facts" }, ...shot.facts.map(entry)),
     html("dl", { class: "modifiers" }, ...[...shot.modifiers, ...needs].map(entry)),
     html("div", { class: "roll" }, ...rolled, html("strong", {}, shot.outcome)),
+    ...(shot.rolls ?? []).map(drawRoll),
   );
+}
+
+function drawRoll({ name, dice, outcome }) {
+  const parts = [name && html("p", {}, name), drawDice(dice), html("strong", {}, outcome)];
+  return html("div", { class: "roll" }, ...parts);
 }

@@ -15,11 +15,11 @@ const CONTROLS = [
 ];
 
 export function drawLegend(film) {
-  const { width, depth, grid } = film.table;
+  const { size, squares } = film.table;
   const key = (each) => html("li", {}, drawKey(film, each), each.words);
   const control = ([keys, use]) => html("div", {}, html("dt", {}, keys), html("dd", {}, use));
   return [
-    html("p", {}, `The table is ${width} by ${depth} cm, in squares of ${grid} cm.`),
+    html("p", {}, `The table is ${size}, in squares of ${squares}.`),
     html("ul", {}, ...[...film.sides, ...film.legend].map(key)),
     html("dl", {}, ...CONTROLS.map(control)),
   ];

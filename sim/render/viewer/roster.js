@@ -36,8 +36,9 @@ export class Roster {
     );
   }
 
-  #brief(side, { left, of, points }) {
-    const figures = `${left} of ${of}${points === null ? "" : ` · ${points} VP`}`;
+  #brief(side, { left, of, points, command_points: spare }) {
+    const counts = [points !== null && `${points} VP`, spare !== undefined && `${spare} CP`];
+    const figures = [`${left} of ${of}`, ...counts].filter(Boolean).join(" · ");
     const strength = html("div", { class: "strength" });
     strength.style.setProperty("--left", left / of);
     const parts = [this.#name(side), html("span", {}, figures), strength];

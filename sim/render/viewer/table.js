@@ -11,6 +11,7 @@ const ZOOM_STEP = 1.5;
 const PAN_STEP = 80; // pixels
 // Pixels for each point that marks were sized in. Below this, a crowd is named by detachment.
 const ROOM_TO_NAME_ALL = 1.7;
+const ROOM_TO_NAME_SQUADS_MODELS = 3.5;
 const FINEST_PEN = 0.85;
 const BROADEST_PEN = 1.7;
 const TABLE_ICONS = {
@@ -151,8 +152,9 @@ export class TableView extends EventTarget {
         facesNorth: Math.sin((frame.facing * Math.PI) / 180) > 0,
         ...camera.toScreen(frame),
       }));
-    const { crowded, scale } = this.#film.table;
-    this.#labels.place(subjects, camera, crowded && camera.scale < ROOM_TO_NAME_ALL * scale);
+    const { crowded, squads, scale } = this.#film.table;
+    const room = squads ? ROOM_TO_NAME_SQUADS_MODELS : ROOM_TO_NAME_ALL;
+    this.#labels.place(subjects, camera, crowded && camera.scale < room * scale);
   }
 
   #pick(event) {

@@ -23,7 +23,8 @@ _GUTTER, _TALLEST = 16.0, 380.0
 
 @house_style()
 def maps_picture(summary: Summary, found: Findings) -> Figure:
-    page, ground = Page(), Ground.of(*found.size, found.terrain)
+    page = Page()
+    ground = Ground.of(*found.size, found.terrain, yardstick=found.yardstick, floors=found.floors)
     page.heading(summary.title, about(summary), "Maps")
     room = (page.room + _GUTTER) / len(summary.sides) - _GUTTER
     scale = min(room / ground.width, _TALLEST / ground.depth)
@@ -50,7 +51,7 @@ def maps_picture(summary: Summary, found: Findings) -> Figure:
             page.y += 13
         page.y -= 15 + ground.depth * scale
     page.y -= 6
-    scale_bar(page, scale, page.room)
+    scale_bar(page, scale, page.room, found.yardstick)
     _key(page)
     page.legend(room=page.room - 150)
     if any(len(edges) > 1 for edges in found.edges.values()):
