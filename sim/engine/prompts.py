@@ -51,6 +51,32 @@ class Moving:
     """The move into the building or transport, if any, at the point where a model is dropped."""
 
 
+class Step(NamedTuple):
+    """One model's part in a march, which ends on a `floor`; 0 is the ground."""
+
+    model: str
+    path: Path
+    floor: int = 0
+
+
+@dataclass(frozen=True)
+class Marching:
+    """The answer is a list of steps, for which the game itself finds the way."""
+
+    reach: Mapping[str, float]
+    together: Callable[[complex, int], Sequence[Sequence[Any]] | None]
+    """A legal answer that takes them all as near as they can get to a point and a floor."""
+    alone: Callable[[Sequence[Step], str, complex, int], Sequence[Sequence[Any]]]
+    """Some steps, with one model sent as near as it can get to a point and a floor."""
+    spent: Callable[[Sequence[Step]], Mapping[str, float]]
+    """How much of its reach each step takes, with its climbs and pivots."""
+    floors: int = 1
+    first: Callable[[], Sequence[Sequence[Any]] | None] = lambda: None
+    """The answer to start from, where there is an obvious one."""
+    shunned: BaseGeometry | None = None
+    """The ground that they must keep off."""
+
+
 class Laid(NamedTuple):
     """A template on the table: an outline grown by a radius, and the models that it catches."""
 
@@ -72,6 +98,16 @@ class Pointing:
     """Where they may go, or the arc that they must be in."""
 
 
+class Storeys(NamedTuple):
+    """How models are set up on upper floors."""
+
+    most: int
+    of: Callable[[Any], Mapping[str, int]]
+    """The floor of each model in an answer."""
+    raised: Callable[[Any, Mapping[str, int]], Any]
+    """An answer with each model on the highest floor that it has, up to one that is wanted."""
+
+
 @dataclass(frozen=True)
 class Posing:
     """The answer is made from poses: one for each of some models, or one for a `piece`."""
@@ -83,6 +119,9 @@ class Posing:
     area: BaseGeometry | None = None
     optional: bool = False
     """Whether some of the models may be left out."""
+    gathered: Callable[[complex, int], Any] = lambda point, floor: None
+    """A legal answer as near as can be to a point and a floor, if the game can find one."""
+    storeys: Storeys | None = None
 
     @classmethod
     def of_all(cls, names: Sequence[str], **more: Any) -> "Posing":
@@ -125,6 +164,24 @@ class Shooting:
 
 
 @dataclass(frozen=True)
+class Volleying:
+    """The answer is a list of a squad's attacks, which are chosen a kind of weapon at a time."""
+
+    options: Sequence[Any]
+    aim: Callable[[Any], Aim]
+    """Its `chance` is any measure of harm, by which options are ranked."""
+    fitted: Callable[[Sequence[Any]], Sequence[Any]]
+    """As many options as may be taken together, from the most wanted on."""
+    gist: Callable[[Sequence[Any]], str]
+    """In a few words, what some options with one target would do."""
+    odds: Callable[[Sequence[Any]], Sequence[tuple[str, str]]]
+    """The same in full for each target, as headings and figures."""
+    with_dice: Callable[[Any, int | None], Any]
+    why_not: Callable[[str], str | None] = lambda enemy: None
+    verb: str = "Fire"
+
+
+@dataclass(frozen=True)
 class Interrupting:
     """The answer is `[model, mark]`, to fire as the subject passes that mark of its path."""
 
@@ -132,7 +189,7 @@ class Interrupting:
     chances: Mapping[tuple[str, float], float]
 
 
-Tool = Moving | Pointing | Posing | Shooting | Interrupting
+Tool = Moving | Marching | Pointing | Posing | Shooting | Volleying | Interrupting
 
 
 @dataclass(frozen=True)
@@ -146,6 +203,15 @@ class Prompt:
     """The words for an option or an answer, where its value does not say enough."""
     shape: Callable[[Any], BaseGeometry | None] = lambda option: None
     """The ground to tap for an option of a plain choice, unless it names a thing on the table."""
+    about: str = ""
+    """A line under the question, in place of what its subject is."""
+    detail: Callable[[Any], str | None] = lambda option: None
+    """The small print of an option, in place of what it is."""
+    unlisted: Sequence[Any] = ()
+    """Options of a plain choice that are of no use to a person."""
+    routine: Sequence[str] = ()
+    """What it is about, if it comes up so often that a person may ask to be spared it. It is then
+    declined, or else left to the tactician."""
 
 
 def plain_prompt(decision: Decision) -> Prompt:

@@ -68,7 +68,8 @@ class Ground(NamedTuple):
             Piece(p["id"], p["kind"], p["height"], outline_of(p), floors.get(p["id"], 0))
             for p in terrain
         ]
-        return cls(width, depth, pieces, square, yardstick)
+        # A board's own size is that of its card, whatever is counted on it.
+        return cls(width, depth, pieces, square, CENTIMETRES if square else yardstick)
 
     @classmethod
     def under(cls, tableau: Tableau) -> "Ground":

@@ -84,7 +84,7 @@ class Header(Entry):
 
     @property
     def yardstick(self) -> Yardstick:
-        return yardstick_of({"unit": self.unit})
+        return yardstick_of({"unit": self.unit, "square": self.square})
 
     def name_of(self, detachment: str) -> str:
         """Such as "Boyz O3"."""

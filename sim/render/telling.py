@@ -10,7 +10,7 @@ from typing import Any
 from sim.engine.clerk import Event
 from sim.engine.errors import NoSuchMomentError
 from sim.engine.records import Record
-from sim.engine.yardsticks import CENTIMETRES, Yardstick, yardstick_of
+from sim.engine.yardsticks import yardstick_of
 
 # Control characters, and those that reorder a line, would let a name rewrite a terminal.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -96,20 +96,6 @@ def counted(number: int, noun: str) -> str:
     return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
 
 
-def length_in(
-    length: float, square: float | None, places: int = 1, yardstick: Yardstick = CENTIMETRES
-) -> str:
-    """
-    >>> length_in(9, None), length_in(9, 3)
-    ('9.0 cm', '3 squares')
-    """
-    return counted(round(length / square), "square") if square else yardstick.told(length, places)
-
-
-def place_in(x: float, y: float, yardstick: Yardstick) -> str:
-    return f"({yardstick.figure(x, 1)}, {yardstick.figure(y, 1)})"
-
-
 def dice_in(value: object) -> Iterator[int]:
     """The dice in a field, however a game has grouped them."""
     if isinstance(value, list | tuple | dict):
@@ -178,7 +164,7 @@ class Teller:
             case {"event": "moved"} if before != self._last:
                 return f"{name} {_GAITS.get(str(event.get('order')), 'moves')}."
             case {"event": "placed", "turn": 0, "pose": [x, y, *_]} if before != self._last:
-                return f"{name} sets up by {place_in(x, y, self._yardstick)}."
+                return f"{name} sets up by {self._yardstick.place(x, y)}."
             case {"event": "moved" | "placed" | "ordered"}:
                 return ""
             case {"event": "removed", "cause": "shot" | "slain" | "withdrawn"}:
@@ -190,7 +176,7 @@ class Teller:
             case {"event": "placed", "model": model, "out_of": str(transport)}:
                 return f"{model} gets out of {transport}."
             case {"event": "placed", "model": model, "pose": [x, y, *_]}:
-                return self._placed(model, place_in(x, y, self._yardstick), event["turn"])
+                return self._placed(model, self._yardstick.place(x, y), event["turn"])
             case {"event": "rolled-off", "side": side}:
                 return f"{self.side(side)} wins the roll-off."
             case {"event": "ordered", "detachment": detachment, "order": order}:

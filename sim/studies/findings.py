@@ -10,9 +10,9 @@ from operator import add, attrgetter
 from typing import Any
 
 from sim.engine.protocols import Scenario
-from sim.engine.yardsticks import yardstick_of
+from sim.engine.yardsticks import CENTIMETRES, yardstick_of
 from sim.studies.measures import Samples, scores
-from sim.studies.outcomes import Deeds, Outcome, Unit
+from sim.studies.outcomes import Deeds, Outcome, Unit, units_by_model
 from sim.studies.places import Places
 from sim.studies.plans import Plan
 from sim.studies.summaries import Length, OddBattle, Summary, UnitTotals
@@ -31,12 +31,15 @@ class Findings:
         header, another = _two_headers(scenario)
         named = {side["id"]: side.get("name") for side in header.get("sides", ())}
         self.sides = {side: named.get(side) or side for side in scenario.sides}
+        units = units_by_model(header)
+        squads = {s["id"]: f"{s['name']} {s['id']}" for s in header.get("squads", ())}
         self._names = {
-            Unit(model["side"], model["type"]): model.get("name") or model["type"]
-            for model in header["models"]
+            units[m["id"]]: squads.get(m.get("detachment")) or m.get("name") or m["type"]
+            for m in header["models"]
         }
         self.size: tuple[float, float] = header["table"]["width"], header["table"]["depth"]
-        self.yardstick, self.floors = yardstick_of(header), header.get("floors", {})
+        self.yardstick = CENTIMETRES if header.get("square") else yardstick_of(header)
+        self.floors = header.get("floors", {})
         pairs = zip(header["table"]["terrain"], another["table"]["terrain"], strict=False)
         self.terrain = [piece for piece, twin in pairs if piece == twin]
         """The pieces that stand in the same place in every battle."""
@@ -45,8 +48,8 @@ class Findings:
 
         self.lengths: defaultdict[str | None, Counter[int]] = defaultdict(Counter)
         """For each winner, how many of its battles took so many turns."""
-        self.deaths = {side: Places(*self.size) for side in self.sides}
-        self.fire = {side: Places(*self.size) for side in self.sides}
+        self.deaths = {side: Places(*self.size, self.yardstick.size) for side in self.sides}
+        self.fire = {side: Places(*self.size, self.yardstick.size) for side in self.sides}
         self.edges: defaultdict[str, set[str]] = defaultdict(set)
         self._endings, self._samples = Counter[str](), Samples()
         self._deeds = dict.fromkeys(self._names, Deeds())

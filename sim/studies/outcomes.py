@@ -15,7 +15,7 @@ Place = tuple[float, float]
 
 
 class Unit(NamedTuple):
-    """A type of model on one side."""
+    """A type of model on one side; or one squad, by its id, in a game that has squads."""
 
     side: str
     type: str
@@ -50,7 +50,8 @@ class Outcome(BaseModel):
 
 
 def units_by_model(header: Mapping[str, Any]) -> dict[str, Unit]:
-    return {model["id"]: Unit(model["side"], model["type"]) for model in header["models"]}
+    key = "detachment" if header.get("squads") else "type"
+    return {model["id"]: Unit(model["side"], model[key]) for model in header["models"]}
 
 
 def tally(events: Iterable[Event], units: Mapping[str, Unit]) -> dict[str, Any]:

@@ -20,10 +20,10 @@ def round_step(least: float) -> float:
 
 
 class Places:
-    """`counts` has a row for each step north. On the usual tables a square is 1 cm."""
+    """`counts` has a row for each step north. On the usual tables a square is 1 cm, or half an inch."""
 
-    def __init__(self, width: float, depth: float) -> None:
-        self.square = round_step(max(width, depth) / _MOST_SQUARES_ACROSS)
+    def __init__(self, width: float, depth: float, unit: float = 1.0) -> None:
+        self.square = unit * round_step(max(width, depth) / unit / _MOST_SQUARES_ACROSS)
         shape = math.ceil(depth / self.square), math.ceil(width / self.square)
         self.counts = np.zeros(shape, np.int64)
 

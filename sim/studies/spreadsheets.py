@@ -80,7 +80,7 @@ def places(found: Findings) -> Rows:
     yield ["side", "x", "y", "square", "deaths", "firings"]
     for side in found.sides:
         deaths, fire = found.deaths[side].counts, found.fire[side].counts
-        square = found.deaths[side].square
+        square = round(found.deaths[side].square / found.yardstick.size, 6)
         for row, column in np.argwhere(deaths + fire).tolist():
             x, y = (round((step + 0.5) * square, 6) for step in (column, row))
             yield [side, x, y, square, int(deaths[row, column]), int(fire[row, column])]

@@ -18,7 +18,7 @@ from sim.web.replies import reply
 from sim.web.screens import Screen
 from sim.web.shelf import Die, Shelf
 from sim.web.sketches import Gesture
-from sim.web.uploads import built_in_text, parsed, scenario_in, set_up
+from sim.web.uploads import Upload, built_in_text, parsed, scenario_in, set_up, with_roster
 from terrain import FileError
 from terrain.validation import Name
 
@@ -31,9 +31,16 @@ class Source(BaseModel):
     name: Name
     text: str | None = None
 
+    def data(self) -> dict[str, Any]:
+        return parsed(built_in_text(self.name) if self.text is None else self.text, self.name)
+
     def load(self) -> Scenario:
-        text = built_in_text(self.name) if self.text is None else self.text
-        return scenario_in(parsed(text, self.name), self.name)
+        return scenario_in(self.data(), self.name)
+
+
+class Enlisting(Source):
+    side: int
+    roster: Upload
 
 
 class Start(Source):
@@ -46,7 +53,7 @@ class Start(Source):
 class Step(BaseModel):
     ticket: str
     has: str = Field(default="", max_length=40)
-    do: Literal["answer", "hand-over", "concede", "dice", "undo", "take-screen"]
+    do: Literal["answer", "hand-over", "concede", "dice", "undo", "take-screen", "spare", "ask-again"]
     answer: Any = None
     span: Literal["decision", "turn", "battle"] = "decision"
     dice: list[Die] = Field(default=[], max_length=1000)
@@ -109,8 +116,14 @@ def routes(room: Room) -> APIRouter:
         scenario = source.load()
         record = set_up(scenario)
         sides = list(map(Teller(record.header).side, scenario.sides))
-        told = {"title": scenario.title, "sides": sides, "film": Film.of(record)}
+        told: dict[str, Any] = {"title": scenario.title, "sides": sides, "film": Film.of(record)}
+        told |= {"rosters": bool(scenario.game.rosters), "warnings": scenario.warnings()}
         return reply(told | {"commanders": sittings.commanders_of(scenario.game)})
+
+    @router.post("/armies")
+    async def enlist(given: Enlisting) -> Response:
+        text = with_roster(given.data(), given.name, given.side, given.roster)
+        return reply({"name": given.name, "text": text})
 
     @router.get("/battles")
     async def battles() -> Response:
@@ -142,7 +155,7 @@ def routes(room: Room) -> APIRouter:
     @router.post("/battles/{battle}")
     async def play(battle: str, step: Step) -> Response:
         with room.changing(battle) as screen:
-            screen.check(step.ticket, asked=step.do in ("answer", "hand-over", "concede"))
+            screen.check(step.ticket, asked=step.do not in ("dice", "undo", "take-screen"))
             _take(screen, step)
             screen.moved_on(undone=step.do == "undo")
         return reply(screen.to_json(step.has))
@@ -163,6 +176,10 @@ def _take(screen: Screen, step: Step) -> None:
             screen.sitting.answer(step.answer)
         case "hand-over":
             screen.sitting.hand_over(step.span)
+        case "spare":
+            screen.sitting.spare(step.span)
+        case "ask-again":
+            screen.sitting.ask_again(step.answer)
         case "concede":
             screen.sitting.concede()
         case "dice":

@@ -4,7 +4,6 @@ import secrets
 from typing import Any
 
 from sim.engine.clerk import Event
-from sim.engine.prompts import plain_prompt
 from sim.engine.records import Record
 from sim.render.films import Film
 from sim.render.films.format import Reel
@@ -127,8 +126,11 @@ class Screen:
         state["side"] = {"id": decision.side, "name": sitting.name_of(decision.side)}
         if not self._asking:
             return state | {"hand_over": True}
-        about = self.tool.standing.about(decision.subject)
-        asked = {"words": self.tool.prompt.question, "about": about, "secret": decision.secret}
+        prompt, standing, spared = self.tool.prompt, self.tool.standing, sitting.spared(decision.side)
+        about = prompt.about or standing.about(decision.subject)
+        asked = {"words": prompt.question, "about": about, "secret": decision.secret}
+        asked["routine"] = [matter for matter in prompt.routine if matter not in spared]
+        state["spared"] = spared
         return state | {"question": asked, "sketch": vars(self.sketch(None, Gesture()))}
 
     def _film(self, has: str) -> dict[str, Any]:
@@ -150,17 +152,16 @@ class Screen:
         if self._tool is None:
             sitting, decision = self.sitting, self.sitting.decision
             assert decision is not None
-            own, view = sitting.scenario.game.prompt, sitting.battle.view(decision.side)
-            prompt = own(decision, view) if own else plain_prompt(decision)
             standing = Standing(Record(sitting.header, self._known()))
-            self._tool = tool_for(decision, prompt, standing)
+            self._tool = tool_for(decision, sitting.prompt(), standing)
         return self._tool
 
     def sketch(self, draft: Any, gesture: Gesture) -> Sketch:
         sketch, standing = self.tool.sketch(draft, gesture, self.sitting.advice), self.tool.standing
-        # Orders lie beside their detachments, but would be in the way of anything to drag.
+        # Orders lie beside their detachments, but would be in the way of anything to drag. Where
+        # sides take whole turns there are no counters.
         still = not any(handle.get("drags") for handle in sketch.handles)
-        for name, order in standing.moment.orders.items() if still else ():
+        for name, order in standing.moment.orders.items() if still and not standing.moment.phase else ():
             if members := [m for m in standing.detachments[name] if m in standing.poses]:
                 leader, said = members[0], "no orders" if order == "none" else words(order)
                 sketch.tag("order", standing.poses[leader].at, said, standing.reach(leader))

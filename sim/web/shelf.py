@@ -44,6 +44,8 @@ class Saved(BaseModel):
     log: list[Entry] = Field(default=[Entry(by="start")], min_length=1)
     handed_over: dict[str, int | None] = {}
     """The last turn that the tactician plays for a person; None is all of them."""
+    spared: dict[str, dict[str, int | None]] = {}
+    """By side: the routine matters that it is not asked about, each until the end of a turn."""
     status: str = ""
     finished: bool = False
 

@@ -11,6 +11,7 @@ from sim.engine.clerk import Event
 from sim.engine.decisions import Decision
 from sim.engine.dice import Dice, ScriptedDice, stream
 from sim.engine.errors import IllegalAnswerError, OutOfDiceError
+from sim.engine.prompts import Prompt, plain_prompt
 from sim.engine.protocols import Commander, Game, Result, Scenario
 from sim.engine.records import Record
 from sim.render.telling import Teller, turn_name
@@ -137,6 +138,30 @@ class Sitting:
             self.saved.handed_over[self._asked().side] = self.turn if span == "turn" else None
         self.answer(self.advice())
 
+    def prompt(self) -> Prompt:
+        decision, own = self._asked(), self.scenario.game.prompt
+        return own(decision, self.battle.view(decision.side)) if own else plain_prompt(decision)
+
+    def spare(self, span: str) -> None:
+        """Ask no more questions like this one for the rest of the "turn" or the "battle"."""
+        if not (routine := self.prompt().routine):
+            raise RequestError("this question is always asked")
+        side, last = self._asked().side, None if span == "battle" else self.turn
+        spared = self.saved.spared.setdefault(side, {})
+        spared |= {matter: last for matter in routine if matter not in self.spared(side)}
+        self._play_on()
+
+    def spared(self, side: str) -> list[str]:
+        matters = self.saved.spared.get(side, {}).items()
+        return [matter for matter, last in matters if last is None or self.turn <= last]
+
+    def ask_again(self, matter: Any) -> None:
+        self.saved.spared.get(self._asked().side, {}).pop(str(matter), None)
+
+    def _is_spared(self, side: str) -> bool:
+        routine = self.prompt().routine if (spared := self.spared(side)) else ()
+        return bool(routine) and set(routine) <= set(spared)
+
     def concede(self) -> None:
         self._asked()
         self._take(Entry(by="concession"))
@@ -185,9 +210,11 @@ class Sitting:
         saved = self.saved
         while decision := self.decision:
             last = saved.handed_over.get(decision.side, -1)
-            if decision.side in self.people and last is not None and self.turn > last:
+            asked = decision.side in self.people and last is not None and self.turn > last
+            if asked and not self._is_spared(decision.side):
                 break
-            self._take(Entry(by="commander", answer=plain(self.advice())))
+            answer = None if asked and decision.allows(None) else self.advice()
+            self._take(Entry(by="commander", answer=plain(answer)))
         saved.finished = self.result is not None
         saved.status = self.result.text if self.result else turn_name(self.turn)
 

@@ -13,6 +13,7 @@ from geometry import Pose
 from sim.engine.moments import moments
 from sim.engine.records import Record
 from sim.engine.rulings import Point, xy
+from sim.engine.yardsticks import yardstick_of
 from sim.render.outlines import grown, wedge
 from sim.render.telling import words
 from sim.web.sketches import Sketch
@@ -32,7 +33,21 @@ class Standing:
         self.poses = self.moment.poses
         self.detachments: dict[str, list[str]] = {}
         for name, model in self.models.items():
-            self.detachments.setdefault(model["detachment"], []).append(name)
+            self.detachments.setdefault(self.unit_of(name), []).append(name)
+        self.table = shapely.box(0, 0, self.header["table"]["width"], self.header["table"]["depth"])
+        self.yardstick = yardstick_of(record.header)
+        self._squads = {squad["id"]: squad["name"] for squad in record.header.get("squads", ())}
+
+    def unit_of(self, model: str) -> str:
+        """A Leader counts as part of the detachment that it has joined."""
+        own: str = self.models[model]["detachment"]
+        return self.moment.leaders.get(own, own)
+
+    def name_of(self, name: str) -> str:
+        return f"{self._squads[name]} {name}" if name in self._squads else name
+
+    def told(self, point: complex | Point) -> str:
+        return self.yardstick.place(*(xy(point) if isinstance(point, complex) else point[:2]))
 
     def body(self, model: str, pose: Pose | None = None) -> BaseGeometry:
         given = self.models[model]
@@ -75,11 +90,10 @@ class Standing:
     def show_arcs(self, sketch: Sketch, model: str, pose: Pose, most: float = np.inf) -> None:
         mounts = self.models[model].get("mounts", ())
         arcs = {(m["bearing"], m["width"], min(m.get("range") or 0, most)) for m in mounts}
-        table = shapely.box(0, 0, self.header["table"]["width"], self.header["table"]["depth"])
         for towards, width, reach in sorted(arcs):
             if reach and width:
                 arc = pose.x, pose.y, pose.facing + towards, width
-                sketch.mark("arc", wedge(arc, reach) & table)
+                sketch.mark("arc", wedge(arc, reach) & self.table)
 
     def show_chain(self, sketch: Sketch, detachment: str, moved: Mapping[str, Pose | str]) -> None:
         """The shortest links that join a detachment, some of which has moved or gone into things.
@@ -109,15 +123,10 @@ class Standing:
             style = "broken" if gap > limit + geometry.TOLERANCE else "whole"
             sketch.mark(f"chain {style}", link)
             if gap > 0.75 * limit:
-                middle = complex(*link.centroid.coords[0])
-                sketch.tag(style, middle, f"{gap:.1f} of {limit:g} cm")
+                middle, tape = complex(*link.centroid.coords[0]), self.yardstick
+                sketch.tag(style, middle, f"{tape.figure(gap, 1)} of {tape.told(limit)}")
 
 
 def middle_of(points: Iterable[complex]) -> complex:
     some = list(points)
     return sum(some) / len(some)
-
-
-def told(point: complex | Point) -> str:
-    x, y = xy(point) if isinstance(point, complex) else point[:2]
-    return f"({x:.1f}, {y:.1f})"

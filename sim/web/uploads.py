@@ -1,5 +1,6 @@
 """Files that come from the page. None of them can name a file on the server's disk."""
 
+import re
 import tempfile
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,6 +15,7 @@ from sim.engine.clerk import Event
 from sim.engine.protocols import Scenario
 from sim.engine.records import FORMAT, VERSION, Record
 from sim.games import built_in_scenarios, example_scenes
+from sim.studies.standalone import as_toml
 from sim.web.errors import MissingError
 from terrain import FileError
 from terrain.files import read_text
@@ -25,10 +27,10 @@ class Upload(BaseModel):
     data: Base64Bytes
 
     @contextmanager
-    def on_disk(self) -> Iterator[Path]:
+    def on_disk(self, stem: str = "upload") -> Iterator[Path]:
         """A copy for the usual readers, under a name of our own. Their errors cite the user's."""
         with tempfile.TemporaryDirectory(prefix="hulldown-") as folder:
-            path = Path(folder) / "upload"
+            path = Path(folder) / stem
             path.write_bytes(self.data)
             try:
                 yield path
@@ -76,6 +78,22 @@ def scenario_in(data: Mapping[str, Any], name: str) -> Scenario:
     if files.is_scene(data):
         raise FileError(f"{name}: is a scene, with no 'sides' to play")
     return files.game_of(data, Path(name)).load(mapless(data, name), name, Path(name))
+
+
+def with_roster(data: Mapping[str, Any], name: str, side: int, roster: Upload) -> str:
+    """The text of a scenario, with an army builder's file spelt out in place of one side."""
+    scenario, source = scenario_in(data, name), Path(name)
+    if (desk := scenario.game.rosters) is None or side not in range(len(scenario.sides)):
+        raise FileError(f"{name}: has no such side that a roster could replace")
+    # A roster takes the first side's place, and the side is named after its file.
+    sides = list(data["sides"].items())
+    sides.insert(0, sides.pop(side))
+    stem = re.sub(r"[^A-Za-z0-9]+", "-", roster.name.rpartition(".")[0])[:40].strip("-")
+    with roster.on_disk(f"{stem or 'army'}.roster") as path:
+        whole = desk.expanded(desk.enlisted({**data, "sides": dict(sides)}, [path], source), source)
+    sides = list(whole["sides"].items())
+    sides.insert(side, sides.pop(0))
+    return as_toml({**whole, "sides": dict(sides)})
 
 
 def set_up(scenario: Scenario, events: Iterable[Event] = (), seed: int = 0) -> Record:

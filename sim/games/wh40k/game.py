@@ -4,6 +4,7 @@ from sim.engine.protocols import Game
 from sim.games.wh40k.baselines import CloseIn, StandAndFire
 from sim.games.wh40k.kit import KIT
 from sim.games.wh40k.loading import load_scenario
+from sim.games.wh40k.prompts import prompt
 from sim.games.wh40k.rosters.desk import DESK
 from sim.games.wh40k.scenes_loading import SceneSchema, load_scene
 from sim.games.wh40k.scenes_recalling import scene_at
@@ -22,5 +23,6 @@ GAME: Game = Game(
     load_scene=lambda data, name, source: load_scene(GAME, data, name, source),
     scene_at=scene_at,
     forms={"scenario": ScenarioSchema, "scene": SceneSchema},
+    prompt=prompt,
     kit=KIT,
 )

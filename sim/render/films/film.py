@@ -65,7 +65,7 @@ class Film:
                 "depth": stage.tableau.depth,
                 "grid": self._scenery.grid,
                 "size": Ground.under(stage.tableau).size,
-                "squares": stage.tableau.header.yardstick.told(self._scenery.grid),
+                "squares": stage.ground.yardstick.told(self._scenery.grid),
                 "scale": short(stage.scale),
                 "crowded": stage.crowded,
                 "squads": bool(self._volleys),

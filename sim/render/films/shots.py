@@ -17,7 +17,7 @@ from sim.render.inks import ALARM, DARK, DOTTED, GOLD, GREY, WHITE, Ink, Layer, 
 from sim.render.labels import tagged
 from sim.render.outlines import wedge
 from sim.render.tableau import Tableau, outline_of
-from sim.render.telling import counted, dice_in, length_in, words
+from sim.render.telling import counted, dice_in, words
 
 _ARC = Ink("arc", Layer.BUILDINGS, faded(GREY, 0.07), faded(GREY, 0.4), legend="the weapon's arc")
 _GLOW = Ink("glow", Layer.SHOTS, edge=faded(GOLD, 0.9), width=5.0)
@@ -86,7 +86,7 @@ def _facts(ruling: Ruling, header: schema.Header) -> list[list[str]]:
     if ruling.range is not None:
         limit = dict(enumerate(ruling.bands)).get(-1 if ruling.band is None else ruling.band)
         band = f", within {header.yardstick.figure(limit)}" if limit and not header.square else ""
-        facts.append(["Range", length_in(ruling.range, header.square, 1, header.yardstick) + band])
+        facts.append(["Range", header.yardstick.told(ruling.range, 1) + band])
     if ruling.verdict or ruling.cover is not None:
         facts.append(["Target", ruling.verdict or ("in cover" if ruling.cover else "exposed")])
     if ruling.in_the_way:
@@ -130,7 +130,7 @@ def proof_of(
         sprites += stage.sprites(tracing, complex(*ruling.hidden))
     if ruling.range is not None and (line := measured or next(iter(fired), None)):
         header = stage.tableau.header
-        length = length_in(ruling.range, header.square, 1, header.yardstick)
+        length = header.yardstick.told(ruling.range, 1)
         sprites.append(label_sprite(tagged(length, line.centroid, _LENGTH)))
     if ruling.arc and 0 < ruling.arc[3] < 360 and (firer := stage.reader.cast.get(ruling.model)):
         x, y, bearing, width = ruling.arc

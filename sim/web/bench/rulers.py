@@ -18,7 +18,6 @@ from sim.engine.prompts import Laid
 from sim.engine.rulings import Verdict, xy
 from sim.engine.yardsticks import CENTIMETRES, yardstick_of
 from sim.render.outlines import wedge
-from sim.render.telling import length_in
 from sim.web.bench.layouts import Layout
 from sim.web.bench.side_views import side_view
 from sim.web.errors import RequestError
@@ -208,5 +207,4 @@ def _show_ruling(sketch: Sketch, ruler: Ruler, layout: Layout, weapon: Sighting)
     needs, standing = f", needs {ruling.needs}+" if ruling.needs else "", layout.standing
     target = standing.poses[ruling.target].at
     sketch.tag(style, target, f"{ruling.verdict}{needs}", standing.reach(ruling.target))
-    length = length_in(ruling.range, layout.square, 2) if layout.square else told(ruling.range, 2)
-    sketch.tag("fine", (3 * ends[0] + ends[1]) / 4, length)
+    sketch.tag("fine", (3 * ends[0] + ends[1]) / 4, told(ruling.range, 2))

@@ -150,9 +150,8 @@ export class Bench {
     this.#showFilm(sketch.film);
     this.#easel.show(sketch);
     this.#title.textContent = sketch.film.title;
-    const { width, depth } = sketch.film.table;
+    const { size } = sketch.film.table;
     const kind = sketch.playable ? "scenario" : "scene";
-    const size = `${+width.toFixed(1)} × ${+depth.toFixed(1)} cm`;
     this.#byline.replaceChildren(html("small", {}, `${draft.name} · a ${kind} · ${size}`));
     this.#hint.textContent = sketch.hint;
     this.#notice.replaceChildren(drawNotice(sketch.notice));

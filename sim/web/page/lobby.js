@@ -19,7 +19,7 @@ export async function drawLobby(laidOut) {
   async function choose(source, about = source.name) {
     const seats = await ask("seats", source);
     for (const [name, card] of cards) card.ariaPressed = name === source.name && !source.text;
-    muster.replaceChildren(...drawMuster(source, about, seats));
+    muster.replaceChildren(...drawMuster(source, about, seats, choose));
   }
 
   function drawCard({ name, title, about }) {
@@ -96,7 +96,8 @@ function select(choices, chosen) {
   return html("select", {}, ...options);
 }
 
-function drawMuster(source, about, { title, sides, commanders, film: data }) {
+function drawMuster(source, about, given, choose) {
+  const { title, sides, commanders, rosters, warnings, film: data } = given;
   const film = new Film(data);
   const table = new TableView(film);
   table.show(film.spritesAt(Infinity));
@@ -130,11 +131,24 @@ function drawMuster(source, about, { title, sides, commanders, film: data }) {
     location.hash = `play/${id}`;
   }
 
+  const enlist = (side, number) =>
+    fileButton(`Roster for ${side}`, ".ros,.rosz,.json", async (roster) => {
+      const { name, text } = source;
+      await choose(await ask("armies", { name, text, side: number, roster }), "With your own army.");
+    });
+  const notes = html(
+    "details",
+    { class: "warnings" },
+    html("summary", {}, `Worth knowing (${warnings.length})`),
+    ...warnings.map((warning) => html("p", {}, warning)),
+  );
   const fields = [...sides.map((side, n) => field(side, seats[n])), shared, field("Dice", dice)];
   return [
     html("div", {}, html("h2", {}, title), html("p", {}, about)),
     table.element,
     html("div", { class: "seats" }, ...fields, field("Seed", seed)),
+    rosters ? html("div", { class: "chips" }, ...sides.map(enlist)) : "",
+    warnings.length ? notes : "",
     start,
   ];
 }

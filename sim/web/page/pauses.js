@@ -78,6 +78,9 @@ export function drawFooter(state, step, id) {
     class: "link",
   });
   const secrets = state.secrets.map((line) => html("p", {}, line)).reverse();
+  const spared = (state.spared ?? []).map((answer) =>
+    html("p", {}, link(`Ask again about ${answer}`, { do: "ask-again", answer })),
+  );
   return html(
     "footer",
     {},
@@ -89,6 +92,13 @@ export function drawFooter(state, step, id) {
       record,
       state.question && concede,
     ),
+    spared.length > 0 &&
+      html(
+        "details",
+        {},
+        html("summary", {}, `Not asked about (${spared.length})`),
+        html("div", {}, ...spared),
+      ),
     secrets.length > 0 &&
       html("details", {}, html("summary", {}, "Secrets"), html("div", {}, ...secrets)),
   );

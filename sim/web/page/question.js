@@ -30,7 +30,7 @@ export class Question {
       question.about && html("p", {}, question.about),
     );
     const scrolling = html("div", { class: "scrolls" }, this.#hint, this.#controls);
-    this.parts = [heading, scrolling, this.#notice, this.#actions];
+    this.parts = [heading, scrolling, this.#offerPeace(question), this.#notice, this.#actions];
     this.#show(sketch);
   }
 
@@ -48,6 +48,16 @@ export class Question {
   /** Sketches that are still on their way are not drawn. */
   close() {
     this.#open = false;
+  }
+
+  #offerPeace({ routine }) {
+    if (!routine.length) return "";
+    const spare = (span) =>
+      button(`this ${span}`, () => this.#owner.step({ do: "spare", span }), {
+        "aria-label": `Stop asking this ${span}`,
+      });
+    const words = html("span", {}, `Stop asking about ${routine.join(", ")}`);
+    return html("p", { class: "peace" }, words, spare("turn"), spare("battle"));
   }
 
   #answer(answer) {

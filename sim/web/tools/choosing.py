@@ -20,8 +20,13 @@ class Choosing(Tool[Choice, None]):
     blank, has_menu = Choice, False
 
     def drafted(self, answer: Any) -> Choice:
-        menu = self.decision.menu
+        menu = self._listed
+        answer = None if answer in self.prompt.unlisted else answer
         return Choice(advised=menu.index(answer) if answer in menu else None)
+
+    @property
+    def _listed(self) -> list[Any]:
+        return [each for each in self.decision.menu if each not in self.prompt.unlisted]
 
     def _adopted(self, answer: Any) -> Choice:
         """Declining is a button like any other."""
@@ -31,8 +36,8 @@ class Choosing(Tool[Choice, None]):
         pass
 
     def draw(self, draft: Choice, sketch: Sketch) -> None:
-        standing, menu, subject = self.standing, self.decision.menu, self.decision.subject
-        buttons = [answering(self.said(each), each, standing.about(each)) for each in menu]
+        standing, menu, subject = self.standing, self._listed, self.decision.subject
+        buttons = [answering(self.said(each), each, self.detail(each)) for each in menu]
         places = standing.places_of([subject])
         for number, (option, control) in enumerate(zip(menu, buttons, strict=True)):
             control["advised"] = number == draft.advised
@@ -81,7 +86,7 @@ class Ticking(Tool[Ticks, None]):
         standing, options, ticks = self.standing, self._options, []
         for number, option in enumerate(options):
             words, lit = self.said(option), number in draft.ticked
-            ticks.append(button(words, "tick", str(number), detail=standing.about(option), lit=lit))
+            ticks.append(button(words, "tick", str(number), detail=self.detail(option), lit=lit))
             for name in option if isinstance(option, tuple) else [option]:
                 self.light(sketch, name, "chosen" if lit else "option")
             if (shape := standing.shape_of(option)) is not None:

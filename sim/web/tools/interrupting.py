@@ -32,7 +32,7 @@ class Interrupting(Tool[Interruption, prompts.Interrupting]):
 
     def _when(self, mark: float) -> str:
         gone = length_of(steps_of(part_of(self.given.path, 0, mark)))
-        return f"after {gone:.1f} cm" if gone else "at its start"
+        return f"after {self.standing.yardstick.told(gone, 1)}" if gone else "at its start"
 
     def _best(self) -> dict[str, float]:
         """The mark of each model's best chance, the best of all first."""

@@ -12,7 +12,7 @@ from sim.engine.paths import length_of, steps_of
 from sim.engine.rulings import xy
 from sim.render.telling import counted
 from sim.web.sketches import Control, Gesture, Sketch, button, group, meter
-from sim.web.standing import middle_of, told
+from sim.web.standing import Standing, middle_of
 from sim.web.tools.posing import towards
 from sim.web.tools.routes import Leg, Rehearsal, Route, route_of, turning_of
 from sim.web.tools.tool import Draft, Tool
@@ -29,6 +29,11 @@ _COMPASS = (
     "south",
     "south-east",
 )
+
+
+def journey(standing: Standing, start: complex, end: complex) -> str:
+    way = _COMPASS[round(bearing(end - start) / 45) % 8]
+    return f"{standing.yardstick.told(abs(end - start), 0)} {way} to {standing.told(end)}"
 
 
 class Plan(Draft):
@@ -56,8 +61,7 @@ class Moving(Tool[Plan, prompts.Moving]):
         how = f"into {into}" if into else f"facing {answer[0][1][-1].facing:.0f}°"
         if abs(end - start) < 0.05:
             return f"{who} on the spot, {how}"
-        way = _COMPASS[round(bearing(end - start) / 45) % 8]
-        return f"{who} {abs(end - start):.0f} cm {way} to {told(end)}, {how}"
+        return f"{who} {journey(self.standing, start, end)}, {how}"
 
     def _end(self, draft: Plan, model: str) -> complex:
         route = draft.routes.get(model)
@@ -180,7 +184,7 @@ class Moving(Tool[Plan, prompts.Moving]):
                 sketch.knob(["stop", model, str(n)], "stop", complex(*stop), "Way point")
             if alone or len(draft.routes) <= 3:
                 gone = length_of(steps_of(leg.path))
-                sketch.tag(style, end.at, f"{gone:.1f} cm", standing.reach(model))
+                sketch.tag(style, end.at, standing.yardstick.told(gone, 1), standing.reach(model))
         sketch.mark(f"{'chosen' if model == draft.selected else 'halo'} {style}", body)
         sketch.grip(["model", model], body, model)
 
@@ -198,17 +202,18 @@ class Moving(Tool[Plan, prompts.Moving]):
 
     def _controls(self, draft: Plan, moved: Mapping[str, Leg]) -> list[Control]:
         gaits, held, meters = self.given.gaits, self._held(draft), []
+        tape = self.standing.yardstick
         for model, gait in gaits.items():
             leg = moved.get(model)
             path = leg.path if leg else ()
             gone, turned = length_of(steps_of(path)), turning_of(path, gait)
             over = round(gone - gait.most, 1)
-            notes = [f"{over:.1f} cm over" if over > 0 else f"{abs(over):.1f} cm left"]
+            notes = [f"{tape.told(abs(over), 1)} {'over' if over > 0 else 'left'}"]
             if gait.turns:
                 notes.append(f"{counted(max(gait.turns - int(turned), 0), 'turn')} left")
             elif gait.turn is not None:
                 notes.append(f"{max(gait.turn - turned, 0):.0f}° left")
-            notes += [f"must go {gait.least:g}"] * (gone < gait.least)
+            notes += [f"must go {tape.figure(gait.least)}"] * (gone < gait.least)
             notes += [f"into {leg.rest[0]}"] if leg and leg.rest and leg.rest[0] else []
             notes += ["aboard"] * (leg is None and model not in self.standing.poses)
             share, lit = gone / (gait.most or 1), model == draft.selected

@@ -7,7 +7,7 @@ from sim.engine import prompts
 from sim.engine.rulings import Point, xy
 from sim.render.outlines import grown
 from sim.web.sketches import Gesture, Sketch, Spot, button, group
-from sim.web.standing import Standing, told
+from sim.web.standing import Standing
 from sim.web.tools.tool import Draft, Tool
 
 # Centimetres of table to show round where the points may go.
@@ -33,7 +33,7 @@ class Pointing(Tool[Points, prompts.Pointing]):
 
     def tell(self, answer: Any) -> str:
         points = self.given.points(answer)
-        own = self.prompt.words(answer) or f"At {', '.join(map(told, points))}"
+        own = self.prompt.words(answer) or f"At {', '.join(map(self.standing.told, points))}"
         return own + (f", over {under}" if (under := ", ".join(self._under(points))) else "")
 
     def _under(self, points: Sequence[Point]) -> list[str]:

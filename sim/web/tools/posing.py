@@ -3,22 +3,37 @@
 import math
 import random
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
 
 import shapely
+from pydantic import Field
 from shapely.geometry.base import BaseGeometry
 
 from geometry import Pose
 from geometry.poses import bearing
 from sim.engine import prompts
-from sim.web.sketches import Gesture, Sketch, Stance, button, group
-from sim.web.standing import middle_of, told
+from sim.web.sketches import Control, Gesture, Sketch, Stance, button, group
+from sim.web.standing import middle_of
 from sim.web.tools.tool import Draft, Tool
 
 _ANGLE_STEP = 5.0
 # Centimetres: between models in a rank, and from a thing to the knobs that work it.
 _ELBOW_ROOM, _KNOB_GAP = 0.6, 2.0
 _RANKS = {"Line": 1.0, "Two ranks": 0.5, "Column": 0.0}
+MOST_FLOORS = 10
+Floor = Annotated[int, Field(ge=0, le=100)]
+
+
+def floor_switch(floors: int, wanted: int) -> Control:
+    names = ["Ground", *(f"Floor {n}" for n in range(1, min(floors, MOST_FLOORS)))]
+    buttons = [button(name, "floor", str(n), lit=n == wanted) for n, name in enumerate(names)]
+    return group("In a ruin", buttons * (floors > 1))
+
+
+def show_floors(sketch: Sketch, poses: Mapping[str, Pose], floors: Mapping[str, int]) -> None:
+    for floor in sorted(set(floors.values()) - {0}):
+        there = [poses[name].at for name in floors if floors[name] == floor]
+        sketch.tag("fine", middle_of(there), f"{len(there)} on floor {floor}")
 
 
 def towards(origin: complex, point: complex) -> float:
@@ -44,6 +59,7 @@ def in_ranks(reaches: Mapping[str, float], middle: Pose, across: int) -> dict[st
 class Poses(Draft):
     poses: dict[str, Stance] = {}
     selected: str | None = None
+    floors: dict[str, Floor] = {}
 
 
 class Posing(Tool[Poses, prompts.Posing]):
@@ -57,12 +73,29 @@ class Posing(Tool[Poses, prompts.Posing]):
         return self._adopted(next(answers, None))
 
     def drafted(self, answer: Any) -> Poses:
-        return Poses(poses=dict(self.given.poses(answer)))
+        return Poses(poses=dict(self.given.poses(answer)), floors=self._floors_in(answer))
 
     def tell(self, answer: Any) -> str:
         poses = list(self.given.poses(answer).values())
         count = f"{len(poses)} of {len(self.given.names)} " * self.given.optional or "Put "
-        return f"{count}at {told(middle_of(p.at for p in poses))}, facing {poses[0].facing:.0f}°"
+        where = self.standing.told(middle_of(pose.at for pose in poses))
+        floor = max(self._floors_in(answer).values(), default=0)
+        return f"{count}at {where}, facing {poses[0].facing:.0f}°" + f", floor {floor}" * (floor > 0)
+
+    def _floors_in(self, answer: Any) -> dict[str, int]:
+        return dict(self.given.storeys.of(answer)) if self.given.storeys else {}
+
+    def _answer(self, poses: Mapping[str, Pose], draft: Poses) -> Any:
+        answer, storeys = self.given.answer(poses), self.given.storeys
+        return storeys.raised(answer, draft.floors) if storeys else answer
+
+    def _gathered(self, poses: dict[str, Pose], draft: Poses, point: complex) -> dict[str, Pose]:
+        """They keep their formation if they may, and otherwise the game finds them room."""
+        if draft.selected or self.decision.allows(self._answer(poses, draft)):
+            return poses
+        found = self.given.gathered(point, max(draft.floors.values(), default=0))
+        draft.floors = self._floors_in(found) if found else draft.floors
+        return dict(self.given.poses(found)) if found else poses
 
     def change(self, draft: Poses, gesture: Gesture) -> None:
         names = self.given.names
@@ -76,6 +109,9 @@ class Posing(Tool[Poses, prompts.Posing]):
         match gesture.do, gesture.on:
             case "tap", []:
                 poses |= carried(held, gesture.point - middle)
+                poses = self._gathered(poses, draft, gesture.point)
+            case "press", ["floor", floor] if floor in map(str, range(MOST_FLOORS)):
+                draft.floors |= dict.fromkeys(held, int(floor))
             case "tap", ["model", name]:
                 draft.selected = None if name == draft.selected else name
             case "drag", ["model", name] if name in poses:
@@ -106,7 +142,7 @@ class Posing(Tool[Poses, prompts.Posing]):
             sketch.controls.append(group("On the table", ticks if poses else []))
         if not poses or not (given.optional or len(poses) == len(given.names)):
             return None
-        answer = given.answer(poses)
+        answer = self._answer(poses, draft)
         poses = dict(given.poses(answer))
         draft.poses = dict(poses)
         style = "fine" if self.decision.allows(answer) else "faulty"
@@ -117,9 +153,13 @@ class Posing(Tool[Poses, prompts.Posing]):
             kind = "piece" if given.piece else "chosen" if name == draft.selected else "halo"
             sketch.mark(f"{kind} {style}", body)
             sketch.grip(["model", name], body, name)
+        if given.storeys:
+            wanted = [draft.floors.get(name, 0) for name in poses if draft.selected in (None, name)]
+            sketch.controls.append(floor_switch(given.storeys.most, max(wanted, default=0)))
+            show_floors(sketch, poses, self._floors_in(answer))
         self._knobs(sketch, poses, draft.selected)
         if len(poses) > 1:
-            detachment = self.standing.models[given.names[0]]["detachment"]
+            detachment = self.standing.unit_of(given.names[0])
             self.standing.show_chain(sketch, detachment, poses)
             sketch.controls.append(group("Form up", [button(n, "ranks", n) for n in _RANKS]))
         else:

@@ -10,7 +10,6 @@ from sim.engine.prompts import Aim
 from sim.engine.rulings import xy
 from sim.render.telling import counted, words
 from sim.web.sketches import Control, Gesture, Sketch, Spot, button, group
-from sim.web.standing import told
 from sim.web.tools.pointing import show_template
 from sim.web.tools.tool import Draft, Tool
 
@@ -73,7 +72,7 @@ class Shooting(Tool[Volley, prompts.Shooting]):
     def tell(self, answer: Any) -> str:
         by_target: dict[str, list[Aim]] = {}
         for aim in map(self.given.aim, answer):
-            by_target.setdefault(_target(aim), []).append(aim)
+            by_target.setdefault(self._target(aim), []).append(aim)
 
         def what(aims: list[Aim]) -> str:
             if len(aims) > 2:
@@ -211,6 +210,6 @@ class Shooting(Tool[Volley, prompts.Shooting]):
         titles = {_weapon(a): _weapon(a) if many else a.weapon for a in self._aims}
         return [group(title, rows[weapon]) for weapon, title in titles.items()]
 
-
-def _target(aim: Aim) -> str:
-    return told(aim.target) if isinstance(aim.target, tuple) else aim.target or "a template"
+    def _target(self, aim: Aim) -> str:
+        at = aim.target
+        return self.standing.told(at) if isinstance(at, tuple) else at or "a template"

@@ -14,7 +14,7 @@ from sim.engine.errors import IllegalAnswerError
 from sim.engine.prompts import Prompt
 from sim.render.telling import words
 from sim.web.sketches import Gesture, Sketch, answering, button, group
-from sim.web.standing import Standing, told
+from sim.web.standing import Standing
 
 _MOST_ON_THE_MENU = 60
 
@@ -110,14 +110,18 @@ class Tool(ABC, Generic[Own, Given]):
             case bool():
                 return "Yes" if value else "No"
             case str() if value in self.standing.models or value in self.standing.detachments:
-                return value
+                return self.standing.name_of(value)
             case str() if self.standing.shape_of(value) is None:
                 return words(value)[:1].upper() + words(value)[1:]
             case [float(x), float(y), *_]:
-                return told((x, y))
+                return self.standing.told((x, y))
             case [*parts]:
                 return ", ".join(self.said(part) for part in parts if part is not None)
         return str(value)
+
+    def detail(self, option: Any) -> str:
+        own = self.prompt.detail(option)
+        return self.standing.about(option) if own is None else own
 
     def _adopted(self, answer: Any) -> Own:
         return self.blank() if answer in (None, ()) else self.drafted(answer)

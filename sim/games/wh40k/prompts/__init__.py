@@ -1,0 +1,147 @@
+"""This game's decisions as a person is asked them, and the tools that answer them."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import shapely
+
+from geometry import TOLERANCE
+from sim.engine.decisions import Decision
+from sim.engine.prompts import Pointing, Prompt, Tool, plain_prompt
+from sim.engine.rulings import xy
+from sim.games.wh40k import charges, movement
+from sim.games.wh40k.chances import totals
+from sim.games.wh40k.prompts import attacking, spending, walking
+from sim.games.wh40k.state import State
+from sim.games.wh40k.terms import ENGAGEMENT, INCH, Gait, inches
+from sim.games.wh40k.throws import Throw
+
+# Each topic's question, in which {0} is the subject, and the words for declining.
+_ASKED = {
+    "objective": ("Put down an objective", ""),
+    "edge": ("Which table edge is yours?", ""),
+    "lead": ("Which unit does {0} lead?", "None"),
+    "embark": ("Does {0} embark?", "Stay on foot"),
+    "reserves": ("Which units start in reserve?", "None"),
+    "deploy": ("Which unit do you deploy?", ""),
+    "set-up": ("Set up {0}", "Not now"),
+    "scout": ("Which unit scouts ahead?", ""),
+    "mover": ("Which unit moves next?", "The rest remain stationary"),
+    "gait": ("How does {0} move?", ""),
+    "move": ("Move {0}", "Stay put"),
+    "reinforce": ("Which unit arrives from reserve?", "No more"),
+    "unload": ("Who gets out of {0}?", "Nobody"),
+    "shooter": ("Which unit shoots next?", "End the Shooting phase"),
+    "fire": ("Choose targets for {0}", "Hold fire"),
+    "charger": ("Which unit declares a charge?", "End the Charge phase"),
+    "charge": ("Which units does {0} charge?", "No charge"),
+    "fighter": ("Which unit fights next?", ""),
+    "strike": ("Choose the attacks of {0}", ""),
+    "precision": ("Do you pick out a Character of {0}?", "No"),
+    "allocate": ("Which model of {0} takes the attack?", ""),
+    "casualty": ("Which model of {0} suffers?", ""),
+    "straggler": ("{0} is out of coherency. Which model is lost?", ""),
+    "claim": ("Which objective does {0} claim?", ""),
+    "lend": ("Which ability does {0} lend?", ""),
+    "marker": ("Put down a marker", ""),
+}
+_MOVES = {
+    Gait.ADVANCE: ("Advance with {0}", "Stay put"),
+    Gait.FALL_BACK: ("Fall Back with {0}", "Stay in the fight"),
+    Gait.SCOUT: ("Scout with {0}", "Stay put"),
+    Gait.CHARGE: ("Charge with {0}", "The charge fails"),
+    Gait.PILE_IN: ("Pile in with {0}", "Stay put"),
+    Gait.CONSOLIDATE: ("Consolidate with {0}", "Stay put"),
+}
+_GAITS = {
+    Gait.STATIONARY: ("Remain Stationary", "Heavy weapons gain +1 to hit"),
+    Gait.NORMAL: ("Normal move", "{0}"),
+    Gait.ADVANCE: ("Advance", "{0} + D6; as a rule, only Assault weapons and no charge"),
+    Gait.FALL_BACK: ("Fall Back", "{0}; as a rule, no shooting and no charge"),
+}
+_LOSSES = ("allocate", "casualty", "straggler")
+
+
+def prompt(decision: Decision, view: State) -> Prompt:
+    about = _standing(view, decision.side)
+    if "offers" in decision.facts:
+        return replace(spending.prompt(decision, view), about=about)
+    plain, topic, unit = plain_prompt(decision), decision.topic, decision.subject
+    if topic not in _ASKED:
+        return plain
+    question, nothing = _ASKED[topic]
+    if topic == "move":
+        question, nothing = _MOVES.get(decision.facts["errand"].gait, _ASKED[topic])
+
+    def words(option: Any) -> str | None:
+        if topic == "gait":
+            return _GAITS[option][0]
+        if topic in (*_LOSSES, "precision"):
+            return option and f"{view.forces.models[option].profile.name} {option}"
+        return view.name_of(option) if isinstance(option, str) and option in view.forces.squads else None
+
+    return Prompt(
+        question.format(unit and view.name_of(unit)),
+        _TOOLS[topic](decision, view) if topic in _TOOLS else plain.tool,
+        nothing or plain.nothing,
+        words,
+        about=about,
+        detail=lambda option: option and _detail(decision, view, option),
+        routine=["who takes each wound"] * (topic in _LOSSES),
+    )
+
+
+def _standing(state: State, side: str) -> str:
+    if not state.turn:
+        return ""
+    whose, enemy = "Your" if side == state.active else "Their", state.forces.enemy(side)
+    score = f"{state.victory_points[side]} VP to {state.victory_points[enemy]}"
+    return f"{whose} {state.phase.capitalize()} phase · {state.command_points[side]} CP · {score}"
+
+
+def _detail(decision: Decision, state: State, option: str) -> str | None:
+    unit = str(decision.subject)
+    match decision.topic:
+        case "gait":
+            reach = min(movement.reach_of(state, unit).values())
+            return _GAITS[Gait(option)][1].format(inches(reach))
+        case "charge":
+            return _charge(state.distance(unit, option))
+        case "charger":
+            return _charge(min(state.distance(option, t) for t in charges.targets_of(state, option)))
+        case "allocate" | "casualty" | "straggler" | "precision":
+            model = state.forces.models[option]
+            return f"{state.wounds_of(model)} of {model.profile.figures.wounds} wounds"
+    if option not in state.forces.squads:
+        return None
+    count = len(state.models_of(option))
+    notes = [f"{count} models"] * (count > 1) + ["Battle-shocked"] * (option in state.shocked)
+    notes += [f"aboard {state.aboard[option]}"] if option in state.aboard else []
+    return " · ".join(notes + ["engaged"] * bool(state.on_table(option) and state.engaged(option)))
+
+
+def _charge(distance: float) -> str:
+    """By the straight line, with no modifier or re-roll.
+
+    >>> _charge(9.01 * INCH)
+    '9" away: 9+ on 2D6, 28%'
+    """
+    needs = max(math.ceil((distance - ENGAGEMENT - TOLERANCE) / INCH), 2)
+    chance = sum(share for total, share in totals(Throw(2)).items() if total >= needs)
+    return f"{inches(distance, 1)} away: {needs}+ on 2D6, {chance:.0%}"
+
+
+def _marking(decision: Decision, view: State) -> Pointing:
+    last, reach = decision.facts["from"], decision.facts["reach"]
+    return Pointing(area=shapely.Point(xy(last)).buffer(reach) if reach else None)
+
+
+_TOOLS: dict[str, Callable[[Decision, State], Tool]] = {
+    "set-up": walking.posing,
+    "move": walking.marching,
+    "fire": attacking.volleying,
+    "strike": attacking.volleying,
+    "marker": _marking,
+}

@@ -1,0 +1,135 @@
+"""Stratagems and abilities as they are offered to a person: when, for how much, and to what end."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from sim.engine.decisions import Decision
+from sim.engine.prompts import Prompt
+from sim.games.wh40k.effects.occasions import Occasion
+from sim.games.wh40k.effects.offers import Offer, described
+from sim.games.wh40k.effects.schema import Effect
+from sim.games.wh40k.state import State
+from sim.games.wh40k.terms import ENOUGH, Use
+
+# In which {0} is the unit that it happens to, and {1} its targets.
+_MOMENTS = {
+    "battle-start": "The battle begins",
+    "phase-start": "The phase begins",
+    "commanding": "It is the Command phase",
+    "phase-end": "The phase is ending",
+    "turn-end": "The turn is ending",
+    "falling-back": "{0} is to Fall Back",
+    "moving": "{0} is about to move",
+    "moved": "{0} has moved",
+    "arrived": "{0} has arrived",
+    "charge-declared": "{0} declares a charge on {1}",
+    "charged": "{0} has charged {1}",
+    "selected": "{0} is selected",
+    "aimed": "{0} targets {1}",
+    "attacked": "{0} has attacked {1}",
+    "consolidating": "{0} is to consolidate",
+    "consolidated": "{0} has consolidated",
+    "fought": "{0} has fought",
+    "testing": "{0} must test for Battle-shock",
+    "failed": "{0} has failed a Battle-shock test",
+    "mortal-wound": "{0} suffers a mortal wound",
+    "hurt": "{0} is wounded",
+    "slain": "{0} loses a model",
+    "destroyed": "{0} is destroyed",
+}
+_ACTS = {
+    "fight-next": "fights next",
+    "last-blow": "fights before it is removed",
+    "last-shot": "shoots before it is removed",
+    "withdraw": "goes into reserve",
+    "lend": "lends an ability",
+}
+_TESTS = {"steady": "passes its test", "shocked": "Battle-shocked"}
+_STATS = {"ap": "AP", "oc": "OC", "cost": "CP"}
+
+
+def prompt(decision: Decision, view: State) -> Prompt:
+    offers: Mapping[Use, Offer] = decision.facts["offers"]
+    occasion: Occasion | None = decision.facts.get("occasion")
+    roll = occasion and occasion.roll
+
+    def words(option: Any) -> str | None:
+        if option not in offers:
+            return None
+        source = offers[option].source
+        use = option._replace(unit=None) if option.unit == decision.subject else option
+        return described(view, source, use) + f" · {source.cost} CP" * (source.cost is not None)
+
+    def detail(option: Any) -> str:
+        return gist(view, offers[option].effects) if option in offers else ""
+
+    kind = f" for {roll.kind.replace('-', ' ')} rolls" if roll else ""
+    names = dict.fromkeys(offer.source.name + kind for offer in offers.values())
+    return Prompt(
+        _moment(view, occasion) if occasion else "Do you pay less for it?",
+        nothing="Keep the roll" if roll else "Pass" if occasion else "Pay in full",
+        words=words,
+        detail=detail,
+        unlisted=[ENOUGH],
+        routine=list(names) if ENOUGH in decision.facts["options"] else (),
+    )
+
+
+def _moment(state: State, occasion: Occasion) -> str:
+    unit = occasion.unit and state.name_of(occasion.unit)
+    if roll := occasion.roll:
+        kind, dice = roll.kind.replace("-", " "), " ".join(map(str, sorted(roll.dice)))
+        return f"{unit}, {kind} roll: {dice}" + f", needing {roll.needs}+" * bool(roll.needs)
+    told = _MOMENTS.get(occasion.trigger, "You may act")
+    return told.format(unit, " and ".join(map(state.name_of, occasion.targets)))
+
+
+def gist(state: State, effects: Iterable[Effect]) -> str:
+    """A reminder of what some effects do. It leaves out their conditions, but says if any has."""
+    told = (
+        _told(state, each) + " in attacks on it" * each.incoming + " (in some cases)" * bool(each.only)
+        for each in effects
+    )
+    return "; ".join(dict.fromkeys(told))
+
+
+def _told(state: State, effect: Effect) -> str:
+    if effect.on:
+        return f"on a {effect.on}+, {gist(state, effect.then) or 'no harm'}"
+    if effect.stat:
+        name = _STATS.get(effect.stat, effect.stat.capitalize())
+        if effect.set is not None:
+            return f"{name} becomes {effect.set:g}"
+        if effect.stat in ("ap", "save", "skill", "leadership") and effect.add:
+            return f"{name} {'better' if effect.add > 0 else 'worse'} by {abs(effect.add):g}"
+        change = f"\u00d7{effect.multiply:g}" if effect.multiply else f"{effect.add:+g}"
+        return f"{name} {change}" if effect.multiply or effect.add else f"no worse {name}"
+    if effect.roll:
+        return _of_rolls(effect)
+    if effect.harm:
+        pool = f"{effect.pool} dice: each {effect.needs}+ costs " if effect.pool else ""
+        return f"{pool}{effect.amount} {effect.harm}".replace("1 mortal wounds", "a mortal wound")
+    if effect.mode:
+        return gist(state, state.forces.data.modes[effect.mode].effects)
+    if effect.act:
+        far = f' {effect.inches:g}"' if effect.inches else ""
+        return _ACTS.get(effect.act, f"may {effect.act.replace('-', ' ')}{far} now")
+    if effect.test:
+        return _TESTS.get(effect.test, f"a {effect.test.replace('-', ' ')} test")
+    if effect.permit:
+        return f"may {effect.permit}"
+    if effect.revive:
+        return "comes back" if effect.revive == "bearer" else f"regains {effect.amount} wounds"
+    return f"gains {effect.grant.title()}" if effect.grant else f"marked: {effect.mark}"
+
+
+def _of_rolls(effect: Effect) -> str:
+    rolls = "the roll" if effect.roll == "any" else f"{effect.roll} rolls"
+    if effect.reroll:
+        return f"re-roll {rolls}" + " of 1" * (effect.reroll == "ones")
+    if effect.fix:
+        return f"one die becomes a {effect.fix}"
+    if effect.critical or effect.needs:
+        what = "are critical on" if effect.critical else "need"
+        return f"{rolls} {what} {effect.critical or effect.needs}+"
+    return f"{effect.add:+g} to {rolls}" if effect.add else f"no penalty to {rolls}"
