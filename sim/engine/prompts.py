@@ -172,10 +172,10 @@ class Volleying:
     """Its `chance` is any measure of harm, by which options are ranked."""
     fitted: Callable[[Sequence[Any]], Sequence[Any]]
     """As many options as may be taken together, from the most wanted on."""
-    gist: Callable[[Sequence[Any]], str]
-    """In a few words, what some options with one target would do."""
-    odds: Callable[[Sequence[Any]], Sequence[tuple[str, str]]]
-    """The same in full for each target, as headings and figures."""
+    gist: Callable[[Sequence[Any], bool], str]
+    """In a few words, what some options would do to their target, if it is the only one or not."""
+    odds: Callable[[Sequence[Any], bool], Sequence[tuple[str, str]]]
+    """The same in full, as headings and figures."""
     with_dice: Callable[[Any, int | None], Any]
     why_not: Callable[[str], str | None] = lambda enemy: None
     verb: str = "Fire"

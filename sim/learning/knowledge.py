@@ -12,6 +12,9 @@ from sim.engine.moments import Moment, firers_in
 from sim.learning.ground import Ground, ground_of
 from terrain import Edge
 
+_HIGH_SCORE = 20
+"""What victory points are a share of, where no number of them wins outright."""
+
 
 class Knowledge:
     def __init__(self, header: Mapping[str, Any], side: str) -> None:
@@ -74,6 +77,8 @@ class Knowledge:
     def members(self, name: str | None) -> list[str]:
         """The models still in the battle that the id of a model or detachment stands for."""
         named = [name] if name in self.models else self.detachments.get(name or "", [])
+        joined = [leader for leader, unit in self.moment.leaders.items() if unit == name]
+        named = [*named, *(model for leader in joined for model in self.detachments[leader])]
         return [model for model in named if model in self.met and model not in self.gone]
 
     def pose(self, model: str) -> Pose | None:
@@ -113,8 +118,9 @@ class Knowledge:
                 self.home = Edge(event["edges"][self.side])
             case "turn" | "initiative":
                 self.first_player = event.get("first_player")
-            case "points" if "to_win" in event:
-                self.points = {s: total / event["to_win"] for s, total in event["points"].items()}
+            case "points" if "to_win" in event or "gain" in event:
+                whole = event.get("to_win", _HIGH_SCORE)
+                self.points = {side: total / whole for side, total in event["points"].items()}
             case "broken":
                 self.broken.update(event["detachments"])
             case "roles":

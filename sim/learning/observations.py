@@ -98,7 +98,7 @@ def _models(known: Knowledge, decision: Decision | None) -> Floats:
     poses = known.moment.poses
     levels = known.ground.elevations(np.array([pose.at for pose in poses.values()], complex))
     for model, level in zip(poses, levels.tolist(), strict=True):
-        sheet.write(known.rows[model], elevation=level / TALL)
+        sheet.write(known.rows[model], elevation=known.moment.heights.get(model, level) / TALL)
     return sheet.finished()
 
 
@@ -125,10 +125,11 @@ def _write_place(sheet: Sheet, row: int, known: Knowledge, model: str) -> None:
 def _write_state(sheet: Sheet, row: int, known: Knowledge, model: str) -> None:
     moment, entry = known.moment, known.models[model]
     condition = moment.conditions.get(model, entry)
+    lost = 1 - moment.wounds[model] / entry["wounds"] if model in moment.wounds else 0
     sheet.write(
         row,
         shields=condition.get("shields", 0) / MANY,
-        damaged=len(condition.get("damaged", ())) / MANY,
+        damaged=lost or len(condition.get("damaged", ())) / MANY,
         crippled=len(condition.get("destroyed", ())) / MANY,
         commander=model in moment.statuses["commander"],
         moved=model in known.moved,

@@ -49,11 +49,13 @@ class Canvas:
     def shows(self, shape: BaseGeometry) -> bool:
         return self._frame.intersects(shape)
 
-    def sign(self, text: str, x: float, y: float, face: Face, role: str) -> bool:
+    def sign(
+        self, text: str, x: float, y: float, face: Face, role: str, layer: Layer = Layer.INITIALS
+    ) -> bool:
         """A letter or two on a model or counter, unless the frame would cut it."""
         across, up = self.cm(face.width(text) / 2), self.cm(face.size / 2)
         if fits := self._frame.covers(shapely.box(x - across, y - up, x + across, y + up)):
-            self.write(text, x, y - 0.08 * up, face, "center", role, Layer.INITIALS)
+            self.write(text, x, y - 0.08 * up, face, "center", role, layer)
         return fits
 
     def draw(self, ink: Ink, shapes: Iterable[BaseGeometry], *, key: Ink | None = None) -> None:

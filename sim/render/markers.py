@@ -67,9 +67,8 @@ def draw_markers(
 ) -> list[BaseGeometry]:
     """Returns those that a label must not cover. All counters of a side look alike."""
     groups: dict[tuple[str, str, bool], list[Marker]] = {}
-    solid = _draw_objectives(
-        canvas, [m for m in markers.values() if m.kind == "objective"], liveries
-    )
+    objectives = {name: each for name, each in markers.items() if each.kind == "objective"}
+    solid = _draw_objectives(canvas, objectives, liveries)
     for each in markers.values():
         if each.kind == "objective" or (each.gone and each.kind in _FLEETING):
             continue
@@ -106,11 +105,17 @@ def draw_markers(
     return solid
 
 
+def number_of(name: str, objective: Marker) -> str:
+    """What the story calls an objective by, if it is large enough to bear that."""
+    number = name.rpartition("-")[2]
+    return number if objective.reach and number.isdecimal() and len(number) < 3 else ""
+
+
 def _draw_objectives(
-    canvas: Canvas, objectives: list[Marker], liveries: Mapping[str, Livery]
+    canvas: Canvas, objectives: Mapping[str, Marker], liveries: Mapping[str, Livery]
 ) -> list[BaseGeometry]:
     discs: list[BaseGeometry] = []
-    for each in objectives:
+    for name, each in objectives.items():
         at, holder = each.track[-1], liveries.get(each.side)
         discs.append(shapely.Point(at).buffer(canvas.cm(_OBJECTIVE_SIZE)))
         if each.reach:  # then models measure to it, so it is drawn true to size
@@ -120,7 +125,14 @@ def _draw_objectives(
                 holder.tint(key) if holder else key, [each.shape.buffer(each.reach)], key=key
             )
         ink = holder.tint(_HELD) if holder else _OBJECTIVE
-        canvas.draw(ink, discs[-1:], key=_HELD if holder else _OBJECTIVE)
+        key = _HELD if holder else _OBJECTIVE
+        if number := number_of(name, each):
+            canvas.draw(ink, discs[-1:], key=key._replace(sign="1"))
+            size = min(0.62 * discs[-1].area ** 0.5 * canvas.scale, 24)
+            face = Face(size, WHITE if holder else ink.edge, bold=True)
+            canvas.sign(number, *at, face, "counter", Layer.MARKS)
+            continue
+        canvas.draw(ink, discs[-1:], key=key)
         star = Ink("objective-stars", Layer.MARKS, GOLD if holder else ink.edge, key="mullet")
         canvas.mark(star, [Pose(*at, 90)], 0.75 * _OBJECTIVE_SIZE)
     return discs

@@ -41,7 +41,7 @@ def name_models(
         if not named:  # the pips say enough of a detachment's own stands
             names.pop(models[0].model.detachment, None)
         if names and tableau.header.squads and not named:
-            return NOTE.fitted(f"({', '.join(map(tableau.name_of, names))})", 110)
+            return NOTE.fitted(f"({', '.join(map(tableau.name_of, names))})", 160)
         return NOTE.fitted(f"+ {' '.join(names)}", 70) if names else ""
 
     names = [painter.label(each, load([each])) for each in tableau.models.values() if named]

@@ -57,7 +57,10 @@ def roomiest(shape: BaseGeometry, taken: Sequence[BaseGeometry]) -> shapely.Poin
     free = shape - shapely.union_all(on_it) if on_it and shape.area else shape
     if not isinstance(free, shapely.Polygon | shapely.MultiPolygon) or not free.area:
         return shape.centroid
-    return shapely.Point(shapely.maximum_inscribed_circle(free).coords[0])
+    radius, middle = shapely.maximum_inscribed_circle(free), free.centroid
+    # In an oblong many points tie, and the eye expects the middle one.
+    ties = free.covers(middle) and free.boundary.distance(middle) >= 0.99 * radius.length
+    return middle if ties else shapely.Point(radius.coords[0])
 
 
 def _star(points: int, waist: float) -> list[complex]:

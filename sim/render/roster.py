@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from sim.render import schema
+from sim.render.markers import number_of
 from sim.render.models import Painter
 from sim.render.page import BODY, NOTE, STRONG, Page
 from sim.render.tableau import Tableau
@@ -111,8 +112,12 @@ def _score(tableau: Tableau, side: str) -> str:
     parts = [f"{points:g} victory point{'s' * (points != 1)}{goal}"]
     if (left := tableau.command_points.get(side)) is not None:
         parts.append(f"{left} command point{'s' * (left != 1)}")
-    if held := sum(m.kind == "objective" and m.side == side for m in tableau.markers.values()):
-        parts.append(f"holding {held} objective{'s' * (held > 1)}")
+    markers = tableau.markers.items()
+    if held := [number_of(n, m) for n, m in markers if m.kind == "objective" and m.side == side]:
+        noun = "objective" + "s" * (len(held) > 1)
+        parts.append(
+            f"holding {noun} {', '.join(held)}" if all(held) else f"holding {len(held)} {noun}"
+        )
     return ", ".join(parts)
 
 

@@ -56,4 +56,5 @@ def draw_initials(
 
 
 def _type_of(model: schema.Model) -> str:
-    return model.type.removesuffix(_ELITE)
+    """A model with keywords is from a datasheet, whose id may be nothing like its name."""
+    return (model.keywords and model.name) or model.type.removesuffix(_ELITE)

@@ -161,8 +161,9 @@ class Teller:
         match event:
             case {"text": _}:
                 return None
-            case {"event": "moved"} if before != self._last:
-                return f"{name} {_GAITS.get(str(event.get('order')), 'moves')}."
+            case {"event": "moved", "path": [*_, [x, y, *_]]} if before != self._last:
+                gait = _GAITS.get(str(event.get("order")))
+                return f"{name} {gait or f'moves to about {self._yardstick.place(x, y)}'}."
             case {"event": "placed", "turn": 0, "pose": [x, y, *_]} if before != self._last:
                 return f"{name} sets up by {self._yardstick.place(x, y)}."
             case {"event": "moved" | "placed" | "ordered"}:

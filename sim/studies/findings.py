@@ -32,7 +32,7 @@ class Findings:
         named = {side["id"]: side.get("name") for side in header.get("sides", ())}
         self.sides = {side: named.get(side) or side for side in scenario.sides}
         units = units_by_model(header)
-        squads = {s["id"]: f"{s['name']} {s['id']}" for s in header.get("squads", ())}
+        squads = {s["id"]: f"{s['id']} {s['name']}" for s in header.get("squads", ())}
         self._names = {
             units[m["id"]]: squads.get(m.get("detachment")) or m.get("name") or m["type"]
             for m in header["models"]

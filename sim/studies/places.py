@@ -20,7 +20,7 @@ def round_step(least: float) -> float:
 
 
 class Places:
-    """`counts` has a row for each step north. On the usual tables a square is 1 cm, or half an inch."""
+    """`counts` has a row for each step north. A square is usually 1 cm, or half an inch."""
 
     def __init__(self, width: float, depth: float, unit: float = 1.0) -> None:
         self.square = unit * round_step(max(width, depth) / unit / _MOST_SQUARES_ACROSS)

@@ -53,7 +53,9 @@ class Start(Source):
 class Step(BaseModel):
     ticket: str
     has: str = Field(default="", max_length=40)
-    do: Literal["answer", "hand-over", "concede", "dice", "undo", "take-screen", "spare", "ask-again"]
+    do: Literal[
+        "answer", "hand-over", "concede", "dice", "undo", "take-screen", "spare", "ask-again"
+    ]
     answer: Any = None
     span: Literal["decision", "turn", "battle"] = "decision"
     dice: list[Die] = Field(default=[], max_length=1000)

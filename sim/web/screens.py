@@ -126,7 +126,11 @@ class Screen:
         state["side"] = {"id": decision.side, "name": sitting.name_of(decision.side)}
         if not self._asking:
             return state | {"hand_over": True}
-        prompt, standing, spared = self.tool.prompt, self.tool.standing, sitting.spared(decision.side)
+        prompt, standing, spared = (
+            self.tool.prompt,
+            self.tool.standing,
+            sitting.spared(decision.side),
+        )
         about = prompt.about or standing.about(decision.subject)
         asked = {"words": prompt.question, "about": about, "secret": decision.secret}
         asked["routine"] = [matter for matter in prompt.routine if matter not in spared]
@@ -161,7 +165,9 @@ class Screen:
         # Orders lie beside their detachments, but would be in the way of anything to drag. Where
         # sides take whole turns there are no counters.
         still = not any(handle.get("drags") for handle in sketch.handles)
-        for name, order in standing.moment.orders.items() if still and not standing.moment.phase else ():
+        for name, order in (
+            standing.moment.orders.items() if still and not standing.moment.phase else ()
+        ):
             if members := [m for m in standing.detachments[name] if m in standing.poses]:
                 leader, said = members[0], "no orders" if order == "none" else words(order)
                 sketch.tag("order", standing.poses[leader].at, said, standing.reach(leader))

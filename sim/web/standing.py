@@ -32,7 +32,7 @@ class Standing:
         self.models = {model["id"]: model for model in record.header["models"]}
         self.poses = self.moment.poses
         self.detachments: dict[str, list[str]] = {}
-        for name, model in self.models.items():
+        for name in self.models:
             self.detachments.setdefault(self.unit_of(name), []).append(name)
         self.table = shapely.box(0, 0, self.header["table"]["width"], self.header["table"]["depth"])
         self.yardstick = yardstick_of(record.header)

@@ -25,6 +25,7 @@ SPREAD = [
     ("duel", {}),
     ("titanicus/random", {}),
     ("duel", {"opponent": "tactician", "side": "rebel"}),
+    ("40k/tomb", {}),
 ]
 
 
@@ -54,6 +55,6 @@ def test_every_scenario_keeps_to_its_spaces(scenario):
             seen = env.observe(side)
             assert env.observation_space(side).contains(seen)
             assert seen["action_mask"].sum() == (len(env.menu) if side == agent else 0)
-        fought += bool(fought) or env.infos[agent]["topic"] in ("order", "action")
+        fought += bool(fought) or env.infos[agent]["topic"] in ("order", "action", "gait")
         env.step(rng.randrange(len(env.menu)))
     assert fought

@@ -48,7 +48,7 @@ def _begin_turn(state: State, clerk: Clerk) -> Asking[None]:
     if state.active == state.first:
         lasting.expire(state, "round")
         state.turn += 1
-        clerk.write("turn", state.turn, first_player=state.first)
+        clerk.write("turn", state.turn, first_player=state.first, text=f"Turn {state.turn}.")
         if state.turn == 1:
             yield from offers.announce(state, clerk, Occasion("battle-start"))
 

@@ -65,7 +65,7 @@ class Film:
                 "depth": stage.tableau.depth,
                 "grid": self._scenery.grid,
                 "size": Ground.under(stage.tableau).size,
-                "squares": stage.ground.yardstick.told(self._scenery.grid),
+                "squares": Ground.under(stage.tableau).yardstick.told(self._scenery.grid),
                 "scale": short(stage.scale),
                 "crowded": stage.crowded,
                 "squads": bool(self._volleys),

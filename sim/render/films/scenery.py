@@ -111,6 +111,8 @@ class Scenery:
             "track": track_of(Frame(at, was[0], was[1]), Frame(at + lasts, x, y)),
             "about": " · ".join(filter(None, (name, words(marker.kind), owner))),
         }
+        if marker.reach:  # labels keep off an objective that is drawn true to size
+            sprite["reach"] = round(float(shapely.minimum_bounding_radius(marker.shape)), 2)
         stage.put(at, key, sprite)
 
     def show_wrecks(self, at: int) -> None:

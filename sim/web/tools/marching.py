@@ -158,6 +158,6 @@ class Marching(Tool[March, prompts.Marching]):
             meters.append(meter(model, gone / (most or 1), detail, "model", model, lit=lit))
         return [
             floor_switch(self.given.floors, draft.floor),
-            group("", [button("Start again", "clear")] * bool(draft.steps)),
             group("", meters, "list two" if len(meters) > 3 else "list"),
+            group("", [button("Start again", "clear")] * bool(draft.steps)),
         ]

@@ -80,7 +80,9 @@ class Posing(Tool[Poses, prompts.Posing]):
         count = f"{len(poses)} of {len(self.given.names)} " * self.given.optional or "Put "
         where = self.standing.told(middle_of(pose.at for pose in poses))
         floor = max(self._floors_in(answer).values(), default=0)
-        return f"{count}at {where}, facing {poses[0].facing:.0f}°" + f", floor {floor}" * (floor > 0)
+        return f"{count}at {where}, facing {poses[0].facing:.0f}°" + f", floor {floor}" * (
+            floor > 0
+        )
 
     def _floors_in(self, answer: Any) -> dict[str, int]:
         return dict(self.given.storeys.of(answer)) if self.given.storeys else {}

@@ -9,7 +9,6 @@ from pydantic import Field
 
 from sim.engine import prompts
 from sim.engine.prompts import Aim
-from sim.render.telling import counted
 from sim.web.sketches import Control, Gesture, Sketch, button, facts, group
 from sim.web.standing import middle_of
 from sim.web.tools.tool import Draft, Tool
@@ -97,7 +96,9 @@ class Volleying(Tool[Attacks, prompts.Volleying]):
                 wanted = rows[int(row)][1].get(unit, [])
                 others = [number for number in draft.chosen if number not in wanted]
                 taken = self._fitted([*wanted, *others])
-                draft.chosen = self._fitted(others) if taken.keys() == draft.chosen.keys() else taken
+                draft.chosen = (
+                    self._fitted(others) if taken.keys() == draft.chosen.keys() else taken
+                )
 
     def draw(self, draft: Attacks, sketch: Sketch) -> list[Any]:
         given, standing, subject = self.given, self.standing, self.decision.subject
@@ -110,7 +111,9 @@ class Volleying(Tool[Attacks, prompts.Volleying]):
                 continue
             on = ["target" if unit in targets else "why-not", unit]
             sketch.grip(on, shape, standing.name_of(unit), drags=False)
-            if firers := [self._aims[n].firer for n in draft.chosen if self._aims[n].target == unit]:
+            if firers := [
+                self._aims[n].firer for n in draft.chosen if self._aims[n].target == unit
+            ]:
                 start = middle_of(standing.pose_of(firer).at for firer in firers)
                 sketch.line("shot", [start, complex(*shape.centroid.coords[0])])
             if unit in targets:
@@ -127,24 +130,27 @@ class Volleying(Tool[Attacks, prompts.Volleying]):
         for shot in answer:
             volleys.setdefault(str(self.given.aim(shot).target), []).append(shot)
         return [
-            facts(self.standing.name_of(unit), self.given.odds(own), counted(len(own), "weapon"))
+            facts(self.standing.name_of(unit), self.given.odds(own, len(volleys) == 1))
             for unit, own in volleys.items()
         ]
 
     def _choices(self, draft: Attacks) -> list[Control]:
-        controls = []
+        controls, focused = [], len({self._aims[n].target for n in draft.chosen}) < 2
         for row, (title, targets) in enumerate(self._rows(draft.by_model)):
             buttons = []
             for unit, own in targets.items():
                 taken = sum(number in draft.chosen for number in own)
-                gist = self.given.gist([self.given.options[number] for number in own])
+                gist = self.given.gist([self.given.options[number] for number in own], focused)
                 share = f"{taken} of {len(own)}" if 0 < taken < len(own) else f"{len(own)} able"
                 detail = gist if draft.by_model else f"{share} · {gist}"
                 name = self.standing.name_of(unit)
                 buttons.append(button(name, "aim", str(row), unit, detail=detail, lit=taken > 0))
             controls.append(group(title, buttons, "list"))
         many = len({aim.firer for aim in self._aims}) > 1
-        return [*controls, group("", [button("Model by model", "by-model", lit=draft.by_model)] * many)]
+        return [
+            *controls,
+            group("", [button("Model by model", "by-model", lit=draft.by_model)] * many),
+        ]
 
 
 def _weapon(aim: Aim) -> str:

@@ -251,4 +251,5 @@ def described(state: State, source: Source, use: Use) -> str:
 
 def _told(state: State, side: str, source: Source, use: Use, cost: int | None) -> str:
     verb = "uses" if cost is None else f"spends {cost} CP on"
-    return f"{state.side_name(side)} {verb} {described(state, source, use)}."
+    told = f"{state.side_name(side)} {verb} {described(state, source, use)}"
+    return told if told.endswith(("!", "?")) else f"{told}."

@@ -80,7 +80,11 @@ def prompt(decision: Decision, view: State) -> Prompt:
             return _GAITS[option][0]
         if topic in (*_LOSSES, "precision"):
             return option and f"{view.forces.models[option].profile.name} {option}"
-        return view.name_of(option) if isinstance(option, str) and option in view.forces.squads else None
+        return (
+            view.name_of(option)
+            if isinstance(option, str) and option in view.forces.squads
+            else None
+        )
 
     return Prompt(
         question.format(unit and view.name_of(unit)),
@@ -110,7 +114,9 @@ def _detail(decision: Decision, state: State, option: str) -> str | None:
         case "charge":
             return _charge(state.distance(unit, option))
         case "charger":
-            return _charge(min(state.distance(option, t) for t in charges.targets_of(state, option)))
+            return _charge(
+                min(state.distance(option, t) for t in charges.targets_of(state, option))
+            )
         case "allocate" | "casualty" | "straggler" | "precision":
             model = state.forces.models[option]
             return f"{state.wounds_of(model)} of {model.profile.figures.wounds} wounds"

@@ -20,15 +20,16 @@ def volleying(decision: Decision, view: State) -> prompts.Volleying:
         return aims[shot._replace(dice=None)]._replace(dice=shot.dice)
 
     @cache
-    def harm(shot: Shot) -> float:
-        return odds.mean(view, aimed(shot)).wounds
+    def harm(shot: Shot, focused: bool = True) -> float:
+        return odds.mean(view, aimed(shot)._replace(focused=focused)).wounds
 
     def aim(shot: Shot) -> prompts.Aim:
         name = aimed(shot).weapon.name
         return prompts.Aim(shot.model, name, shot.mode, shot.target, harm(shot), shot.dice)
 
-    def gist(shots: Sequence[Shot]) -> str:
-        return f"{_rolls(view, aimed(shots[0]))} · {sum(map(harm, shots)):.1f} damage"
+    def gist(shots: Sequence[Shot], focused: bool) -> str:
+        rolls = _rolls(view, aimed(shots[0])._replace(focused=focused))
+        return f"{rolls} · {sum(harm(shot, focused) for shot in shots):.1f} damage"
 
     def why_not(enemy: str) -> str | None:
         try:
@@ -42,7 +43,7 @@ def volleying(decision: Decision, view: State) -> prompts.Volleying:
         aim,
         partial(fights.first_of, aims) if melee else partial(shooting.first_of, battery, aims),
         gist,
-        lambda shots: _odds(view, [aimed(shot) for shot in shots]),
+        lambda shots, focused: _odds(view, [aimed(shot) for shot in shots], focused),
         lambda shot, dice: shot._replace(dice=dice),
         why_not,
         "Fight" if melee else "Fire",
@@ -57,8 +58,8 @@ def _rolls(state: State, aim: Aim) -> str:
     return f"{hit}, wound {attack.wound.needs}+, {f'save {save}+' if save < NEVER else 'no save'}"
 
 
-def _odds(state: State, aims: Sequence[Aim]) -> list[tuple[str, str]]:
-    slain, wounds = odds.volley(state, aims)
+def _odds(state: State, aims: Sequence[Aim], focused: bool) -> list[tuple[str, str]]:
+    slain, wounds = odds.volley(state, aims, focused)
     dead, lost = (sum(n * chance for n, chance in enumerate(each)) for each in (slain, wounds))
     if len(slain) == 2:
         return [("expect", f"{lost:.1f} of {len(wounds) - 1} wounds; {slain[1]:.0%} to destroy it")]

@@ -44,6 +44,8 @@ _ACTS = {
     "withdraw": "goes into reserve",
     "lend": "lends an ability",
 }
+_MANY = ("hit", "wound", "save")
+"""Rolls that come by the dozen, and are waved away together."""
 _TESTS = {"steady": "passes its test", "shocked": "Battle-shocked"}
 _STATS = {"ap": "AP", "oc": "OC", "cost": "CP"}
 
@@ -63,8 +65,10 @@ def prompt(decision: Decision, view: State) -> Prompt:
     def detail(option: Any) -> str:
         return gist(view, offers[option].effects) if option in offers else ""
 
-    kind = f" for {roll.kind.replace('-', ' ')} rolls" if roll else ""
-    names = dict.fromkeys(offer.source.name + kind for offer in offers.values())
+    kind = roll and ("hit, wound and save" if roll.kind in _MANY else roll.kind.replace("-", " "))
+    names = dict.fromkeys(
+        offer.source.name + f" on {kind} rolls" * bool(roll) for offer in offers.values()
+    )
     return Prompt(
         _moment(view, occasion) if occasion else "Do you pay less for it?",
         nothing="Keep the roll" if roll else "Pass" if occasion else "Pay in full",
@@ -85,9 +89,11 @@ def _moment(state: State, occasion: Occasion) -> str:
 
 
 def gist(state: State, effects: Iterable[Effect]) -> str:
-    """A reminder of what some effects do. It leaves out their conditions, but says if any has."""
+    """A reminder of what some effects do. Their conditions follow in brackets."""
     told = (
-        _told(state, each) + " in attacks on it" * each.incoming + " (in some cases)" * bool(each.only)
+        _told(state, each)
+        + " in attacks on it" * each.incoming
+        + f" ({', '.join(each.only)})" * bool(each.only)
         for each in effects
     )
     return "; ".join(dict.fromkeys(told))

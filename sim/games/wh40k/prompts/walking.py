@@ -33,7 +33,10 @@ def _round(state: State, models: Sequence[Model], gap: float) -> BaseGeometry:
 
 def _floors(state: State, models: Sequence[Model], ground: BaseGeometry) -> int:
     """Of the tallest ruin on some ground, if any of the models can climb."""
-    storeys, climbs = state.ground.storeys(), any(m.profile.keywords & sites.CLIMBERS for m in models)
+    storeys, climbs = (
+        state.ground.storeys(),
+        any(m.profile.keywords & sites.CLIMBERS for m in models),
+    )
     near = (piece for piece in state.ground.pieces if climbs and piece.outline.intersects(ground))
     return max((storeys.get(piece.id, 1) for piece in near), default=1)
 

@@ -1,0 +1,27 @@
+"""What an agent is shown of wounds, floors, Leaders and victory points."""
+
+import pytest
+
+from sim.learning.observations import TALL
+from tests.learning.drills import read, row, started, topic
+from tests.sim.wh40k.harness import piece, scenario, unit
+
+
+def test_leaders_floors_wounds_and_points():
+    blue = [unit("intercessors", 10, 10, 1, floor=1), unit("marshal", 10, 12, leads="B1")]
+    ruin = piece("ruins", 8, 8, 12, 11, 6)
+    red = [unit("trukk", 50, 30)]
+    env = started(scenario(blue, red, terrain=[ruin], objectives=[(10, 15)]))
+    while topic(env) != "mover":
+        env.step(0)
+    env.step(env.menu.index("B1"))
+    assert read(env, "models")["subject"].tolist() == [1, 1, 0]
+    assert row(env, "models", 0, "blue")["elevation"] == pytest.approx(3 * 2.54 / TALL)
+
+    while not row(env, "battle", ..., "blue")["own_points"]:
+        env.step(int(read(env, "options")["passes"].argmax()))
+    assert row(env, "battle", ..., "red")["enemy_points"] == pytest.approx(1 / 20)
+
+    # A Trukk has 10 wounds.
+    env._battle.events.append({"event": "hurt", "turn": 2, "model": "R1", "wounds": 7})
+    assert row(env, "models", 2, "blue")["damaged"] == pytest.approx(0.3)

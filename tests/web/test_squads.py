@@ -1,0 +1,179 @@
+"""Playing Warhammer 40,000: marches, volleys, stratagems and rosters, all in inches."""
+
+import base64
+import json
+import math
+import random
+
+import pytest
+
+from sim.engine.battle import Battle
+from sim.games.wh40k.catalogue import checked
+from sim.games.wh40k.prompts.spending import gist
+from sim.library import load
+from tests.sim.wh40k import rostering
+from tests.sim.wh40k.harness import piece, unit
+from tests.sim.wh40k.written import written
+from tests.web.players import Player, controls_in, good, try_the_tool, words_in
+
+INCH = 2.54
+FIVE = unit("intercessors", 10, 10, 5)  # in a row to (10, 18)
+GAUNTS = [unit("termagants", 28, 10, 5), unit("termagants", 28, 22, 2)]
+
+
+def seated(client, blue, red, **keys):
+    return Player(client, written(blue, red, **keys))
+
+
+def until(player, asked):
+    """Pass, or else leave it to the tactician."""
+    for _ in range(60):
+        if asked in player.asked:
+            return
+        passes = any(each.get("answer", 0) is None for each in controls_in(player.sketch))
+        player.answer(None) if passes else player.do("hand-over")
+    pytest.fail(f"never asked {asked!r}")
+
+
+def moving(client, **keys):
+    until(player := seated(client, [FIVE], GAUNTS, **keys), "Which unit moves")
+    player.answer("B1", "normal")
+    until(player, "Move ")
+    return player
+
+
+def ends(player):
+    return {m: (path[-1][0] / INCH, path[-1][1] / INCH) for m, path in player.paths.items()}
+
+
+def test_one_tap_moves_the_unit_and_the_cross_keeps_its_formation(client):
+    player = moving(client)
+    player.gesture("tap", at=(40 * INCH, 14 * INCH))
+    assert len(ends(player)) == 5
+    assert max(x for x, _ in ends(player).values()) == pytest.approx(16, abs=0.05)
+    assert 'of 6\\"' in words_in(player.sketch)
+    assert " cm" not in words_in(player.gesture("press", "menu"))
+    player.gesture("press", "clear")
+    player.drag("all", by=(20 * INCH, 0))
+    row = [pytest.approx((16, y), abs=0.02) for y in range(10, 20, 2)]
+    assert [ends(player)[f"B1{letter}"] for letter in "abcde"] == row
+    player.submit()
+
+
+def test_a_model_goes_round_a_wall_and_may_not_stray(client):
+    player = moving(client, terrain=[piece("building", 11, 17.5, 11.5, 18.5, 5)])
+    player.drag("model", "B1e", by=(3 * INCH, 0))
+    assert ends(player) == {"B1e": pytest.approx((13, 18), abs=0.02)}
+    assert len(player.paths["B1e"]) > 2
+    assert not player.sketch["submit"]["legal"]
+    assert "Coherency" in player.sketch["notice"]["rule"]
+    player.drag("model", "B1e", by=(-4 * INCH, 0))
+    player.submit()
+
+
+def test_a_unit_is_set_up_on_a_floor_and_is_found_room_in_its_zone(client):
+    ruin = piece("ruins", 1, 10, 9, 20, 6)
+    until(
+        player := seated(client, [{"datasheet": "intercessors"}], GAUNTS, terrain=[ruin]), "Set up"
+    )
+    assert player.gesture("tap", at=(50 * INCH, 15 * INCH))["submit"]["legal"]
+    player.gesture("tap", at=(5 * INCH, 15 * INCH))
+    player.gesture("press", "floor", "1")
+    player.submit()
+    placed = [e for e in player.record()[1:] if e["event"] == "placed" and e["model"] < "R"]
+    assert [each["pose"][3] for each in placed] == [pytest.approx(3 * INCH)] * 5
+
+
+def test_like_weapons_are_aimed_together_with_their_odds(client):
+    far = unit("termagants", 55, 40, 1)
+    player = seated(client, [FIVE], [*GAUNTS, far])
+    oath = next(each for each in controls_in(player.sketch) if each["words"].endswith("R3"))
+    player.answer(oath["answer"])
+    until(player, "Which unit shoots")
+    player.answer("B1")
+    until(player, "Choose targets")
+    player.gesture("tap", "target", "R2")
+    shots = player.sketch["submit"]["answer"]
+    assert [shot[1:4:2] for shot in shots] == [["bolt-rifle", "R2"]] * 5
+    # A Heavy weapon that stood still hits on 2+. Strength 4 against 3; a 5+ save at AP -1.
+    assert "hit 2+, wound 3+, save 6+" in words_in(player.sketch)
+    player.gesture("press", "by-model")
+    player.gesture("press", "aim", "0", "R1")
+    assert sorted(shot[3] for shot in player.sketch["submit"]["answer"]) == ["R1", *["R2"] * 4]
+    # A bolt rifle has two attacks when its unit splits its fire.
+    kill = 5 / 6 * 4 / 6 * 5 / 6
+    assert f"{1 - (1 - kill) ** 2:.0%} of one or more" in words_in(player.sketch)
+    assert 'limit 24"' in player.gesture("tap", "why-not", "R3")["notice"]["fault"]
+    player.submit()
+
+
+def test_a_charge_shows_its_chance_and_starts_from_a_legal_move(client):
+    blue, red = [unit("boyz", 10, 10, 3)], [unit("boyz", 14, 10, 3)]
+    until(player := seated(client, blue, red), "declares a charge")
+    gap = 4 - 32 / 25.4
+    assert f'{gap:.1f}\\" away: {math.ceil(gap - 1)}+ on 2D6, 100%' in words_in(player.sketch)
+    player.answer("B1")
+    until(player, "Charge with")
+    player.submit()
+
+
+def test_a_routine_question_is_waved_away_and_asked_for_again(client):
+    until(player := seated(client, [FIVE], GAUNTS, points=3), "Which unit shoots")
+    assert player.trying("spare").status_code == 400
+    player.answer("B1")
+    until(player, "Choose targets")
+    player.submit()
+    until(player, " roll: ")
+    assert "Command Re-roll · 1 CP" in words_in(player.sketch)
+    (matter,) = player.state["question"]["routine"]
+    player.do("spare", span="battle")
+    while player.state["side"]["id"] == "red":
+        player.do("hand-over")
+    assert "roll" not in player.asked
+    assert player.reload()["spared"] == [matter]
+    assert not [e for e in player.record()[1:] if e.get("cost") and e["side"] == "blue"]
+    assert player.do("ask-again", answer=matter)["spared"] == []
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_roster_takes_a_sides_place(client, tmp_path, side):
+    path = rostering.saved(rostering.watch(), tmp_path / "mine.rosz")
+    roster = {"name": "../My list.rosz", "data": base64.b64encode(path.read_bytes()).decode()}
+    asked = {"name": "40k/tomb", "side": side, "roster": roster}
+    source = good(client.post("/api/armies", json=asked))
+    sides = good(client.post("/api/seats", json={"name": "40k/tomb"}))["sides"]
+    sides[side] = "Night Watch"
+    assert good(client.post("/api/seats", json=source))["sides"] == sides
+    assert Player(client, **source).asked
+
+
+@pytest.mark.parametrize(
+    ("name", "fault"), [("40k/tomb", "notes.ros: "), ("titanicus/duel", "no such side")]
+)
+def test_a_roster_that_will_not_do_is_refused_by_name(client, name, fault):
+    roster = {"name": "notes.ros", "data": base64.b64encode(b"Buy glue").decode()}
+    refused = client.post("/api/armies", json={"name": name, "side": 0, "roster": roster})
+    assert fault in refused.json()["error"]
+
+
+def test_every_stratagem_is_put_in_words():
+    state = load("40k/tomb").start(0)
+    told = {
+        name: gist(state, [e for part in (rule, *rule.choose.values()) for e in part.effects])
+        for name, rule in checked().stratagems.items()
+        if not rule.inert
+    }
+    assert told["armour-of-contempt"] == "AP worse by 1 in attacks on it"
+    assert told["core/grenade"] == "6 dice: each 4+ costs a mortal wound"
+    assert all(told.values())
+    assert "None" not in json.dumps(told)
+
+
+def test_each_kind_of_question_has_a_tool():
+    battle, rng, asked = Battle(load("40k/tomb"), 1), random.Random(1), {}
+    while decision := battle.decision:
+        if decision.topic not in asked:
+            asked[decision.topic] = try_the_tool(battle)
+        battle.answer(decision.sample(rng))
+    assert {"set-up", "move", "fire", "stratagem", "re-roll", "allocate"} <= asked.keys()
+    assert asked["fire"].startswith("Choose targets for ")
