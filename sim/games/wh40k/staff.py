@@ -13,6 +13,7 @@ from sim.games.wh40k import objectives
 from sim.games.wh40k.moving import moves
 from sim.games.wh40k.state import State
 from sim.games.wh40k.tactician import fighting, gunnery, moving
+from sim.games.wh40k.tactician.lie import here
 from sim.games.wh40k.tactician.outlook import Outlook
 from sim.games.wh40k.tactician.scoring import Scorer
 from sim.games.wh40k.terms import Deed, Errand, Gait
@@ -41,7 +42,7 @@ class Staff:
         objectives.update(state, clerk)
         outlook = Outlook(state, decision.side)
         group, holders = outlook[errand.unit], list(state.holders.values())
-        place = float(Scorer(outlook, group, moving.here(outlook, group)).standing()[0])
+        place = float(Scorer(outlook, group, here(outlook, group)).standing()[0])
         attack = gunnery.worth_of_fire(outlook, group.name)
         attack += max(fighting.best_charge(outlook, group.name)[0], 0.0)
         lead = holders.count(outlook.side) - holders.count(outlook.enemy)

@@ -10,15 +10,18 @@ import numpy as np
 
 from geometry.kernels.layout import Floats
 from sim.games.wh40k import attacks, wounds
-from sim.games.wh40k.aims import Aim, Attack, Guard, Test
+from sim.games.wh40k.aims import NEVER, Aim, Attack, Guard, Test
 from sim.games.wh40k.effects import lasting
 from sim.games.wh40k.forces import Forces, Model, Profile
 from sim.games.wh40k.ground import Ground
 from sim.games.wh40k.state import Boon, Mark, State
 from sim.games.wh40k.terms import INCH, Deed, Fate
+from sim.games.wh40k.throws import Throw
 
 MOVED, STAYED, ADVANCED, SILENT = range(4)
 """How a unit stands to shoot."""
+OPEN, COVERED, BELOW = range(3)
+"""How its target lies: `BELOW` is in the open, under Plunging Fire."""
 FARTHEST = 60
 _INCHES = np.arange(FARTHEST + 1)
 _CLOSE = 12 * INCH
@@ -30,6 +33,11 @@ def price(model: Model) -> float:
     """Of one of its wounds. A model that was given no points is judged by its Toughness."""
     figures = model.profile.figures
     return model.points / figures.wounds or 2.0 * figures.toughness
+
+
+@lru_cache(maxsize=8)
+def army_size(forces: Forces) -> float:
+    return sum(price(model) * model.profile.figures.wounds for model in forces.roll_call) / 2
 
 
 def capped(harm: float, worth: float) -> float:
@@ -49,6 +57,8 @@ def chances(test: Test | None) -> tuple[float, float]:
 def bite(attack: Attack, guard: Guard, victim: Model) -> float:
     """The wounds that one unsaved attack takes, without those that it wastes."""
     throw, most = attack.damage, victim.profile.figures.wounds
+    if most == 1:
+        return (guard.pain - 1) / 6
     faces = [throw.score([die] * throw.dice) for die in (range(1, 7) if throw.dice else (1,))]
     rolls = [guard.damage(face, attack) for face in faces]
     taken = (min(n, most) if most > 6 else most / math.ceil(most / n) for n in rolls)
@@ -134,7 +144,7 @@ def likeness(state: State, unit: str) -> Likeness:
 
 class Power(NamedTuple):
     fire: Floats
-    """By how the unit stands, whether the target has cover, and inches."""
+    """By how the unit stands, how the target lies, and inches."""
     melee: float
 
 
@@ -159,16 +169,21 @@ def _power(state: State, model: Model, target: str) -> Power:
     guns: dict[tuple[bool, str], Floats] = {}
     blades: dict[str, float] = {}
 
-    def worth(aim: Aim, deed: Deed) -> tuple[float, float]:
-        """In the open, and in cover."""
+    def worth(aim: Aim, deed: Deed) -> list[float]:
+        """For each way that the target may lie."""
         state.deeds = {(unit, deed)}
         attack = attacks.attack_of(state, aim)
         guard = attacks.guard_of(state, victim, aim, attack._replace(ignores_cover=True))
         armour = victim.profile.figures.save
         helps = not (attack.ignores_cover or (armour <= 3 and not attack.ap))
-        covered = guard._replace(save=max(min(guard.save, armour - attack.ap - helps), 2))
+        ward = victim.profile.core.get("invulnerable", Throw(plus=NEVER)).plus
+        saves = (
+            guard.save,
+            max(min(guard.save, armour - attack.ap - helps), 2),
+            min(guard.save + (not guard.invulnerable), ward),
+        )
         risk = attack.hazardous * overheating(state, model) / 6
-        return mean_harm(attack, guard, victim) - risk, mean_harm(attack, covered, victim) - risk
+        return [mean_harm(attack, guard._replace(save=save), victim) - risk for save in saves]
 
     for weapon in model.profile.weapons:
         aim = Aim(model, weapon, target, victim, 0.0, focused=True)
@@ -182,7 +197,7 @@ def _power(state: State, model: Model, target: str) -> Power:
             within, aim = reach / INCH + 0.01 >= _INCHES, aim._replace(distance=reach)
             moved = worth(aim, Deed.MOVED)
             stayed = worth(aim, Deed.STAYED) if "heavy" in traits else moved
-            rows = [moved, stayed, moved if "assault" in traits else (0, 0), (0, 0)]
+            rows = [moved, stayed, moved if "assault" in traits else [0.0] * 3, [0.0] * 3]
             table[:, :, within] = np.array(rows)[:, :, None]
         key = "pistol" in traits and not model.profile.large, weapon.id
         guns[key] = np.maximum(guns.get(key, 0.0), table)
@@ -194,4 +209,4 @@ def _power(state: State, model: Model, target: str) -> Power:
 
 
 def _no_fire() -> Floats:
-    return np.zeros((4, 2, FARTHEST + 1))
+    return np.zeros((4, 3, FARTHEST + 1))

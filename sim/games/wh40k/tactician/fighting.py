@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sim.engine.decisions import Decision
 from sim.games.wh40k import charges
 from sim.games.wh40k.moving import search
-from sim.games.wh40k.tactician.estimates import MOVED
+from sim.games.wh40k.tactician.estimates import MOVED, OPEN
 from sim.games.wh40k.tactician.outlook import RING, Group, Outlook
 from sim.games.wh40k.tactician.scoring import charge_chance
 from sim.games.wh40k.terms import Errand, Gait, Plan
@@ -21,11 +21,11 @@ def worth_of_charge(outlook: Outlook, group: Group, foe: Group) -> float:
     if outlook.state.engaged(foe.name):
         worth = (worth + outlook.loss(outlook.power(group, foe).melee, foe)) / 2
     elif not foe.large:
-        worth += _SILENCING * outlook.loss(outlook.power(foe, group).fire[MOVED, 0, 9], group)
+        worth += _SILENCING * outlook.loss(outlook.power(foe, group).fire[MOVED, OPEN, 9], group)
     # An enemy that would charge in its own turn had better be struck first.
     worth += 0.5 * max(outlook.brawl(foe, group), 0) * (not outlook.state.engaged(foe.name))
     left = max(1 - outlook.power(group, foe).melee / foe.points, 0)
-    worth -= _SILENCING * left * outlook.loss(outlook.power(group, foe).fire[MOVED, 0, 9], foe)
+    worth -= _SILENCING * left * outlook.loss(outlook.power(group, foe).fire[MOVED, OPEN, 9], foe)
     gained = lost = 0.0
     for prize, (now, _) in zip(outlook.prizes, outlook.stakes(group), strict=True):
         reached = foe.gap(prize.at) <= group.base

@@ -10,10 +10,10 @@ from sim.engine.decisions import Decision
 from sim.games.wh40k import movement
 from sim.games.wh40k.moving import search, sites
 from sim.games.wh40k.state import State
-from sim.games.wh40k.tactician import scoring
-from sim.games.wh40k.tactician.estimates import MOVED, STAYED
+from sim.games.wh40k.tactician.estimates import MOVED, OPEN, STAYED
+from sim.games.wh40k.tactician.lie import Lie, climbs, inside, lie_of, terrain_of
 from sim.games.wh40k.tactician.outlook import RING, RUN, Group, Outlook
-from sim.games.wh40k.tactician.scoring import Lie, Scorer, inside, terrain_of
+from sim.games.wh40k.tactician.scoring import Scorer
 from sim.games.wh40k.terms import ENGAGEMENT, INCH, Deed, Errand, Gait, Plan
 
 COMPASS = np.exp(2j * np.pi * np.arange(12) / 12)
@@ -38,8 +38,7 @@ def landmarks(outlook: Outlook, group: Group) -> Points:
 
 
 def perches(outlook: Outlook, group: Group) -> list[tuple[complex, int, float]]:
-    climbs = all(model.profile.keywords & sites.CLIMBERS for model in group.models)
-    return terrain_of(outlook.state.ground).perches if climbs and not group.large else []
+    return terrain_of(outlook.state.ground).perches if climbs(group) else []
 
 
 def has_room(outlook: Outlook, group: Group, spots: Points) -> Floats:
@@ -72,15 +71,18 @@ def choices(outlook: Outlook, group: Group, reaches: list[float]) -> Choices:
     spots = np.concatenate(([here], spots, [at for at, _, _ in up]))
     floors = [0] * (len(spots) - len(up)) + [floor for _, floor, _ in up]
     heights = np.array([down, *[0.0] * (len(spots) - len(up) - 1), *(h for _, _, h in up)])
-    lie = scoring.lie_of(outlook, group, spots, heights)
+    lie = lie_of(outlook, [group], spots, heights)
     costs = abs(spots - here) + abs(heights - down)
     costs[1:][(lie.ranges[1:] <= ENGAGEMENT).any(1)] = np.inf
     return Choices(lie, costs, floors)
 
 
-def worth_of_gaits(outlook: Outlook, group: Group, options: Choices) -> dict[Gait, float]:
-    scorer, state = Scorer(outlook, group, options.lie), outlook.state
-    standing, found = scorer.standing(), {}
+def worth_of_gaits(
+    outlook: Outlook, group: Group, options: Choices, standing: Floats | None = None
+) -> dict[Gait, float]:
+    """`standing` is that of each of the options, if it is known."""
+    scorer, state, found = Scorer(outlook, group, options.lie), outlook.state, {}
+    standing = scorer.standing() if standing is None else standing
     engaged = [outlook[foe] for foe in state.engaged(group.name)]
     for gait in movement.gaits_of(state, group.name):
         worths = standing + scorer.attack(gait)
@@ -110,7 +112,7 @@ def _freed(outlook: Outlook, foes: list[Group]) -> float:
     return 0.25 * max(
         outlook.loss(
             sum(
-                outlook.power(own, foe).fire[MOVED, 0, min(int(abs(own.at - foe.at) / INCH), 60)]
+                outlook.power(own, foe).fire[MOVED, OPEN, min(int(abs(own.at - foe.at) / INCH), 60)]
                 for own in idle
             ),
             foe,
@@ -160,15 +162,15 @@ def _gets_out(outlook: Outlook, group: Group) -> bool:
     reach = ride.base + _STEP_OUT + group.move * (not late)
     options = choices(outlook, group, [reach])
     scorer, near = Scorer(outlook, group, options.lie), options.costs <= reach + 1e-6
-    takes = any(
-        now > 0.25 * outlook.vp and abs(prize.at - ride.at) < reach + RING / 2
-        for prize, (now, _) in zip(outlook.prizes, outlook.stakes(group), strict=True)
-    )
-    if not outlook.foes:
-        return takes
-    decked = "firing deck" in ride.models[0].profile.core
-    gain = scorer.shooting(MOVED) * (0.3 if decked else 1.0) + scorer.charge() * (not late)
-    return takes or outlook.rounds_left < 2 or gain[near].max() > 0.12 * group.points
+    now = np.array([now for now, _ in outlook.stakes(group)])
+    apart = abs(options.lie.spots[:, None] - [prize.at for prize in outlook.prizes])
+    gain = (now * (apart <= RING)).max(1, initial=0.0)
+    if outlook.foes:
+        decked = "firing deck" in ride.models[0].profile.core
+        gain += scorer.shooting(MOVED) * (0.3 if decked else 1.0) + scorer.charge() * (not late)
+        gain -= scorer.danger()
+    # It is safe inside, and can get out further on in the next turn.
+    return outlook.rounds_left < 2 or bool(gain[near].max() > 0.1 * group.points)
 
 
 def plans(outlook: Outlook, decision: Decision) -> Iterator[Plan]:
@@ -204,7 +206,3 @@ def worth_of_spots(outlook: Outlook, group: Group, lie: Lie, gait: Gait) -> Floa
 
 def _attacks_next(state: State, side: str) -> bool:
     return state.turn > 0 and state.active == side and state.phase in ("command", "movement")
-
-
-def here(outlook: Outlook, group: Group) -> Lie:
-    return scoring.lie_of(outlook, group, np.array([group.at]), np.array([group.height]))

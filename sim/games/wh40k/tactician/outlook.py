@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from geometry.kernels.layout import Points
+from geometry.kernels.layout import Floats, Points
 from sim.games.wh40k import movement, objectives, transports
 from sim.games.wh40k.state import State
 from sim.games.wh40k.tactician import estimates
@@ -19,6 +19,8 @@ _VP_SHARE = 0.1
 """What a victory point is worth, as a share of an army, until the last rounds."""
 _LATE = {0: 4.0, 1: 2.0, 2: 1.3}
 """By the rounds that are left: models matter only for the points that they can still win."""
+_POINT = 0.16
+"""What a side's only command point is worth, as a share of the price of a unit."""
 _PATIENCE = 0.6
 _RIPOSTE = 0.7
 _KEEPER = 0.35
@@ -34,6 +36,8 @@ class Group:
         self.spots = [state.poses[model.id].at for model in carriers if model.id in state.poses]
         self.at = sum(self.spots, 0j) / max(len(self.spots), 1)
         self.base = self.models[0].profile.reach
+        self.spread = self.base * (len(self.models) ** 0.5 - 1)
+        """From its middle to its outermost models, when it is bunched."""
         self.large = self.models[0].profile.large
 
     @cached_property
@@ -94,6 +98,8 @@ class Prize(NamedTuple):
 
 
 class Outlook:
+    _plan: "Outlook | None" = None
+
     def __init__(self, state: State, side: str) -> None:
         assert state.scenario
         self.state, self.side, self.enemy = state, side, state.forces.enemy(side)
@@ -102,6 +108,16 @@ class Outlook:
         self._groups: dict[str, Group] = {}
         self._powers: dict[tuple[str, str], Power] = {}
         self._worths: dict[str, float] = {}
+        self._brawls: dict[tuple[str, str], float] = {}
+        self.exposed: dict[str, Floats] = {}
+        """What each enemy could do to each unit where it stands, once that has been worked out."""
+        self._stakes: dict[tuple[str, int], list[tuple[float, float]]] = {}
+
+    def varied(self, state: State) -> "Outlook":
+        """The same plan of battle, in a state that differs only in its lasting effects."""
+        twin = Outlook(state, self.side)
+        twin._plan, twin._stakes, twin.exposed = self._plan or self, self._stakes, self.exposed
+        return twin
 
     def __getitem__(self, unit: str | None) -> Group:
         assert unit
@@ -125,12 +141,19 @@ class Outlook:
     @cached_property
     def size(self) -> float:
         """The points of an army at the start."""
-        models = self.state.forces.roll_call
-        return sum(estimates.price(model) * model.profile.figures.wounds for model in models) / 2
+        return estimates.army_size(self.state.forces)
 
     @cached_property
     def vp(self) -> float:
         return self.size * _VP_SHARE * _LATE.get(self.rounds_left, 1.0)
+
+    @cached_property
+    def point(self) -> float:
+        """A command point is cheaper the more there are, and the less time to spend them."""
+        state = self.state
+        unit = 2 * self.size / len(state.forces.squads)
+        turns = 2 * self.rounds_left + (state.active == state.first)
+        return _POINT * unit * min(turns / 3, 1.0) / max(state.command_points[self.side], 1) ** 0.7
 
     def scorings(self, side: str) -> int:
         """How many more times a side scores, after this turn."""
@@ -166,10 +189,12 @@ class Outlook:
 
     def brawl(self, first: Group, second: Group) -> float:
         """What a round of melee gains the unit that strikes first."""
-        dealt = self.power(first, second).melee
-        left = 1 - capped(dealt, second.points) / second.points
-        back = self.loss(self.power(second, first).melee * left, first)
-        return self.loss(dealt, second) - _RIPOSTE * back
+        if (key := (first.name, second.name)) not in self._brawls:
+            dealt = self.power(first, second).melee
+            left = 1 - capped(dealt, second.points) / second.points
+            back = self.loss(self.power(second, first).melee * left, first)
+            self._brawls[key] = self.loss(dealt, second) - _RIPOSTE * back
+        return self._brawls[key]
 
     @cached_property
     def prizes(self) -> list[Prize]:
@@ -215,6 +240,11 @@ class Outlook:
 
     def stakes(self, group: Group) -> list[tuple[float, float]]:
         """For each objective, what the unit adds by standing on it now, and in each later round."""
+        if (key := (group.name, group.strength)) not in self._stakes:
+            self._stakes[key] = (self._plan or self)._reckon_stakes(group)
+        return self._stakes[key]
+
+    def _reckon_stakes(self, group: Group) -> list[tuple[float, float]]:
         found, ride = [], self.state.aboard.get(group.name)
         others = [each for each in self.own if each.name not in (group.name, ride)]
         scores = self.state.turn > 0 and self.scorings(self.side) > 0
@@ -225,6 +255,7 @@ class Outlook:
             missions = [(each, self.missions[each.name]) for each in others]
             sent = sum(control for _, (goal, control) in missions if goal == n)
             there = sum(e.control for e, (goal, _) in missions if goal == n and not e.gap(prize.at))
+            there += self[ride].control if ride and not self[ride].gap(prize.at) else 0
             now = scores * (prize.held(there + group.strength) - prize.held(there))
             now += denies * (prize.denied(there + group.strength) - prize.denied(there))
             later = prize.held(sent + group.strength) - prize.held(sent)

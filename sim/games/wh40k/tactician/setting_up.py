@@ -11,8 +11,9 @@ from sim.engine.decisions import Decision
 from sim.games.wh40k import reserves, transports
 from sim.games.wh40k.moving import placing
 from sim.games.wh40k.moving.pens import pens_of
-from sim.games.wh40k.tactician import moving, scoring
-from sim.games.wh40k.tactician.estimates import MOVED
+from sim.games.wh40k.tactician import moving
+from sim.games.wh40k.tactician.estimates import MOVED, OPEN
+from sim.games.wh40k.tactician.lie import lie_of
 from sim.games.wh40k.tactician.outlook import Group, Outlook
 from sim.games.wh40k.terms import INCH, Arrival, Entrance, Gait, Phase
 from terrain import Edge
@@ -22,7 +23,7 @@ _GRID = 3 * INCH
 
 
 def objective_sites(outlook: Outlook, decision: Decision, rng: random.Random) -> list[Any]:
-    """The side that will pick its edge puts one near an edge. The other matches it across the table."""
+    """The side that will pick its edge puts one near an edge, and the other mirrors it."""
     table, placed = outlook.state.ground.table, list(outlook.state.objectives.values())
     wish = complex(table.width * rng.uniform(0.15, 0.85), table.depth * rng.uniform(0.25, 0.45))
     if len(placed) % 2:
@@ -40,8 +41,8 @@ def best_edge(outlook: Outlook, decision: Decision) -> str:
 def _closeness(outlook: Outlook, group: Group) -> float:
     """The share of its harm that a unit can do only at close quarters."""
     powers = [outlook.power(group, outlook[foe]) for foe in outlook.state.units(outlook.enemy)]
-    far = sum(power.fire[MOVED, 0, 20] for power in powers)
-    near = sum(power.fire[MOVED, 0, 6] + power.melee for power in powers)
+    far = sum(power.fire[MOVED, OPEN, 20] for power in powers)
+    near = sum(power.fire[MOVED, OPEN, 6] + power.melee for power in powers)
     return float(1 - far / near) if near else 0.0
 
 
@@ -122,7 +123,7 @@ def set_ups(outlook: Outlook, decision: Decision, rng: random.Random) -> Iterato
     state, group = outlook.state, outlook[arrival.unit]
     spots, floors, heights = _spots(outlook, group, arrival)
     if len(spots):
-        lie = scoring.lie_of(outlook, group, spots, np.array(heights))
+        lie = lie_of(outlook, [group], spots, np.array(heights))
         worths = moving.worth_of_spots(outlook, group, lie, Gait.NORMAL)
         friends = np.array([spot for each in outlook.own for spot in each.spots], complex)
         crowded = abs(spots[:, None] - friends).min(1, initial=np.inf) < 2 * INCH + group.base
@@ -136,7 +137,7 @@ def set_ups(outlook: Outlook, decision: Decision, rng: random.Random) -> Iterato
 
 
 def best_marker(outlook: Outlook, decision: Decision) -> Any:
-    """The first goes on an enemy that may stay put, and the next draws the line over most of them."""
+    """The first goes on an enemy that may stay put, and the next draws a line over many."""
     start = decision.facts["from"]
 
     def struck(point: tuple[float, float]) -> float:

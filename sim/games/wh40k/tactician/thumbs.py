@@ -12,6 +12,8 @@ from sim.games.wh40k.effects.rulebook import rulebook
 from sim.games.wh40k.effects.schema import Effect
 from sim.games.wh40k.state import State
 from sim.games.wh40k.tactician import estimates, fighting, gunnery, moving
+from sim.games.wh40k.tactician.estimates import FARTHEST, MOVED, OPEN
+from sim.games.wh40k.tactician.lie import here
 from sim.games.wh40k.tactician.outlook import Group, Outlook
 from sim.games.wh40k.tactician.scoring import Scorer, charge_chance
 from sim.games.wh40k.terms import ENGAGEMENT, INCH, Deed, Phase
@@ -101,7 +103,7 @@ def _hurt(outlook: Outlook, effect: Effect, group: Group, context: Context) -> f
 
 
 def _shock(outlook: Outlook, group: Group, scoring: bool) -> float:
-    """What Battle-shock costs a unit. It holds nothing, which matters most just before `scoring`."""
+    """What Battle-shock costs a unit. It holds nothing, which matters most before `scoring`."""
     state, side = outlook.state, outlook.state.side_of(group.name)
     holds = any(
         0
@@ -110,6 +112,7 @@ def _shock(outlook: Outlook, group: Group, scoring: bool) -> float:
         for name in objectives.in_range_of(state, group.models)
         for levels in [objectives.levels(state, name)]
     )
+    scoring &= state.turn >= objectives.FIRST_SCORING_ROUND
     return 0.03 * group.points + holds * outlook.vp * (1.0 if scoring else 0.1)
 
 
@@ -122,7 +125,7 @@ def strikes_first(state: State, unit: str, foes: Sequence[str]) -> bool:
 
 
 def _act(outlook: Outlook, effect: Effect, group: Group, context: Context) -> float:
-    state, name = outlook.state, group.name
+    state, name, least = outlook.state, group.name, 0.7 * outlook.point
     other = outlook[context.other] if context.other and state.on_table(context.other) else None
     if effect.act == "arrive":
         # It may then move before it charges.
@@ -132,7 +135,10 @@ def _act(outlook: Outlook, effect: Effect, group: Group, context: Context) -> fl
     foes = [outlook[foe] for foe in state.engaged(name)]
     match effect.act:
         case "shoot" if other:
-            return gunnery.worth_of_fire(outlook, name, [other.name])
+            inches = min(int(state.distance(name, other.name) / INCH), FARTHEST)
+            # The forecast is cheap, and rules out most shots before they are measured.
+            rough = outlook.loss(outlook.power(group, other).fire[MOVED, OPEN, inches], other)
+            return gunnery.worth_of_fire(outlook, name, [other.name]) if rough > least else 0.0
         case "charge" if other:
             chance = float(charge_chance(state.distance(name, other.name)))
             return chance * (outlook.brawl(group, other) - max(outlook.brawl(other, group), 0) / 2)
@@ -160,7 +166,7 @@ def _act(outlook: Outlook, effect: Effect, group: Group, context: Context) -> fl
             )
         case "embark" | "withdraw":
             # It is safe, but holds nothing; and one that is withdrawn must have time to come back.
-            scorer = Scorer(outlook, group, moving.here(outlook, group))
+            scorer = Scorer(outlook, group, here(outlook, group))
             holds = max(
                 (
                     now
@@ -206,7 +212,8 @@ def worth_of_reroll(
 ) -> float:
     """Of rolling again, or of a die that is `fixed` at 6."""
     state, roll, model = outlook.state, occasion.roll, occasion.model
-    assert roll and model
+    assert roll
+    assert model
     chance = 1.0 if fixed else (7 - (roll.needs or 7)) / 6
     better = 6 - min(roll.dice) if fixed else 3.5 * len(roll.dice) - sum(roll.dice)
     targets = [target for target in targets if state.on_table(target)]
