@@ -9,13 +9,13 @@ import shapely
 
 from geometry import TOLERANCE
 from sim.engine.decisions import Decision
-from sim.engine.prompts import Pointing, Prompt, Tool, plain_prompt
+from sim.engine.prompts import Laid, Pointing, Prompt, Tool, plain_prompt
 from sim.engine.rulings import xy
-from sim.games.wh40k import charges, movement
+from sim.games.wh40k import charges, movement, objectives
 from sim.games.wh40k.chances import totals
 from sim.games.wh40k.prompts import attacking, spending, walking
 from sim.games.wh40k.state import State
-from sim.games.wh40k.terms import ENGAGEMENT, INCH, Gait, inches
+from sim.games.wh40k.terms import ENGAGEMENT, INCH, OBJECTIVE_RADIUS, OBJECTIVE_RANGE, Gait, inches
 from sim.games.wh40k.throws import Throw
 
 # Each topic's question, in which {0} is the subject, and the words for declining.
@@ -144,7 +144,16 @@ def _marking(decision: Decision, view: State) -> Pointing:
     return Pointing(area=shapely.Point(xy(last)).buffer(reach) if reach else None)
 
 
+def _objective(decision: Decision, view: State) -> Pointing:
+    area = view.ground.table.outline.buffer(-objectives.FROM_EDGE - OBJECTIVE_RADIUS)
+    for other in view.objectives.values():
+        area -= shapely.Point(xy(other)).buffer(objectives.APART + 2 * OBJECTIVE_RADIUS)
+    reach = OBJECTIVE_RADIUS + OBJECTIVE_RANGE
+    return Pointing(template=lambda point: Laid(shapely.Point(point), reach), area=area)
+
+
 _TOOLS: dict[str, Callable[[Decision, State], Tool]] = {
+    "objective": _objective,
     "set-up": walking.posing,
     "move": walking.marching,
     "fire": attacking.volleying,

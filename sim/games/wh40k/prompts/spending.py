@@ -1,6 +1,6 @@
 """Stratagems and abilities as they are offered to a person: when, for how much, and to what end."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sim.engine.decisions import Decision
@@ -88,13 +88,13 @@ def _moment(state: State, occasion: Occasion) -> str:
     return told.format(unit, " and ".join(map(state.name_of, occasion.targets)))
 
 
-def gist(state: State, effects: Iterable[Effect]) -> str:
+def gist(state: State, effects: Sequence[Effect]) -> str:
     """A reminder of what some effects do. Their conditions follow in brackets."""
     told = (
         _told(state, each)
         + " in attacks on it" * each.incoming
         + f" ({', '.join(each.only)})" * bool(each.only)
-        for each in effects
+        for each in [e for e in effects if not e.mark] or effects
     )
     return "; ".join(dict.fromkeys(told))
 
@@ -121,12 +121,12 @@ def _told(state: State, effect: Effect) -> str:
         far = f' {effect.inches:g}"' if effect.inches else ""
         return _ACTS.get(effect.act, f"may {effect.act.replace('-', ' ')}{far} now")
     if effect.test:
-        return _TESTS.get(effect.test, f"a {effect.test.replace('-', ' ')} test")
+        return _TESTS.get(effect.test, f"a {effect.test.capitalize()} test")
     if effect.permit:
         return f"may {effect.permit}"
     if effect.revive:
         return "comes back" if effect.revive == "bearer" else f"regains {effect.amount} wounds"
-    return f"gains {effect.grant.title()}" if effect.grant else f"marked: {effect.mark}"
+    return f"gains {effect.grant.title()}" if effect.grant else "marks it for this rule"
 
 
 def _of_rolls(effect: Effect) -> str:
