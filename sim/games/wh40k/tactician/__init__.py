@@ -41,11 +41,14 @@ _JUDGED: dict[str, Callable[[Outlook, Decision], Any]] = {
 class Tactician:
     def __init__(self, rng: random.Random) -> None:
         self._rng = rng
+        self._outlook: Outlook | None = None
         self._targets: list[str] = []
         """Whom it last attacked or charged, which the offer of a re-roll does not say."""
 
     def decide(self, decision: Decision, view: State) -> Any:
-        outlook = Outlook(view, decision.side)
+        outlook = self._outlook
+        if not (outlook and outlook.side == decision.side and outlook.holds_for(view)):
+            outlook = self._outlook = Outlook(view, decision.side)
         for answer in self.answers(outlook, decision):
             if decision.allows(answer):
                 break

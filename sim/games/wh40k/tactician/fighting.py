@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from sim.engine.decisions import Decision
 from sim.games.wh40k import charges
 from sim.games.wh40k.moving import search
-from sim.games.wh40k.tactician.estimates import MOVED, OPEN
-from sim.games.wh40k.tactician.outlook import RING, Group, Outlook
+from sim.games.wh40k.tactician.forecasts import MOVED, OPEN, WATCHING
+from sim.games.wh40k.tactician.groups import RING, Group
+from sim.games.wh40k.tactician.outlook import Outlook
 from sim.games.wh40k.tactician.scoring import charge_chance
 from sim.games.wh40k.terms import Errand, Gait, Plan
 
@@ -26,6 +27,8 @@ def worth_of_charge(outlook: Outlook, group: Group, foe: Group) -> float:
     worth += 0.5 * max(outlook.brawl(foe, group), 0) * (not outlook.state.engaged(foe.name))
     left = max(1 - outlook.power(group, foe).melee / foe.points, 0)
     worth -= _SILENCING * left * outlook.loss(outlook.power(group, foe).fire[MOVED, OPEN, 9], foe)
+    if outlook.watched and not outlook.state.engaged(foe.name):
+        worth -= 0.5 * outlook.loss(outlook.power(foe, group).fire[WATCHING, OPEN, 6], group)
     gained = lost = 0.0
     for prize, (now, _) in zip(outlook.prizes, outlook.stakes(group), strict=True):
         reached = foe.gap(prize.at) <= group.base

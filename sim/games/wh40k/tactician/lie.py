@@ -13,7 +13,8 @@ from geometry.routes import Approach, Routes
 from sim.games.wh40k.ground import Ground
 from sim.games.wh40k.moving import sites
 from sim.games.wh40k.sight import PLUNGING_HEIGHT
-from sim.games.wh40k.tactician.outlook import Group, Outlook
+from sim.games.wh40k.tactician.groups import Group
+from sim.games.wh40k.tactician.outlook import Outlook
 from sim.games.wh40k.terms import STEP_OVER
 
 _SHELTERS = ("ruins", "woods", "crater")

@@ -10,9 +10,10 @@ from sim.engine.decisions import Decision
 from sim.games.wh40k import movement
 from sim.games.wh40k.moving import search, sites
 from sim.games.wh40k.state import State
-from sim.games.wh40k.tactician.estimates import MOVED, OPEN, STAYED
+from sim.games.wh40k.tactician.forecasts import MOVED, OPEN, STAYED
+from sim.games.wh40k.tactician.groups import RING, RUN, Group
 from sim.games.wh40k.tactician.lie import Lie, climbs, inside, lie_of, terrain_of
-from sim.games.wh40k.tactician.outlook import RING, RUN, Group, Outlook
+from sim.games.wh40k.tactician.outlook import Outlook
 from sim.games.wh40k.tactician.scoring import Scorer
 from sim.games.wh40k.terms import ENGAGEMENT, INCH, Deed, Errand, Gait, Plan
 

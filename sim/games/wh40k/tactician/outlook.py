@@ -1,81 +1,30 @@
 """The battle as one side sees it: what each unit is worth, and who should hold what."""
 
-from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from geometry.kernels.layout import Floats, Points
-from sim.games.wh40k import movement, objectives, transports
+from sim.games.wh40k import objectives
+from sim.games.wh40k.effects.rulebook import rulebook
 from sim.games.wh40k.state import State
 from sim.games.wh40k.tactician import estimates
-from sim.games.wh40k.tactician.estimates import Likeness, Power, capped
-from sim.games.wh40k.terms import INCH, OBJECTIVE_RADIUS, OBJECTIVE_RANGE
+from sim.games.wh40k.tactician.estimates import capped
+from sim.games.wh40k.tactician.forecasts import Power, forecast
+from sim.games.wh40k.tactician.groups import RUN, Group
 
-RING = OBJECTIVE_RADIUS + OBJECTIVE_RANGE
-RUN = 3.5 * INCH
 _VP_SHARE = 0.1
 """What a victory point is worth, as a share of an army, until the last rounds."""
 _LATE = {0: 4.0, 1: 2.0, 2: 1.3}
 """By the rounds that are left: models matter only for the points that they can still win."""
 _POINT = 0.16
 """What a side's only command point is worth, as a share of the price of a unit."""
+_PLAIN = (dict, set, list, int, str)
 _PATIENCE = 0.6
 _RIPOSTE = 0.7
 _KEEPER = 0.35
 """The share of a victory point that is put on the heads of those who hold an objective."""
-
-
-class Group:
-    """One living unit. One that is aboard a transport is where that is."""
-
-    def __init__(self, state: State, name: str) -> None:
-        self.state, self.name, self.models = state, name, state.models_of(name)
-        carriers = state.models_of(state.aboard[name]) if name in state.aboard else self.models
-        self.spots = [state.poses[model.id].at for model in carriers if model.id in state.poses]
-        self.at = sum(self.spots, 0j) / max(len(self.spots), 1)
-        self.base = self.models[0].profile.reach
-        self.spread = self.base * (len(self.models) ** 0.5 - 1)
-        """From its middle to its outermost models, when it is bunched."""
-        self.large = self.models[0].profile.large
-
-    @cached_property
-    def points(self) -> float:
-        return sum(estimates.price(model) * self.state.wounds_of(model) for model in self.models)
-
-    @cached_property
-    def move(self) -> float:
-        return min(movement.reach_of(self.state, self.name).values())
-
-    @cached_property
-    def control(self) -> int:
-        return sum(objectives.control_of(self.state, self.name).values())
-
-    @cached_property
-    def height(self) -> float:
-        return min(self.state.feet.get(model.id, 0.0) for model in self.models)
-
-    @cached_property
-    def likeness(self) -> Likeness:
-        return estimates.likeness(self.state, self.name)
-
-    @cached_property
-    def kinds(self) -> Counter[tuple[str, object]]:
-        return Counter((model.squad, model.profile) for model in self.models)
-
-    @cached_property
-    def riders(self) -> list["Group"]:
-        return [Group(self.state, unit) for unit in transports.passengers(self.state, self.name)]
-
-    @cached_property
-    def strength(self) -> int:
-        """Its Objective Control, with its passengers'."""
-        return self.control + sum(rider.control for rider in self.riders)
-
-    def gap(self, point: complex) -> float:
-        """How far its nearest model is from being in range of an objective."""
-        return max(min(abs(spot - point) for spot in self.spots) - self.base - RING, 0.0)
 
 
 class Prize(NamedTuple):
@@ -119,6 +68,12 @@ class Outlook:
         twin._plan, twin._stakes, twin.exposed = self._plan or self, self._stakes, self.exposed
         return twin
 
+    def holds_for(self, state: State) -> bool:
+        """Whether nothing has changed since it was made."""
+        now = vars(state)
+        plain = (each for each in vars(self.state).items() if isinstance(each[1], _PLAIN))
+        return state.forces is self.state.forces and all(now[k] == was for k, was in plain)
+
     def __getitem__(self, unit: str | None) -> Group:
         assert unit
         if unit not in self._groups:
@@ -155,6 +110,17 @@ class Outlook:
         turns = 2 * self.rounds_left + (state.active == state.first)
         return _POINT * unit * min(turns / 3, 1.0) / max(state.command_points[self.side], 1) ** 0.7
 
+    @cached_property
+    def watched(self) -> bool:
+        """Whether the enemy could still shoot at a unit for moving, in this turn."""
+        state, enemy = self.state, self.enemy
+        return state.active == self.side and any(
+            any(effect.act == "shoot" for effect in source.clause.effects)
+            and (enemy, source.id, None) not in state.used
+            and (source.cost or 0) <= state.command_points[enemy]
+            for source in rulebook(state.forces).listening.get((enemy, "enemy moved"), ())
+        )
+
     def scorings(self, side: str) -> int:
         """How many more times a side scores, after this turn."""
         state = self.state
@@ -179,7 +145,7 @@ class Outlook:
 
     def power(self, group: Group, target: Group) -> Power:
         if (key := (group.name, target.name)) not in self._powers:
-            powers = estimates.forecast(group.likeness, target.likeness).items()
+            powers = forecast(group.as_attacker, target.as_target).items()
             fire = sum(power.fire * group.kinds[kind] for kind, power in powers)
             melee = sum(power.melee * group.kinds[kind] for kind, power in powers)
             # Not all of a large unit gets to strike.

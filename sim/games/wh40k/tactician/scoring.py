@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from geometry.kernels.layout import Floats
 from sim.games.wh40k.effects import lasting
 from sim.games.wh40k.sight import PLUNGING_HEIGHT
-from sim.games.wh40k.tactician.estimates import (
+from sim.games.wh40k.tactician.forecasts import (
     ADVANCED,
     BELOW,
     COVERED,
@@ -17,9 +17,11 @@ from sim.games.wh40k.tactician.estimates import (
     OPEN,
     SILENT,
     STAYED,
+    WATCHING,
 )
+from sim.games.wh40k.tactician.groups import RING, RUN, Group
 from sim.games.wh40k.tactician.lie import Lie, detours, here
-from sim.games.wh40k.tactician.outlook import RING, RUN, Group, Outlook
+from sim.games.wh40k.tactician.outlook import Outlook
 from sim.games.wh40k.terms import ENGAGEMENT, INCH, Gait
 
 _AT_LEAST = np.array([36, 36, 36, 35, 33, 30, 26, 21, 15, 10, 6, 3, 1, 0]) / 36
@@ -30,6 +32,8 @@ _ZEAL = 1.8
 """A melee unit's next turn counts for so much more than a gun's, since it has fewer chances."""
 _UNSEEN = 0.3
 """The chance that a move opens a line of sight that is shut."""
+_OVERWATCH = 0.5
+"""It comes only once in a turn, and another unit might have drawn it."""
 _PERCH = 1.5
 """A gun upstairs stays there, so it counts for more than one turn."""
 _LATER_ROUNDS = (0.0, 0.7, 1.1, 1.3)
@@ -107,7 +111,18 @@ class Scorer:
         elif gait is Gait.FALL_BACK:
             stance = MOVED if lasting.permits(state, name, "shoot after falling back") else SILENT
             charges = lasting.permits(state, name, "charge after falling back")
-        return self.shooting(stance) + self.charge() if charges else self.shooting(stance)
+        worth = self.shooting(stance) + self.charge() if charges else self.shooting(stance)
+        return worth if gait is Gait.STATIONARY else worth - self.overwatch()
+
+    def overwatch(self) -> Floats:
+        """What it risks by ending a move at each spot."""
+        outlook, group, lie = self.outlook, self.group, self.lie
+        if not outlook.watched:
+            return np.zeros(len(lie.spots))
+        tables = np.array([outlook.power(foe, group).fire[WATCHING, OPEN] for foe in outlook.foes])
+        harm = tables[self._each, _inches(lie.gaps)] * lie.seen * self._free
+        worst = _capped(harm.max(1), group.points)
+        return np.asarray(_OVERWATCH * (worst - outlook.point).clip(0))
 
     def _volleys(self, stance: int, ranges: Floats) -> Floats:
         lie = self.lie

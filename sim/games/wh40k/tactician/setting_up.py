@@ -12,9 +12,10 @@ from sim.games.wh40k import reserves, transports
 from sim.games.wh40k.moving import placing
 from sim.games.wh40k.moving.pens import pens_of
 from sim.games.wh40k.tactician import moving
-from sim.games.wh40k.tactician.estimates import MOVED, OPEN
+from sim.games.wh40k.tactician.forecasts import MOVED, OPEN
+from sim.games.wh40k.tactician.groups import Group
 from sim.games.wh40k.tactician.lie import lie_of
-from sim.games.wh40k.tactician.outlook import Group, Outlook
+from sim.games.wh40k.tactician.outlook import Outlook
 from sim.games.wh40k.terms import INCH, Arrival, Entrance, Gait, Phase
 from terrain import Edge
 

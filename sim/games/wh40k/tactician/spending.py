@@ -15,9 +15,10 @@ from sim.games.wh40k.effects.offers import Offer
 from sim.games.wh40k.effects.schema import Effect
 from sim.games.wh40k.state import State
 from sim.games.wh40k.tactician import estimates, gunnery, moving, thumbs
-from sim.games.wh40k.tactician.estimates import FARTHEST, MOVED, OPEN
+from sim.games.wh40k.tactician.forecasts import FARTHEST, MOVED, OPEN
+from sim.games.wh40k.tactician.groups import Group
 from sim.games.wh40k.tactician.lie import here
-from sim.games.wh40k.tactician.outlook import Group, Outlook
+from sim.games.wh40k.tactician.outlook import Outlook
 from sim.games.wh40k.tactician.scoring import Scorer, charge_chance
 from sim.games.wh40k.terms import CHARGE_RANGE, ENOUGH, INCH, Deed, Gait, Phase, Use
 
@@ -178,10 +179,7 @@ class Purse:
             options = moving.options_of(before, was)
             self._choices[group.name] = options, Scorer(before, was, options.lie).standing()
         options, standing = self._choices[group.name]
-        alike = group.control == was.control and all(
-            outlook.power(foe, group).melee == before.power(before[foe.name], was).melee
-            for foe in outlook.foes[:1]
-        )
+        alike = (group.control, group.as_target) == (was.control, was.as_target)
         worths = moving.worth_of_gaits(outlook, group, options, standing if alike else None)
         return max(worths.values())
 

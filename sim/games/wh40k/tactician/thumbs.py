@@ -12,9 +12,10 @@ from sim.games.wh40k.effects.rulebook import rulebook
 from sim.games.wh40k.effects.schema import Effect
 from sim.games.wh40k.state import State
 from sim.games.wh40k.tactician import estimates, fighting, gunnery, moving
-from sim.games.wh40k.tactician.estimates import FARTHEST, MOVED, OPEN
+from sim.games.wh40k.tactician.forecasts import FARTHEST, MOVED, OPEN
+from sim.games.wh40k.tactician.groups import Group
 from sim.games.wh40k.tactician.lie import here
-from sim.games.wh40k.tactician.outlook import Group, Outlook
+from sim.games.wh40k.tactician.outlook import Outlook
 from sim.games.wh40k.tactician.scoring import Scorer, charge_chance
 from sim.games.wh40k.terms import ENGAGEMENT, INCH, Deed, Phase
 from sim.games.wh40k.throws import throw
