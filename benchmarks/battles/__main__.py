@@ -17,10 +17,12 @@ PLAYED = {
     "edges": matches.edges,
     "scenarios": matches.scenarios,
     "epic2": matches.epic2,
+    "wh40k": matches.wh40k,
 }
 PARTS = TIMED | PLAYED
 
 _DOCS = Path(__file__).parents[2] / "docs"
+_PAGES = dict.fromkeys(TIMED, "performance.md") | {"wh40k": "games/40k-battles.md"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -40,9 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 figures = f"{machine()}.\n\n{figures}"
             print(figures, end="\n\n", flush=True)
             if options.docs:
-                refresh(
-                    _DOCS / ("performance.md" if part in TIMED else "commanders.md"), part, figures
-                )
+                refresh(_DOCS / _PAGES.get(part, "commanders.md"), part, figures)
     except DisagreementError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1

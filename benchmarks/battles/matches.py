@@ -28,9 +28,7 @@ _HEADLINES = (
 _SAMPLES = ((40, (160, 60, 100)), (150, (60, 20, 30)), (10**9, (20, 10, 0)))
 
 
-_EPIC2 = "epic2/"
-# The battles of each of its scenarios: against random and the baselines, and so on.
-_EPIC2_BASELINE, _EPIC2_OWN, _EPIC2_PLANNER = 20, 40, 20
+_EPIC2, _WH40K = "epic2/", "40k/"
 
 
 def _match(scenario: str, one: str, other: str, battles: int) -> Summary:
@@ -69,7 +67,7 @@ def headlines(effort: Effort) -> str:
 
 def scenarios(effort: Effort) -> str:
     rows = []
-    for name in (each for each in built_in_scenarios() if not each.startswith(_EPIC2)):
+    for name in (each for each in built_in_scenarios() if not each.startswith((_EPIC2, _WH40K))):
         scenario = library.load(name)
         header = scenario.header(scenario.start(0))
         *sizes, own = next(each for most, each in _SAMPLES if len(header["models"]) <= most)
@@ -86,14 +84,26 @@ def scenarios(effort: Effort) -> str:
 
 
 def epic2(effort: Effort) -> str:
+    return _game(effort, _EPIC2, (20, 20, 20), 40, 20)
+
+
+def wh40k(effort: Effort) -> str:
+    return _game(effort, _WH40K, (10, 20, 20), 30, 10)
+
+
+def _game(effort: Effort, prefix: str, each: tuple[int, ...], level: int, planning: int) -> str:
+    """So many battles against `each` simple commander, between tacticians, and of the planner."""
     rows, others = [], ("random", *BASELINES)
-    for name in (each for each in built_in_scenarios() if each.startswith(_EPIC2)):
-        scores = [_score(_match(name, "tactician", b, effort.of(_EPIC2_BASELINE))) for b in others]
-        planned = _match(name, "planner", "tactician", effort.of(_EPIC2_PLANNER))
-        own = _match(name, "tactician", "tactician", effort.of(_EPIC2_OWN))
+    for name in (name for name in built_in_scenarios() if name.startswith(prefix)):
+        scores = [
+            _score(_match(name, "tactician", other, effort.of(battles)))
+            for other, battles in zip(others, each, strict=True)
+        ]
+        planned = _match(name, "planner", "tactician", effort.of(planning))
+        own = _match(name, "tactician", "tactician", effort.of(level))
         shares = ", ".join(f"{own.sides[side]} {wins}" for side, wins in own.wins.items())
         rows.append((f"`{name}`", *scores, f"{shares}, of {own.battles}", _score(planned)))
-    against = (f"Against `{each}`" for each in others)
+    against = (f"Against `{other}`" for other in others)
     return table(("Scenario", *against, "Wins between tacticians", "`planner` against it"), rows)
 
 

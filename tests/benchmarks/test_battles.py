@@ -16,7 +16,8 @@ def test_the_tiled_scenario_has_ten_times_the_models_buildings_and_area():
 
 
 def test_the_parts_print_their_tables(capsys, monkeypatch):
-    monkeypatch.setattr(matches, "built_in_scenarios", lambda: ["titanicus/duel", "epic2/big-mob"])
+    names = ["titanicus/duel", "epic2/big-mob", "40k/tomb"]
+    monkeypatch.setattr(matches, "built_in_scenarios", lambda: names)
     monkeypatch.setattr(matches, "_HEADLINES", matches._HEADLINES[:1])
     assert command.main(["--quick"]) == 0
     printed = capsys.readouterr().out
@@ -28,6 +29,7 @@ def test_the_parts_print_their_tables(capsys, monkeypatch):
         "From the north",
         "`titanicus/duel`",
         "`epic2/big-mob`",
+        "`40k/tomb`",
     ):
         assert head in printed
 

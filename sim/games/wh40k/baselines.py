@@ -1,7 +1,7 @@
 """Two fixed ways to play, for better commanders to be measured against.
 
-In all but their moves and charges they play as the tactician does, so neither loses by a bad set-up,
-bad shooting or unspent command points.
+In all but their moves and charges they play as the tactician does, so neither loses by a bad
+set-up, bad shooting or unspent command points.
 """
 
 import random

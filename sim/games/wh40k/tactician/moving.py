@@ -194,6 +194,7 @@ def plans(outlook: Outlook, decision: Decision) -> Iterator[Plan]:
                 way += way / abs(way) * max(abs(spot - group.at) for spot in group.spots)
             if plan := search.plan_towards(state, errand, group.at + way, floor=options.floors[n]):
                 yield plan
+    yield ()
 
 
 def worth_of_spots(outlook: Outlook, group: Group, lie: Lie, gait: Gait) -> Floats:

@@ -14,7 +14,7 @@ from sim.games.wh40k.effects.occasions import Occasion
 from sim.games.wh40k.effects.offers import Offer
 from sim.games.wh40k.effects.schema import Effect
 from sim.games.wh40k.state import State
-from sim.games.wh40k.tactician import estimates, gunnery, moving, thumbs
+from sim.games.wh40k.tactician import estimates, gunnery, moving, rerolls, thumbs
 from sim.games.wh40k.tactician.forecasts import FARTHEST, MOVED, OPEN
 from sim.games.wh40k.tactician.groups import Group
 from sim.games.wh40k.tactician.lie import here
@@ -99,11 +99,13 @@ class Purse:
     def worth(self, offer: Offer) -> float:
         outlook, roll = self.outlook, self.occasion.roll
         if roll and (change := next((e for e in offer.effects if e.reroll or e.fix), None)):
-            return thumbs.worth_of_reroll(outlook, self.occasion, bool(change.fix), self._targets)
+            return rerolls.worth_of_reroll(outlook, self.occasion, bool(change.fix), self._targets)
         worth = thumbs.worth_of_deeds(outlook, offer)
         if (state := with_effects(outlook.state, offer)) is None:
             return worth
         after = outlook.varied(state)
+        # A boon that is free is taken, even if no use for it can be seen.
+        worth += 0.001 * (offer.source.cost is None)
         if offer.source.clause.until == "battle":
             return worth + _matchups(after) - self._even
         if any(effect.act == "shoot" for effect in offer.effects):
@@ -224,6 +226,6 @@ def best_use(outlook: Outlook, decision: Decision, targets: Sequence[str]) -> Us
         return best
     return (
         ENOUGH
-        if thumbs.is_trifling(purse.occasion) and all(o.source.cost for o in open_to.values())
+        if rerolls.is_trifling(purse.occasion) and all(o.source.cost for o in open_to.values())
         else None
     )
