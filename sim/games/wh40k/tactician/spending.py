@@ -14,10 +14,11 @@ from sim.games.wh40k.effects.occasions import Occasion
 from sim.games.wh40k.effects.offers import Offer
 from sim.games.wh40k.effects.schema import Effect
 from sim.games.wh40k.state import State
-from sim.games.wh40k.tactician import estimates, gunnery, moving, thumbs
-from sim.games.wh40k.tactician.estimates import FARTHEST, MOVED, OPEN
+from sim.games.wh40k.tactician import estimates, gunnery, moving, rerolls, thumbs
+from sim.games.wh40k.tactician.forecasts import FARTHEST, MOVED, OPEN
+from sim.games.wh40k.tactician.groups import Group
 from sim.games.wh40k.tactician.lie import here
-from sim.games.wh40k.tactician.outlook import Group, Outlook
+from sim.games.wh40k.tactician.outlook import Outlook
 from sim.games.wh40k.tactician.scoring import Scorer, charge_chance
 from sim.games.wh40k.terms import CHARGE_RANGE, ENOUGH, INCH, Deed, Gait, Phase, Use
 
@@ -98,11 +99,13 @@ class Purse:
     def worth(self, offer: Offer) -> float:
         outlook, roll = self.outlook, self.occasion.roll
         if roll and (change := next((e for e in offer.effects if e.reroll or e.fix), None)):
-            return thumbs.worth_of_reroll(outlook, self.occasion, bool(change.fix), self._targets)
+            return rerolls.worth_of_reroll(outlook, self.occasion, bool(change.fix), self._targets)
         worth = thumbs.worth_of_deeds(outlook, offer)
         if (state := with_effects(outlook.state, offer)) is None:
             return worth
         after = outlook.varied(state)
+        # A boon that is free is taken, even if no use for it can be seen.
+        worth += 0.001 * (offer.source.cost is None)
         if offer.source.clause.until == "battle":
             return worth + _matchups(after) - self._even
         if any(effect.act == "shoot" for effect in offer.effects):
@@ -178,10 +181,7 @@ class Purse:
             options = moving.options_of(before, was)
             self._choices[group.name] = options, Scorer(before, was, options.lie).standing()
         options, standing = self._choices[group.name]
-        alike = group.control == was.control and all(
-            outlook.power(foe, group).melee == before.power(before[foe.name], was).melee
-            for foe in outlook.foes[:1]
-        )
+        alike = (group.control, group.as_target) == (was.control, was.as_target)
         worths = moving.worth_of_gaits(outlook, group, options, standing if alike else None)
         return max(worths.values())
 
@@ -226,6 +226,6 @@ def best_use(outlook: Outlook, decision: Decision, targets: Sequence[str]) -> Us
         return best
     return (
         ENOUGH
-        if thumbs.is_trifling(purse.occasion) and all(o.source.cost for o in open_to.values())
+        if rerolls.is_trifling(purse.occasion) and all(o.source.cost for o in open_to.values())
         else None
     )
