@@ -75,12 +75,12 @@ def wound_roll(
     )
 
 
-def batch(state: State, clerk: Clerk, aims: Sequence[Aim], tally: Counter[str]) -> None:
-    """One line of the story for like attacks."""
+def batch(state: State, clerk: Clerk, aims: Sequence[Aim], tally: Counter[str], target: str) -> None:
+    """One line of the story for like attacks. The `target` is named as it was before them."""
     if not tally["attacks"]:
         return
     aim, squads = aims[0], state.forces.squads
-    squad, weapon, target = squads[aim.model.squad], aim.weapon, state.name_of(aim.target)
+    squad, weapon = squads[aim.model.squad], aim.weapon
     arms = f"{weapon.name} ({weapon.mode})" if weapon.mode else weapon.name
     arms = f"{len(aims)} x {arms}" if len(aims) > 1 else arms
     counts = [wounds.counted(tally["attacks"], "attack"), wounds.counted(tally["hits"], "hit")]

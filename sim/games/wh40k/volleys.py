@@ -41,17 +41,18 @@ def resolve(
     batches = list(sorted_out.values())
     # Measured now, before any of the targets is removed.
     proofs = {aim: reports.ruling(state, aim, b.attack) for b in batches for aim in b.aims}
+    names = {target: state.name_of(target) for target in targets}
     for batch in batches:
         if state.models_of(batch.aims[0].target):
             hits, lethal = yield from _hit(state, clerk, batch, proofs)
             for aim in (yield from _wound(state, clerk, batch, hits, lethal)):
                 yield from _inflict(state, clerk, batch, aim, mortal=False)
         if not batch.devastating:
-            reports.batch(state, clerk, batch.aims, batch.tally)
+            reports.batch(state, clerk, batch.aims, batch.tally, names[batch.aims[0].target])
     for batch in (each for each in batches if each.devastating):
         for aim in batch.devastating:
             yield from _inflict(state, clerk, batch, aim, mortal=True)
-        reports.batch(state, clerk, batch.aims, batch.tally)
+        reports.batch(state, clerk, batch.aims, batch.tally, names[batch.aims[0].target])
     risks = [a for b in batches if b.attack.hazardous for a in b.aims if a.model not in dying]
     yield from hazards.take_test(state, clerk, unit, risks, waits)
     yield from wounds.settle(state, clerk)
