@@ -54,6 +54,11 @@ _OBJECTIVE = Ink(
     "objectives", Layer.MARKS, WHITE, "#9a7400", 1.2, None, None, "objective", "disc", "★"
 )
 _HELD = _OBJECTIVE._replace(fill=GREY, edge=GOLD, legend="objective, in its holder's colour")
+# Filled with a side's colour, one that is as large as a base would pass for a model.
+_NUMBERED = _OBJECTIVE._replace(sign="1")
+_NUMBERED_HELD = _NUMBERED._replace(
+    fill=GOLD, edge=DARK, width=2.4, legend="objective, ringed in its holder's colour"
+)
 _OBJECTIVE_SIZE = 6.5
 _REACH = Ink("reaches", Layer.RINGS, faded(GREY, 0.1), faded(GREY, 0.7), 0.9, DASHED, key="disc")
 # These go with a model, or give way to a template, and so leave no trace.
@@ -125,14 +130,14 @@ def _draw_objectives(
                 holder.tint(key) if holder else key, [each.shape.buffer(each.reach)], key=key
             )
         ink = holder.tint(_HELD) if holder else _OBJECTIVE
-        key = _HELD if holder else _OBJECTIVE
         if number := number_of(name, each):
-            canvas.draw(ink, discs[-1:], key=key._replace(sign="1"))
+            key = _NUMBERED_HELD if holder else _NUMBERED
+            canvas.draw(key._replace(edge=holder.colour) if holder else key, discs[-1:], key=key)
             size = min(0.62 * discs[-1].area ** 0.5 * canvas.scale, 24)
-            face = Face(size, WHITE if holder else ink.edge, bold=True)
+            face = Face(size, DARK, bold=True)
             canvas.sign(number, *at, face, "counter", Layer.MARKS)
             continue
-        canvas.draw(ink, discs[-1:], key=key)
+        canvas.draw(ink, discs[-1:], key=_HELD if holder else _OBJECTIVE)
         star = Ink("objective-stars", Layer.MARKS, GOLD if holder else ink.edge, key="mullet")
         canvas.mark(star, [Pose(*at, 90)], 0.75 * _OBJECTIVE_SIZE)
     return discs

@@ -67,8 +67,10 @@ def _rim(model: Standing, share: float) -> BaseGeometry:
 
 
 def notes_on_unit(tableau: Tableau, members: Iterable[Standing]) -> str:
-    """For a label: the wounds that its hurt models have left, and how high it stands."""
+    """For a label: its hurt models' wounds, how high it stands, and whether it is shocked."""
     models = [each.model for each in members]
     hurt = [f"{m.wounds - lost}/{m.wounds}W" for m in models if (lost := tableau.lost(m))]
     height = max((tableau.heights.get(model.id, 0) for model in models), default=0)
-    return " ".join(hurt[:2] + [f"↑{tableau.header.yardstick.told(height)}"] * bool(height))
+    notes = hurt[:2] + [f"↑{tableau.header.yardstick.told(height)}"] * bool(height)
+    shocked = any(model.id in tableau.statuses.get("battle-shocked", ()) for model in models)
+    return " ".join(notes + ["shocked"] * shocked)

@@ -13,6 +13,8 @@ expect = pytest.importorskip("playwright.sync_api", reason="browser tests need p
 pytest.importorskip("fastapi", reason="these tests need the extra `web`")
 
 from sim.web.server import Server  # noqa: E402
+from tests.sim.wh40k.harness import unit  # noqa: E402
+from tests.sim.wh40k.written import written  # noqa: E402
 from tests.web.players import TANKS  # noqa: E402
 
 MARKUP = '<img src=x onerror="alert(1)"><b>'
@@ -184,3 +186,19 @@ def test_a_battle_is_finished_by_touch_and_watched_and_names_stay_text(visit, ad
     choose_file(page, "Open a record", "mine.jsonl", record.read_text("utf-8"))
     expect(page.locator(".result")).to_have_text(sim.Record.read(record).events[-1]["text"])
     assert page.locator("#mode :is(img, b)").count() == 0
+
+
+def test_a_squad_is_marched_and_a_stratagem_is_waved_away(visit, address):
+    page = visit(f"{address}#play")
+    text = written([unit("intercessors", 10, 10, 2)], [unit("termagants", 28, 10, 2)])
+    start(page, text, red="", Secrets="open")
+    press(page, "Tactician plays this")
+    for question, name in (("Which unit moves", "Intercessors B1"), ("How does", "Normal move")):
+        asked(page).to_contain_text(question)
+        page.locator(".panel").get_by_role("button", name=name).click()
+    press(page, "Stop asking this battle")
+    asked(page).to_have_text("Move Intercessors B1")
+    drag(page, "all", 30, 0)
+    expect(page.locator(".meter")).to_contain_text(['6.0 of 6"'] * 2)
+    press(page, "Move")
+    asked(page).to_have_text("Which unit shoots next?")

@@ -75,7 +75,9 @@ def wound_roll(
     )
 
 
-def batch(state: State, clerk: Clerk, aims: Sequence[Aim], tally: Counter[str], target: str) -> None:
+def batch(
+    state: State, clerk: Clerk, aims: Sequence[Aim], tally: Counter[str], target: str
+) -> None:
     """One line of the story for like attacks. The `target` is named as it was before them."""
     if not tally["attacks"]:
         return

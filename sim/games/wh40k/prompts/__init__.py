@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from geometry import TOLERANCE
 from sim.engine.decisions import Decision
@@ -145,7 +146,7 @@ def _marking(decision: Decision, view: State) -> Pointing:
 
 
 def _objective(decision: Decision, view: State) -> Pointing:
-    area = view.ground.table.outline.buffer(-objectives.FROM_EDGE - OBJECTIVE_RADIUS)
+    area: BaseGeometry = view.ground.table.outline.buffer(-objectives.FROM_EDGE - OBJECTIVE_RADIUS)
     for other in view.objectives.values():
         area -= shapely.Point(xy(other)).buffer(objectives.APART + 2 * OBJECTIVE_RADIUS)
     reach = OBJECTIVE_RADIUS + OBJECTIVE_RANGE

@@ -3,11 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from shapely.geometry.base import BaseGeometry
+
 from sim.engine.decisions import Decision
 from sim.engine.prompts import Prompt
 from sim.games.wh40k.effects.occasions import Occasion
 from sim.games.wh40k.effects.offers import Offer, described
 from sim.games.wh40k.effects.schema import Effect
+from sim.games.wh40k.moving import sites
+from sim.games.wh40k.prompts.walking import around
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import ENOUGH, Use
 
@@ -65,6 +69,15 @@ def prompt(decision: Decision, view: State) -> Prompt:
     def detail(option: Any) -> str:
         return gist(view, offers[option].effects) if option in offers else ""
 
+    def shape(option: Any) -> BaseGeometry | None:
+        """The unit that a use is on, if nothing else that is offered is on the same one."""
+        units = [use.other or use.unit for use in offers]
+        unit = (option.other or option.unit or "") if option in offers else ""
+        alone = unit and unit != decision.subject and units.count(unit) == 1
+        return (
+            around(view, sites.standing(view, [unit]), 0) if alone and view.on_table(unit) else None
+        )
+
     kind = roll and ("hit, wound and save" if roll.kind in _MANY else roll.kind.replace("-", " "))
     names = dict.fromkeys(
         offer.source.name + f" on {kind} rolls" * bool(roll) for offer in offers.values()
@@ -73,6 +86,7 @@ def prompt(decision: Decision, view: State) -> Prompt:
         _moment(view, occasion) if occasion else "Do you pay less for it?",
         nothing="Keep the roll" if roll else "Pass" if occasion else "Pay in full",
         words=words,
+        shape=shape,
         detail=detail,
         unlisted=[ENOUGH],
         routine=list(names) if ENOUGH in decision.facts["options"] else (),

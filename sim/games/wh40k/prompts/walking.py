@@ -25,7 +25,7 @@ from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import ENGAGEMENT, Gait, Move, Plan
 
 
-def _round(state: State, models: Sequence[Model], gap: float) -> BaseGeometry:
+def around(state: State, models: Sequence[Model], gap: float) -> BaseGeometry:
     """The ground within some gap of any of some bases."""
     cores = [state.poses[model.id].place(model.profile.outline) for model in models]
     return shapely.union_all(shapely.buffer(cores, [m.profile.radius + gap for m in models]))
@@ -46,12 +46,12 @@ def posing(decision: Decision, view: State) -> Posing:
     models, foes = [view.forces.models[n] for n in names], sites.foes_of(view, decision.side)
     area = shapely.union_all(
         [
-            shapely.box(*xy(pen.low), *xy(pen.high)) - _round(view, foes, pen.berth)
+            shapely.box(*xy(pen.low), *xy(pen.high)) - around(view, foes, pen.berth)
             for pen in pens_of(view, arrival)
         ]
     )
     if arrival.transport:
-        area &= _round(view, [view.forces.models[arrival.transport]], arrival.reach)
+        area &= around(view, [view.forces.models[arrival.transport]], arrival.reach)
 
     def spots(answer: Any) -> dict[str, tuple[Pose, int]]:
         return {name: spot_of(place) for name, place in zip(names, answer, strict=True) if place}
@@ -93,9 +93,9 @@ def marching(decision: Decision, view: State) -> Marching:
         together=search.towards,
         alone=lambda steps, model, point, floor: _alone(referee, steps, model, point, floor),
         spent=lambda steps: _walked(referee, steps)[1],
-        floors=_floors(view, referee.models, _round(view, referee.models, max(reach.values()))),
+        floors=_floors(view, referee.models, around(view, referee.models, max(reach.values()))),
         first=lambda: next(iter(search.best_first()), None) if closing else None,
-        shunned=None if in_melee else _round(view, foes, berth),
+        shunned=None if in_melee else around(view, foes, berth),
     )
 
 
