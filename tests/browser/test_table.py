@@ -192,7 +192,6 @@ def test_a_squad_is_marched_and_a_stratagem_is_waved_away(visit, address):
     page = visit(f"{address}#play")
     text = written([unit("intercessors", 10, 10, 2)], [unit("termagants", 28, 10, 2)])
     start(page, text, red="", Secrets="open")
-    press(page, "Tactician plays this")
     for question, name in (("Which unit moves", "Intercessors B1"), ("How does", "Normal move")):
         asked(page).to_contain_text(question)
         page.locator(".panel").get_by_role("button", name=name).click()

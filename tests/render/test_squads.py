@@ -14,7 +14,7 @@ from tests.sim.wh40k.harness import Skirmish, piece, unit
 def record():
     blue = [unit("intercessors", 10, 10, 2, floor=1), unit("marshal", 10, 14, leads="B1")]
     red = [unit("warboss", 30, 10), unit("boyz", 50, 30, 5)]
-    ruin = piece("ruins", 8, 8, 12, 13, 6, id="chapel")
+    ruin = piece("ruins", 8, 1, 18, 13, 6, id="chapel")
     game = Skirmish(blue, red, terrain=[ruin], objectives=[(40, 40), (10, 17)], rest=1)
     game.wants("waaagh")
     game.shoot("B1", "R1", "bolt-rifle", dice=[5] * 8 + [6])
