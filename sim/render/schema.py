@@ -50,6 +50,8 @@ class Model(Outlined):
     face_down: bool = False
     wounds: Annotated[int, Field(ge=1)] = 1
     keywords: list[str] = []
+    spare: bool = False
+    """It may never be needed, so a roster leaves it out while it is in reserve."""
 
     @property
     def is_stand(self) -> bool:
