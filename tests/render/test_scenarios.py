@@ -39,7 +39,8 @@ def test_every_scenario_is_drawn_with_all_its_models_and_no_words_in_each_others
         figure = snapshot(battle, turn, chain=True)
         standing = shapely.union_all([footprint(cast[n], pose) for n, pose in poses.items()])
         drawn = area(figure, "map.models") | area(figure, "map.bases")
-        assert drawn.symmetric_difference(standing).area < 0.05  # discs are polygons
+        # Discs are polygons, whose error grows with their rims: this is 0.003 mm on average.
+        assert drawn.symmetric_difference(standing).area < max(0.05, 3e-4 * standing.length)
         tallies = [line for line in words(figure, "page.roster") if "in play" in line]
         assert sum(int(re.match(r"\d+", line)[0]) for line in tallies) == len(poses)
         stands = sum(cast[name].get("kind") == "infantry" for name in poses)
