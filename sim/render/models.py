@@ -34,7 +34,7 @@ class Painter:
         self.sides = tableau.sides
         self.liveries = {side: livery(number) for number, side in enumerate(self.sides)}
         self._models, self._conditions = tableau.header.models, tableau.conditions
-        self._initials = initials(self._models)
+        self._initials, self._heights = initials(self._models), tableau.heights
         crowd = len(tableau.models) + len(tableau.losses)
         self.label_size = 7.0 if crowd <= 60 else 6.0
 
@@ -50,7 +50,20 @@ class Painter:
             sides[each.model.side].append(each)
         return [(self.liveries[side], own) for side, own in sides.items() if own]
 
+    def _overhung(self, models: list[Standing]) -> set[str]:
+        """Those with another on a floor above them, whose initial would be written over theirs."""
+        heights = self._heights
+        return {
+            below.model.id
+            for above in models
+            if (height := heights.get(above.model.id))
+            for below in models
+            if heights.get(below.model.id, 0) < height
+            and below.footprint.intersects(above.footprint)
+        }
+
     def draw(self, canvas: Canvas, models: Iterable[Standing]) -> None:
+        hidden = self._overhung(models := list(models))
         for look, own in self.by_side(models):
             titans = [each for each in own if each.model.model]
             draw_titans(canvas, look, titans, self._conditions)
@@ -58,7 +71,8 @@ class Painter:
             _draw_models(canvas, look, [each for each in own if not each.model.model])
             plain = [each for each in own if each.model.is_titan and not each.model.model]
             draw_plain_titans(canvas, look, plain, self._conditions)
-            draw_initials(canvas, look, own, self._initials)
+            seen = [each for each in own if each.model.id not in hidden]
+            draw_initials(canvas, look, seen, self._initials)
 
     def draw_wrecks(self, canvas: Canvas, models: Iterable[Standing]) -> None:
         for look, own in self.by_side(models):

@@ -43,7 +43,14 @@ def test_every_scenario_is_drawn_with_all_its_models_and_no_words_in_each_others
         assert drawn.symmetric_difference(standing).area < max(0.05, 3e-4 * standing.length)
         tallies = [line for line in words(figure, "page.roster") if "in play" in line]
         assert sum(int(re.match(r"\d+", line)[0]) for line in tallies) == len(poses)
-        stands = sum(cast[name].get("kind") == "infantry" for name in poses)
+        below = {
+            name
+            for upper, high in poses.items()
+            for name, low in (poses.items() if high[3:] else ())
+            if sum(low[3:]) < high[3]
+            and footprint(cast[name], low[:3]).intersects(footprint(cast[upper], high[:3]))
+        }
+        stands = sum(cast[name].get("kind") == "infantry" for name in poses.keys() - below)
         assert len(words(figure, "map.initial")) == stands
         assert not clashes(figure)
         assert not any("left out" in text for text in words(figure))
