@@ -54,7 +54,13 @@ _OBJECTIVE = Ink(
     "objectives", Layer.MARKS, WHITE, "#9a7400", 1.2, None, None, "objective", "disc", "★"
 )
 _HELD = _OBJECTIVE._replace(fill=GREY, edge=GOLD, legend="objective, in its holder's colour")
+# Filled with a side's colour, one that is as large as a base would pass for a model.
+_NUMBERED = _OBJECTIVE._replace(sign="1")
+_NUMBERED_HELD = _NUMBERED._replace(
+    fill=GOLD, edge=DARK, width=2.4, legend="objective, ringed in its holder's colour"
+)
 _OBJECTIVE_SIZE = 6.5
+_REACH = Ink("reaches", Layer.RINGS, faded(GREY, 0.1), faded(GREY, 0.7), 0.9, DASHED, key="disc")
 # These go with a model, or give way to a template, and so leave no trace.
 _FLEETING = ("warding", "bomb", "flames")
 _SWIRL = Ink("swirls", Layer.TEMPLATES, edge=faded(WHITE, 0.6), width=0.8)
@@ -66,9 +72,8 @@ def draw_markers(
 ) -> list[BaseGeometry]:
     """Returns those that a label must not cover. All counters of a side look alike."""
     groups: dict[tuple[str, str, bool], list[Marker]] = {}
-    solid = _draw_objectives(
-        canvas, [m for m in markers.values() if m.kind == "objective"], liveries
-    )
+    objectives = {name: each for name, each in markers.items() if each.kind == "objective"}
+    solid = _draw_objectives(canvas, objectives, liveries)
     for each in markers.values():
         if each.kind == "objective" or (each.gone and each.kind in _FLEETING):
             continue
@@ -105,14 +110,33 @@ def draw_markers(
     return solid
 
 
+def number_of(name: str, objective: Marker) -> str:
+    """What the story calls an objective by, if it is large enough to bear that."""
+    number = name.rpartition("-")[2]
+    return number if objective.reach and number.isdecimal() and len(number) < 3 else ""
+
+
 def _draw_objectives(
-    canvas: Canvas, objectives: list[Marker], liveries: Mapping[str, Livery]
+    canvas: Canvas, objectives: Mapping[str, Marker], liveries: Mapping[str, Livery]
 ) -> list[BaseGeometry]:
     discs: list[BaseGeometry] = []
-    for each in objectives:
+    for name, each in objectives.items():
         at, holder = each.track[-1], liveries.get(each.side)
         discs.append(shapely.Point(at).buffer(canvas.cm(_OBJECTIVE_SIZE)))
+        if each.reach:  # then models measure to it, so it is drawn true to size
+            discs[-1] = each.shape if each.shape.area else discs[-1]
+            key = _REACH._replace(legend="in range of an objective")
+            canvas.draw(
+                holder.tint(key) if holder else key, [each.shape.buffer(each.reach)], key=key
+            )
         ink = holder.tint(_HELD) if holder else _OBJECTIVE
+        if number := number_of(name, each):
+            key = _NUMBERED_HELD if holder else _NUMBERED
+            canvas.draw(key._replace(edge=holder.colour) if holder else key, discs[-1:], key=key)
+            size = min(0.62 * discs[-1].area ** 0.5 * canvas.scale, 24)
+            face = Face(size, DARK, bold=True)
+            canvas.sign(number, *at, face, "counter", Layer.MARKS)
+            continue
         canvas.draw(ink, discs[-1:], key=_HELD if holder else _OBJECTIVE)
         star = Ink("objective-stars", Layer.MARKS, GOLD if holder else ink.edge, key="mullet")
         canvas.mark(star, [Pose(*at, 90)], 0.75 * _OBJECTIVE_SIZE)

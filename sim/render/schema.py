@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from sim.engine.record_schema import Number, Outline, Point, Pose, Ring, Size
+from sim.engine.yardsticks import Yardstick, yardstick_of
 
 
 class Entry(BaseModel):
@@ -47,6 +48,8 @@ class Model(Outlined):
     places: dict[str, Ring] = {}
     shields: Annotated[int, Field(ge=0, le=100)] = 0
     face_down: bool = False
+    wounds: Annotated[int, Field(ge=1)] = 1
+    keywords: list[str] = []
     spare: bool = False
     """It may never be needed, so a roster leaves it out while it is in reserve."""
 
@@ -63,6 +66,11 @@ class Setup(Entry):
     objective: str | None = None
 
 
+class Squad(Entry):
+    id: str
+    name: str
+
+
 class Header(Entry):
     scenario: str
     title: str = ""
@@ -71,6 +79,19 @@ class Header(Entry):
     square: Annotated[Size, Field(ge=0.5)] | None = None
     models: list[Model]
     setup: Setup | None = None
+    unit: str = "cm"
+    squads: list[Squad] = []
+    """A record that names its detachments so is drawn and told unit by unit."""
+    floors: dict[str, int] = {}
+
+    @property
+    def yardstick(self) -> Yardstick:
+        return yardstick_of({"unit": self.unit, "square": self.square})
+
+    def name_of(self, detachment: str) -> str:
+        """Such as "Boyz O3"."""
+        names = (f"{each.name} {each.id}" for each in self.squads if each.id == detachment)
+        return next(names, detachment)
 
 
 class Terrain(Entry):
@@ -95,6 +116,7 @@ class Fired(Entry):
     template: Any = None
     snap: bool
     hits: int
+    against: str | None = None
 
 
 class Bombarded(Fired):
@@ -115,6 +137,7 @@ class Assault(Entry):
 
 
 class Placed(Entry):
+    returned: bool = False
     model: str
     pose: Pose
 
@@ -129,6 +152,7 @@ class Marker(Outlined):
     kind: str
     side: str
     pose: Pose
+    reach: Annotated[Number, Field(ge=0)] = 0.0
 
 
 class Concealed(Entry):
@@ -200,6 +224,16 @@ class Blow(Rammed):
     pass
 
 
+class Fought(Rammed):
+    pass
+
+
+class Used(Entry):
+    side: str
+    name: str
+    cost: int | None = None
+
+
 class Stomped(Rammed):
     pass
 
@@ -253,6 +287,7 @@ EVENTS: dict[str, type[Entry]] = {
     "ended": Ended,
     "enlisted": Enlisted,
     "fired": Fired,
+    "fought": Fought,
     "heroics": Heroics,
     "launched": Launched,
     "marker": Marker,
@@ -271,5 +306,6 @@ EVENTS: dict[str, type[Entry]] = {
     "teetered": Teetered,
     "template": Template,
     "terrain": Terrain,
+    "used": Used,
     "zone": Zone,
 }
