@@ -1,5 +1,6 @@
 """Running a kernel over a batch: working memory for each thread, and threads for large batches."""
 
+import operator
 import os
 import threading
 from collections.abc import Callable
@@ -31,7 +32,7 @@ def set_threads(count: int) -> int:
     It starts as `NUMBA_NUM_THREADS`, which defaults to every core.
     """
     global _threads
-    if count < 1:
+    if operator.index(count) < 1:
         raise ValueError(f"the number of threads must be at least 1, not {count}")
     before, _threads = _threads, count
     return before

@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from geometry.batches import with_scratch
-from geometry.checks import indices, one_each
+from geometry.checks import FARTHEST, indices, one_each
 from geometry.errors import ShapeError
 from geometry.kernels import driving
 from geometry.kernels.layout import EXACT, FIGURE, Grid, Layout, Packed, Records
-from geometry.obstacles import Obstacles
+from geometry.obstacles import Obstacles, _height
 from geometry.poses import Pose
-from geometry.shapes import Shapes
+from geometry.shapes import Shapes, as_shapes
 
 EVERY_KIND = -1
 
@@ -55,6 +55,7 @@ class Board:
         models: Sequence[int],
         heights: ArrayLike = 0.0,
     ) -> None:
+        outlines = as_shapes(outlines)
         packed = outlines.packed
         figures = np.zeros(len(models), FIGURE)
         figures["shape"] = indices(models, len(outlines), "models")
@@ -64,7 +65,7 @@ class Board:
             firsts = packed.pieces["first"][packed.shapes["first"]]
             reaches = np.maximum.reduceat(abs(packed.points[EXACT]), firsts) + outlines.radii
             figures["reach"] = reaches[figures["shape"]]
-        self._fixed = obstacles.packed, obstacles.grid, packed
+        self._fixed = _fixed_of(obstacles, packed)
         self._hold(bytearray(figures.tobytes()))
 
     def _hold(self, figures: bytearray) -> None:
@@ -89,7 +90,7 @@ class Board:
     def among(self, obstacles: Obstacles) -> "Board":
         """A copy with the same models among other obstacles."""
         twin = object.__new__(Board)
-        twin._fixed = obstacles.packed, obstacles.grid, self._fixed[2]
+        twin._fixed = _fixed_of(obstacles, self._fixed[2])
         twin._hold(self._figures[:])
         return twin
 
@@ -98,7 +99,8 @@ class Board:
 
         A new `height` is that of its top above the table, as when it climbs a hill.
         """
-        self._check(model, pose, height or 0.0)
+        model, kind = self._index(model), _bits(kind)
+        _check(*pose, height or 0.0)
         if height is not None:
             _HEIGHT.pack_into(self._figures, model * _ROW + _HEIGHT_AT, height)
         heading = pose.heading
@@ -106,11 +108,11 @@ class Board:
         _KIND.pack_into(self._figures, model * _ROW + _KIND_AT, kind)
 
     def remove(self, model: int) -> None:
-        self.layout.figures["kind"][model] = 0
+        self.layout.figures["kind"][self._index(model)] = 0
 
     def kind(self, model: int) -> int:
         """The kind that a model was placed with, or 0 if it is off the board."""
-        kind: int = _KIND.unpack_from(self._figures, model * _ROW + _KIND_AT)[0]
+        kind: int = _KIND.unpack_from(self._figures, self._index(model) * _ROW + _KIND_AT)[0]
         return kind
 
     def first_contact(
@@ -127,12 +129,12 @@ class Board:
         Its whole outline is swept. Obstacles taller than `above` and models of the given `kinds`
         are solid. Touching and sliding along something is not striking it.
         """
-        self._check(model, start, *legs)
+        _check(*start, *legs)
         leg, free, struck = with_scratch(
             driving.first_contact,
             self.layout,
-            model,
-            (float(above), kinds),
+            self._index(model),
+            (_height(above), _bits(kinds)),
             start.at,
             float(start.facing),
             np.array(legs, np.float64),
@@ -147,18 +149,38 @@ class Board:
 
     def gap(self, model: int, pose: Pose, other: int) -> float:
         """The gap from a model at some pose to another where it stands."""
-        self._check(model, pose)
-        self._check(other, pose)
+        _check(*pose)
+        model, other = self._index(model), self._index(other)
         return with_scratch(driving.figure_gap, self.layout, model, pose.at, pose.heading, other)
 
     def overhang(self, model: int, pose: Pose, width: float, depth: float) -> float:
         """How far a model at some pose sticks out of a table; negative when it is well inside."""
-        self._check(model, pose)
-        corner = complex(width, depth)
+        _check(*pose, width, depth)
+        model, corner = self._index(model), complex(width, depth)
         return with_scratch(driving.overhang, self.layout, model, pose.at, pose.heading, corner)
 
-    def _check(self, model: int, pose: Pose, *numbers: float) -> None:
-        if not 0 <= model < len(self.layout.figures):
-            raise ShapeError(f"there is no model {model} among {len(self.layout.figures)}")
-        if not math.isfinite(sum(pose) + sum(numbers)):
-            raise ShapeError("a pose or a move must be finite numbers")
+    def _index(self, model: int) -> int:
+        """As a plain int: a kernel would be compiled afresh for any other type, and trust it."""
+        count = len(self._figures) // _ROW
+        if type(model) is int and 0 <= model < count:
+            return model
+        if not (isinstance(model, np.integer) and 0 <= model < count):
+            raise ShapeError(f"there is no model {model!r} among {count}")
+        return int(model)
+
+
+def _check(*numbers: float) -> None:
+    if not math.hypot(*numbers) <= FARTHEST:
+        raise ShapeError(f"a pose, a move or a size must be finite numbers within {FARTHEST:g}")
+
+
+def _bits(kinds: int) -> int:
+    if not (isinstance(kinds, int | np.integer) and -(2**63) <= kinds < 2**63):
+        raise ShapeError(f"a kind must be a whole number of up to 64 bits, not {kinds!r}")
+    return int(kinds)
+
+
+def _fixed_of(obstacles: Obstacles, outlines: Packed) -> tuple[Packed, Grid, Packed]:
+    if not isinstance(obstacles, Shapes):
+        raise ShapeError(f"obstacles must be Obstacles, not {type(obstacles).__name__}")
+    return obstacles.packed, obstacles.grid, outlines

@@ -44,9 +44,12 @@ def checked_geometries(given: shapely.Geometry | Iterable[shapely.Geometry]) -> 
 
 def numbers(values: ArrayLike, name: str) -> Floats:
     try:
-        return np.asarray(values, np.float64)
-    except (TypeError, ValueError):
-        raise ShapeError(f"{name} must be numbers") from None
+        # Numpy would as soon read text, count a date's days or drop an imaginary part.
+        if (array := np.asarray(values)).dtype.kind in "biufO":
+            return array.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise ShapeError(f"{name} must be numbers")
 
 
 def one_each(values: ArrayLike, count: int, name: str, most: float = FARTHEST) -> Floats:
@@ -80,12 +83,15 @@ def checked_arcs(arcs: ArrayLike) -> Floats:
 
 
 def indices(values: Iterable[int], count: int, name: str) -> Indices:
-    array = np.array(list(values))
+    try:
+        array = np.array(list(values))
+    except (TypeError, ValueError):
+        raise ShapeError(f"{name} must be a list of whole numbers") from None
     if array.size and not (
         array.ndim == 1 and array.dtype.kind in "iu" and 0 <= array.min() <= array.max() < count
     ):
         raise ShapeError(f"{name} must be whole numbers from 0 to {count - 1}")
-    return array.astype(np.int64)
+    return array.astype(np.int64).reshape(-1)
 
 
 def pair_count(*lengths: int) -> int:

@@ -9,6 +9,7 @@ import math
 import numpy as np
 import shapely
 
+from geometry.checks import FARTHEST
 from geometry.errors import ShapeError
 from geometry.tolerance import TOLERANCE
 
@@ -25,7 +26,7 @@ def hull(
     nose, side = length / 2, width / 2
     if over_sponsons is None:
         return shapely.box(-nose, -side, nose, side)
-    if not (width < over_sponsons < math.inf and 0 < sponson_length < length):
+    if not (width < over_sponsons <= FARTHEST and 0 < sponson_length < length):
         raise ShapeError("sponsons must be wider than the hull, and shorter")
     step, tip = sponson_length / 2, over_sponsons / 2
     left = [(nose, side), (step, side), (step, tip), (-step, tip), (-step, side), (-nose, side)]
@@ -88,6 +89,8 @@ def fire_arc(width: float, reach: float, bearing: float = 0.0) -> shapely.Polygo
     _require_positive(width=width, reach=reach)
     if width > 360:
         raise ShapeError(f"an arc's width must be at most 360 degrees, not {width}")
+    if not abs(bearing) <= FARTHEST:
+        raise ShapeError(f"the bearing must be a finite number within {FARTHEST:g}, not {bearing}")
     rim = _curve(reach, bearing - width / 2, bearing + width / 2)
     return shapely.Polygon(rim[:-1] if width == 360 else [(0, 0), *rim])
 
@@ -102,5 +105,5 @@ def _curve(radius: float, start: float, end: float) -> np.ndarray:
 
 def _require_positive(**sizes: float) -> None:
     for name, size in sizes.items():
-        if not 0 < size < math.inf:
-            raise ShapeError(f"{name} must be a positive number, not {size}")
+        if not 0 < size <= FARTHEST:
+            raise ShapeError(f"{name} must be a positive number up to {FARTHEST:g}, not {size}")

@@ -12,7 +12,7 @@ from sim.engine.protocols import Game
 from sim.engine.rosters import RosterDesk
 from sim.games import built_in_scenarios, game_named, game_names, lexicon
 from terrain import FileError
-from terrain.files import read_toml
+from terrain.files import named_file, read_toml
 from terrain.maps import is_map
 from terrain.schema import TableFile
 from terrain.spelling import Lexicon, folded, respelt, spelt_as
@@ -30,8 +30,8 @@ def find_scenario(name: Source) -> tuple[str, Path]:
     """The name and file of a scenario: a user's file, a built-in name, or a clear part of one."""
     path, known = Path(name), built_in_scenarios()
     wanted = folded(str(name))
-    if wanted not in known and (path.is_file() or path.suffix or not isinstance(name, str)):
-        return path.stem, path
+    if wanted not in known and (os.path.isfile(path) or path.suffix or not isinstance(name, str)):
+        return path.stem.encode(errors="replace").decode(), path  # a name may not be text
     matches = [each for each in known if wanted in (each, each.partition("/")[2])] or [
         each for each in known if wanted and wanted in each
     ]
@@ -124,7 +124,7 @@ def is_roster(path: Path) -> bool:
     """Whether a file is from an army builder, by its extension or else by what it holds."""
     if path.suffix.lower() in (".ros", ".rosz"):
         return True
-    if path.suffix.lower() in (".toml", ".jsonl") or not path.is_file():
+    if path.suffix.lower() in (".toml", ".jsonl") or not os.path.isfile(path):
         return False
     try:
         with path.open("rb") as file:
@@ -148,15 +148,35 @@ def refuse_roster(path: Path) -> None:
         )
 
 
-def refuse_outside_rosters(data: Mapping[str, Any], source: object) -> None:
-    """Data that came from someone else must not open this machine's files."""
+def names_of_files(data: Mapping[str, Any]) -> dict[str, object]:
+    """The map and the rosters that a file's data names, by key."""
     sides = data.get("sides")
-    for side in sides.values() if isinstance(sides, Mapping) else ():
-        if isinstance(side, Mapping) and "roster" in side:
-            raise FileError(
-                f"{source}: names a roster file, which cannot be opened from here: write the army"
-                " into it with `hulldown new FILE --whole -o COPY.toml`"
-            )
+    holders = {"table.map": data.get("table")}
+    holders |= {f"sides.{s}.roster": sides[s] for s in sides} if isinstance(sides, Mapping) else {}
+    return {
+        key: name
+        for key, holder in holders.items()
+        if isinstance(holder, Mapping) and (name := holder.get(key.rpartition(".")[2])) is not None
+    }
+
+
+def files_read_with(source: Source) -> list[Path]:
+    """The map and the rosters that are opened when a file is."""
+    path = Path(source)
+    try:
+        names = names_of_files(read_data(path)).values() if os.path.isfile(path) else ()
+        return [named_file(name, path.parent) for name in names if isinstance(name, str)]
+    except FileError:
+        return []
+
+
+def refuse_outside_files(data: Mapping[str, Any], source: object) -> None:
+    """A record or an upload stands alone, and must not open this machine's files."""
+    for key in names_of_files(data):
+        raise FileError(
+            f"{source}: names a {key.rpartition('.')[2]} file, which cannot be opened from here:"
+            " write what it holds into the scenario with `hulldown new FILE --whole -o COPY.toml`"
+        )
 
 
 def on_table(data: Mapping[str, Any], table: Source | None) -> Mapping[str, Any]:
@@ -171,5 +191,5 @@ def on_table(data: Mapping[str, Any], table: Source | None) -> Mapping[str, Any]
         raise FileError(f"{path}: has no [table]")
     validated(TableFile, {"table": theirs}, path)
     if "map" in theirs:
-        theirs["map"] = str(path.absolute().parent / os.path.expanduser(theirs["map"]))
+        theirs["map"] = str(named_file(theirs["map"], path.absolute().parent))
     return {**data, "table": theirs}

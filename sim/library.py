@@ -17,7 +17,7 @@ from sim.engine.errors import UnknownNameError
 from sim.engine.protocols import Commander, Scenario
 from sim.engine.records import Record
 from sim.engine.replay import Difference, first_difference
-from sim.files import Source, find_scenario, game_of, refuse_outside_rosters, scenario_data
+from sim.files import Source, find_scenario, game_of, refuse_outside_files, scenario_data
 from terrain import FileError
 from terrain.validation import unknown
 
@@ -39,12 +39,14 @@ def scenario_of(record: Record, source: Path = Path("the record")) -> Scenario:
     setup = record.header.get("setup")
     if not isinstance(setup, dict):
         raise FileError(f"{source}: has no 'setup', so the rules cannot be run on it")
-    refuse_outside_rosters(setup, source)
+    refuse_outside_files(setup, source)
     return game_of(setup, source).load(setup, record.header["scenario"], source)
 
 
 def commander(name: str, scenario: Scenario, side: str, seed: int = 0) -> Commander:
     """A commander by name: such as "tactician", or "module:Class" for a user's own."""
+    if side not in scenario.sides:
+        raise UnknownNameError(unknown("side", str(side), scenario.sides))
     rng = stream(seed, f"commander {scenario.sides.index(side)}")
     name = name.strip()
     if ":" in name:

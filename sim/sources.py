@@ -10,6 +10,7 @@ from sim.engine.battle import Battle
 from sim.engine.errors import NoSuchMomentError
 from sim.engine.measuring import Measurement
 from sim.engine.records import FORMAT, Record
+from sim.engine.replay import first_difference
 from sim.engine.scenes import Scene, names_in
 from sim.files import Source
 from sim.games import example_scenes
@@ -91,7 +92,14 @@ def scene(
         raise FileError(f"{path}: a record keeps the table that it was played on")
     record = source.record if isinstance(source, Battle) else source
     scenario = library.scenario_of(record, path)
-    return scenario.game.scene_at(scenario, _moment(record, turn, line, showing))
+    moment = _moment(record, turn, line, showing)
+    try:
+        return scenario.game.scene_at(scenario, moment)
+    except Exception:
+        # A game trusts its own events. The fault is the record's if the rules would not write it.
+        if difference := first_difference(record, scenario):
+            raise FileError(f"{path}: is damaged, and cannot be measured: {difference}") from None
+        raise
 
 
 def _moment(

@@ -2,17 +2,16 @@
 
 import codecs
 import os
-import re
+import shutil
 import tempfile
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from terrain.errors import FileError
-
-LARGEST_FILE = 256 * 2**20
+from terrain.limits import LARGEST_FILE, MB
+from terrain.parsing import parse_toml
 
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
@@ -30,11 +29,12 @@ def read_text(path: Path, fallback: str | None = None) -> str:
     """
     try:
         with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
+            size = os.fstat(file.fileno()).st_size  # a pipe has none
+            data = file.read(LARGEST_FILE + 1) if size <= LARGEST_FILE else b""
     except OSError as error:
         raise FileError(f"{path}: cannot be read: {error.strerror}") from None
-    if len(data) > LARGEST_FILE:
-        raise FileError(f"{path}: is over the limit of {LARGEST_FILE // 2**20} MB")
+    if max(size, len(data)) > LARGEST_FILE:
+        raise FileError(f"{path}: is over the limit of {LARGEST_FILE // MB} MB")
     return decoded(data, path, fallback)
 
 
@@ -54,27 +54,41 @@ def decoded(data: bytes, path: Path, fallback: str | None = None) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path)
-    try:
-        return tomllib.loads(text)
-    except ValueError as error:  # a number of thousands of digits is no TOMLDecodeError
-        place = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(place[1]) - 1] if place else ""
-        # The repr shows up what is hard to see, such as a no-break space.
-        shown = f": {line:.80}" if line.isprintable() else f": {line!r:.80}"
-        raise FileError(f"{path}: is not valid TOML: {error}{shown if line else ''}") from None
-    except RecursionError:
-        raise FileError(f"{path}: is nested too deeply") from None
+    return parse_toml(read_text(path), path)
+
+
+def named_file(name: str, folder: Path) -> Path:
+    """A file that another in `folder` names. It may not be a device or a pipe, which could hang."""
+    path = folder / os.path.expanduser(name.replace("\\", "/"))
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise FileError(f"{path}: cannot be read: it is not an ordinary file")
+    return path
 
 
 def check_writable(path: Path) -> None:
     """Refuse an output that cannot be written, before any work is spent on it."""
-    if path.is_dir():
-        raise FileError(f"{path}: is a folder: name a file")
-    if not path.parent.is_dir():
-        raise FileError(f"{path}: cannot be written: there is no folder {path.parent}")
-    if not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise FileError(f"{path}: cannot be written: permission denied")
+    try:
+        if path.is_dir():
+            raise FileError(f"{path}: is a folder: name a file")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise FileError(f"{path}: cannot be written: permission denied")
+        if path.exists() and not path.is_file():
+            return
+        real = Path(os.path.realpath(path))
+        if not (folder := real.parent if path.is_symlink() else path.parent).is_dir():
+            raise FileError(f"{path}: cannot be written: there is no folder {folder}")
+        if real.is_symlink():
+            raise FileError(f"{path}: cannot be written: its links go round in a circle")
+        with _draft_of(real) as draft:  # only trying tells of a read-only disk or a bad name
+            draft.touch()
+    except OSError as error:
+        raise FileError(f"{path}: cannot be written: {str(error.strerror).lower()}") from None
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".hulldown-") as folder:
+        yield Path(folder) / path.name
 
 
 @contextmanager
@@ -86,17 +100,18 @@ def replacing(path: Path) -> Iterator[Path]:
             yield path
             return
         real = path.resolve()
-        with tempfile.TemporaryDirectory(dir=real.parent, prefix=".hulldown-") as folder:
-            draft = Path(folder) / path.name
+        with _draft_of(real.with_name(path.name)) as draft:
             yield draft
+            with draft.open("r+b") as file:  # it must be on the disk before the old one goes
+                os.fsync(file.fileno())
+            if real.exists():
+                shutil.copymode(real, draft)
             draft.replace(real)
     except OSError as error:
         raise FileError(f"{path}: cannot be written: {error.strerror}") from None
 
 
 def write_text(path: Path, text: str) -> None:
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
-        file.write(text)
-        if draft != path:  # it must be on the disk before it takes the old file's place
-            file.flush()
-            os.fsync(file.fileno())
+    """A title may come from a file's name. Any byte of that which is not text becomes "?"."""
+    with replacing(path) as draft:
+        draft.write_bytes(text.encode(errors="replace"))

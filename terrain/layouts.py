@@ -7,6 +7,7 @@ import shapely
 
 from geometry import Pose
 from terrain.errors import TableError
+from terrain.limits import LONGEST
 from terrain.table import Feature, Table
 
 _TRIES_FOR_A_PIECE = 2000
@@ -29,6 +30,9 @@ def scatter(
     the first turned half a circle about the table's centre. An odd one left over stands at the
     centre, and must itself be symmetric.
     """
+    for name, length in (("spacing", spacing), ("margin", margin)):
+        if not 0 <= length <= LONGEST:
+            raise TableError(f"the {name} must be from 0 to {LONGEST:,.0f} cm, not {length}")
     rng = random.Random(seed)
     placed: list[Feature] = []
     clear = shapely.union_all(list(keep_clear))

@@ -4,9 +4,6 @@ import numbers
 import re
 import sys
 
-LONGEST = 100_000.0
-"""Centimetres: no length in a file may be greater."""
-
 CENTIMETRES = {"cm": 1.0, "mm": 0.1, "m": 100.0, "in": 2.54, '"': 2.54, "ft": 30.48, "'": 30.48}
 _SPELLINGS = {
     "inch": "in",

@@ -1,6 +1,5 @@
 """The `[table]` of a scenario or scene file."""
 
-import os
 import re
 from collections import Counter
 from dataclasses import replace
@@ -11,19 +10,21 @@ import shapely
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from geometry import Pose, cross_building, hull, round_base, t_building
+from terrain.errors import TableError
+from terrain.files import named_file
 from terrain.layouts import scatter
+from terrain.limits import MOST_FEATURES, MOST_LOOSE_PIECES
 from terrain.maps import read_map
 from terrain.maps.fitting import distinct
 from terrain.maps.ledger import overhangs
 from terrain.maps.options import MapKeys, MapOptions
-from terrain.table import MOST_FEATURES as MOST_FEATURES
+from terrain.maps.reading import SUFFIXES
 from terrain.table import USUAL_DEPTH, USUAL_WIDTH, Feature, Table
 from terrain.validation import Degrees, Length, Name, Schema, Size, Spot
 
 Ring = Annotated[list[Spot], Field(min_length=3)]
 FileName = Annotated[str, Field(min_length=1, max_length=4096, pattern=r"^[^\x00-\x1f]*$")]
-
-
+_MAP_ENDINGS = (*SUFFIXES, ".json", ".js")
 _Sizes = Annotated[list[Size], Field(min_length=1, max_length=2)]
 
 
@@ -86,7 +87,7 @@ class TableSchema(MapKeys):
     map: FileName | None = None
     terrain: list[PieceSchema] = Field(default=[], max_length=MOST_FEATURES)
     layout: Literal["scatter", "symmetric", "players"] | None = None
-    pieces: Annotated[list[PieceSchema], Field(max_length=1000)] | None = None
+    pieces: Annotated[list[PieceSchema], Field(max_length=MOST_LOOSE_PIECES)] | None = None
     seed: int | None = None
     spacing: Length = 4
     margin: Length = 4
@@ -137,7 +138,10 @@ class TableSchema(MapKeys):
         if self.map is None:
             return Table(self.width, self.depth)
         keys = self.model_dump(include=set(MapOptions.model_fields), exclude_unset=True)
-        path = folder / os.path.expanduser(self.map.replace("\\", "/"))
+        # An error quotes from the file, so one that is sent to a user must not name just any.
+        if (path := named_file(self.map, folder)).suffix.lower() not in _MAP_ENDINGS:
+            endings = ", ".join(_MAP_ENDINGS)
+            raise TableError(f"map: {self.map!r} is not named as a map is: end it in {endings}")
         table = read_map(path, **keys).table
         ids = [feature.id for feature in table.features]
         loose = [name for name in ids if self.layout and re.fullmatch(r"p\d+", name)]

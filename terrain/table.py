@@ -1,6 +1,5 @@
 """The table and what stands on it."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -10,11 +9,11 @@ from typing import Any
 import shapely
 
 from geometry import TOLERANCE, Obstacles, Pose
-from geometry.checks import fault_in
+from geometry.checks import FARTHEST, fault_in
 from terrain.errors import TableError
+from terrain.limits import LONGEST, MOST_CORNERS, MOST_CORNERS_IN_ALL, MOST_FEATURES
 from terrain.notebook import Drawable
 
-MOST_FEATURES = 100_000
 USUAL_WIDTH, USUAL_DEPTH = 100.0, 60.0
 
 
@@ -28,10 +27,10 @@ class Feature:
     height: float
 
     def __post_init__(self) -> None:
-        fault = fault_in(self.outline)
+        fault = _too_intricate(self.outline) or fault_in(self.outline)
         if fault is None and not isinstance(self.outline, shapely.Polygon):
             fault = f"is a {self.outline.geom_type}, not a polygon"
-        if fault is None and not 0 <= self.height < math.inf:
+        if fault is None and not 0 <= self.height <= FARTHEST:
             fault = f"has a height of {self.height}"
         if fault:
             raise TableError(f"terrain piece {self.id!r} {fault}")
@@ -51,6 +50,18 @@ class Feature:
         return cls(data["id"], data["kind"], outline, data["height"])
 
 
+def _too_intricate(outline: object) -> str | None:
+    corners = _corners([outline]) if isinstance(outline, shapely.Polygon) else 0
+    over = corners > MOST_CORNERS
+    return f"has {corners:,} corners, and the limit is {MOST_CORNERS:,}" if over else None
+
+
+def _corners(outlines: list[shapely.Polygon]) -> int:
+    """A ring ends with its first corner again."""
+    rings = shapely.get_num_interior_rings(outlines) + 1
+    return int((shapely.get_num_coordinates(outlines) - rings).sum())
+
+
 class Table(Drawable):
     """A playing surface from (0, 0) to (width, depth), and its terrain. It never changes.
 
@@ -68,11 +79,20 @@ class Table(Drawable):
         features: Iterable[Feature] = (),
         notes: Iterable[str] = (),
     ) -> None:
-        if not (0 < width < math.inf and 0 < depth < math.inf):
-            raise TableError(f"a table must have a positive size, not {width} by {depth}")
+        if not (0 < width <= LONGEST and 0 < depth <= LONGEST):
+            fault = f"a positive size of at most {LONGEST:,.0f} cm, not {width} by {depth}"
+            raise TableError(f"a table must have {fault}")
         self.width, self.depth = float(width), float(depth)
         self.features = tuple(features)
         self.notes = tuple(notes)
+        if not all(isinstance(feature, Feature) for feature in self.features):
+            raise TableError("each piece of a table's terrain must be a Feature")
+        if len(self.features) > MOST_FEATURES:
+            fault = f"{len(self.features):,} pieces, and the limit is {MOST_FEATURES:,}"
+            raise TableError(f"the terrain has {fault}")
+        if (corners := _corners([each.outline for each in self.features])) > MOST_CORNERS_IN_ALL:
+            fault = f"{corners:,} corners, and the limit is {MOST_CORNERS_IN_ALL:,}"
+            raise TableError(f"the terrain has {fault}")
         for name, count in Counter(feature.id for feature in self.features).items():
             if count > 1:
                 raise TableError(f"{count} terrain pieces have the id {name!r}")

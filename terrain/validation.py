@@ -5,19 +5,26 @@ from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, TypeVar
 
 import pydantic
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from terrain.errors import FileError
-from terrain.lengths import LONGEST as LONGEST
 from terrain.lengths import centimetres
+from terrain.limits import LONGEST, SHORTEST
 
 _MOST_FAULTS_SHOWN = 8
 
 _MEASURED = BeforeValidator(centimetres, json_schema_input_type=float | str)
 
+
+def _measurable(size: float) -> float:
+    if size < SHORTEST:
+        raise ValueError(f"should be at least {SHORTEST:g} cm, not {size:g}")
+    return size
+
+
 Coordinate = Annotated[float, _MEASURED, Field(ge=-LONGEST, le=LONGEST)]
 Length = Annotated[float, _MEASURED, Field(ge=0, le=LONGEST)]
-Size = Annotated[float, _MEASURED, Field(gt=0, le=LONGEST)]
+Size = Annotated[float, _MEASURED, Field(gt=0, le=LONGEST), AfterValidator(_measurable)]
 Degrees = Annotated[float, Field(ge=-720, le=720)]
 Spot = tuple[Coordinate, Coordinate]
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")]
@@ -40,7 +47,7 @@ def unknown(what: str, word: str, known: Iterable[str]) -> str:
     >>> unknown("key", "sped", ["speed", "save"])
     "unknown key 'sped': did you mean 'speed'?"
     """
-    return f"unknown {what} {word!r}: {suggestion(word, known)}"
+    return f"unknown {what} {word!r:.210}: {suggestion(word, known)}"
 
 
 class Schema(pydantic.BaseModel):
@@ -55,8 +62,8 @@ class Schema(pydantic.BaseModel):
     def _known_keys(cls, given: Any) -> Any:
         if isinstance(given, Mapping):
             strangers = [str(key) for key in given if key not in cls.model_fields]
-            if strangers:
-                raise ValueError("; ".join(unknown("key", k, cls.model_fields) for k in strangers))
+            if shown := strangers[:_MOST_FAULTS_SHOWN]:
+                raise ValueError("; ".join(unknown("key", k, cls.model_fields) for k in shown))
         return given
 
 
@@ -83,7 +90,7 @@ def _described(fault: Mapping[str, Any]) -> str:
     elif fault["type"] == "literal_error" and isinstance(given, str) and "'" in message:
         message = unknown("value", given, fault["ctx"]["expected"].split("'")[1::2])
     elif fault["type"] == "string_pattern_mismatch":
-        message = f"{given!r} has a character that is not allowed here"
+        message = f"{given!r:.210} has a character that is not allowed here"
     elif fault["type"] in ("model_type", "dict_type"):
         message = "should be a table of keys"
     elif fault["type"] != "value_error" and not isinstance(given, dict | list):

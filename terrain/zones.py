@@ -1,5 +1,6 @@
 """Table edges, and the zones in which models set up."""
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -8,6 +9,8 @@ from typing import Any, Protocol
 import shapely
 
 from geometry import Pose, round_base
+from geometry.checks import FARTHEST
+from terrain.errors import TableError
 from terrain.table import Table
 
 
@@ -76,6 +79,10 @@ class Band:
     depth: float
     also: "Band | None" = None
 
+    def __post_init__(self) -> None:
+        if math.isnan(self.depth):
+            raise TableError("a band's depth must be a number, not NaN")
+
     def __str__(self) -> str:
         more = f" and {self.also}" if self.also else ""
         return f"within {self.depth:g} cm of the {self.edge} edge{more}"
@@ -112,6 +119,10 @@ class Circle:
 
     centre: complex
     radius: float
+
+    def __post_init__(self) -> None:
+        if not (abs(self.centre) <= FARTHEST and 0 < self.radius <= FARTHEST):
+            raise TableError(f"there is no circle of radius {self.radius} about {self.centre}")
 
     def __str__(self) -> str:
         return f"within {self.radius:g} cm of ({self.centre.real:g}, {self.centre.imag:g})"

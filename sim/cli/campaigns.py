@@ -102,7 +102,10 @@ def play(
     """Fight the next battle and take its downtime. The roster is saved after each battle."""
     from sim import library
     from sim.games.epic1.campaign import battles, sheet
+    from terrain.limits import MOST_CAMPAIGN_BATTLES
 
+    if (until or 0) > MOST_CAMPAIGN_BATTLES:
+        raise UsageError(f"--until: a campaign has at most {MOST_CAMPAIGN_BATTLES:,} battles")
     terminal.announce_compiling()
     forge, names = _opened(roster), terminal.commander_names(commanders, 2)
     fought = forge.roster.battles

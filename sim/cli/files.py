@@ -105,6 +105,9 @@ def check(
     elif kind == "record":
         record = Record.read(path)
         ground = Table.from_json(record.header["table"])
+        if not any(event["event"] == "ended" for event in record.events):
+            note = "The battle has no end: it is unfinished, or the file is cut short."
+            ground = Table(ground.width, ground.depth, ground.features, [note])
         facts = {"models": len(record.header["models"]), "turns": record.turns}
     else:
         scenario = library.load(file, table=table, armies=armies or ())

@@ -105,7 +105,8 @@ def _place(option: str, text: str) -> tuple[float, float, float | None]:
     >>> _place("--at", "2in, 5mm"), _place("--at", "1,2,-90")
     ((5.08, 0.5, None), (1.0, 2.0, -90.0))
     """
-    from terrain.lengths import LONGEST, centimetres
+    from terrain.lengths import centimetres
+    from terrain.limits import LONGEST
 
     parts = text.split(",")
     try:

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable
@@ -82,14 +83,25 @@ def announce_compiling() -> None:
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[str | Path | None]) -> None:
     """Refuse, before any work is done, an output that cannot be written or would destroy a file."""
+    from sim.files import files_read_with
     from terrain.files import check_writable
 
-    taken = {Path(given).resolve() for given in inputs if given}
-    for path in filter(None, outputs):
+    taken: list[str | Path] = list(filter(None, inputs))
+    paths = list(filter(None, outputs))
+    if any(map(os.path.isfile, paths)):
+        taken += [each for given in taken for each in files_read_with(given)]
+    for path in paths:
         check_writable(path)
-        if path.resolve() in taken:
+        if any(_is_same(path, other) for other in taken):
             raise UsageError(f"{path}: is already used by this command: name another file")
-        taken.add(path.resolve())
+        taken.append(path)
+
+
+def _is_same(path: Path, other: str | Path) -> bool:
+    """Some disks ignore letter case, so files that exist are not told apart by their names."""
+    if os.path.exists(path):
+        return os.path.exists(other) and path.samefile(other)
+    return os.path.realpath(path) == os.path.realpath(other)
 
 
 def check_new(output: Path, inputs: Iterable[Path | None], force: bool) -> None:

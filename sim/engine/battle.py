@@ -3,12 +3,13 @@
 import copy
 import random
 from collections.abc import Mapping
+from numbers import Integral
 from typing import Any, Final
 
 from sim.engine.clerk import Clerk, Event
 from sim.engine.decisions import Asking, Decision
-from sim.engine.dice import Dice, ScriptedDice, SeededDice
-from sim.engine.errors import IllegalAnswerError, NoAnswerError, UnknownNameError
+from sim.engine.dice import Dice, ScriptedDice, SeededDice, checked_seed
+from sim.engine.errors import IllegalAnswerError, NoAnswerError, NoSuchMomentError, UnknownNameError
 from sim.engine.protocols import Commander, Result, Scenario, State
 from sim.engine.records import FORMAT, VERSION, Record
 
@@ -36,6 +37,7 @@ class Battle:
         dice: Dice | None = None,
         state: State | None = None,
     ) -> None:
+        seed = checked_seed(seed)
         self.scenario, self.seed = scenario, seed
         self.state: Any = scenario.start(seed) if state is None else state
         self.decision: Decision | None = None
@@ -83,6 +85,8 @@ class Battle:
 
     def play(self, commanders: Mapping[str, Commander], last_turn: int | None = None) -> None:
         """Let a commander for each side answer until the battle ends, or `last_turn` is over."""
+        if not (last_turn is None or (isinstance(last_turn, Integral) and last_turn >= 0)):
+            raise NoSuchMomentError(f"there is no turn {last_turn}: turns count from 0, the set-up")
         while self.result is None and (last_turn is None or self.state.turn <= last_turn):
             decision = self._waiting()
             view = self.state.view(decision.side)

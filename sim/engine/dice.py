@@ -3,9 +3,11 @@
 import copy
 import random
 from collections.abc import Iterable
+from numbers import Integral
 from typing import Protocol
 
-from sim.engine.errors import OutOfDiceError
+from sim.engine.errors import BadSeedError, OutOfDiceError
+from terrain.limits import LARGEST_NUMBER
 
 
 class Dice(Protocol):
@@ -14,6 +16,15 @@ class Dice(Protocol):
 
     def copy(self) -> "Dice":
         """Dice that will roll the same as these, without disturbing them."""
+
+
+def checked_seed(seed: int) -> int:
+    """One that a record can hold."""
+    # A study counts up from its seed.
+    if not (isinstance(seed, Integral) and abs(seed) <= LARGEST_NUMBER / 10):
+        fault = f"a whole number within {LARGEST_NUMBER / 10:g}, not {seed!r:.40}"
+        raise BadSeedError(f"a seed must be {fault}")
+    return int(seed)
 
 
 def stream(seed: int, purpose: str) -> random.Random:

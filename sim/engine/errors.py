@@ -20,6 +20,10 @@ class OutOfDiceError(ValueError):
     """The rules rolled more dice than were scripted."""
 
 
+class BadSeedError(ValueError):
+    """A seed that is not a whole number, or that is too long to keep."""
+
+
 class UnknownNameError(ValueError):
     """No scenario, commander, side or model has that name."""
 

@@ -106,7 +106,7 @@ def at_line(record: Record, line: int) -> Moment:
 
 def after_moves(record: Record, turn: int) -> Moment:
     """The table when a turn's moves are done and its combat is to come. Turn 0 is the set-up."""
-    if not 0 <= turn <= record.turns:
+    if turn not in range(record.turns + 1):
         raise NoSuchMomentError(f"there is no turn {turn}: the record has 0 to {record.turns}")
     line = 1
     for number, event in enumerate(record.events, 2):

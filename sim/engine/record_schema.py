@@ -1,20 +1,29 @@
 """What every record must hold, whatever its game, so that any reader can rely on it."""
 
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+import shapely
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, model_validator
 
+from geometry.checks import fault_in
 from terrain.errors import FileError
-from terrain.validation import LONGEST, unknown, validated
+from terrain.limits import LONGEST, MOST_CORNERS, MOST_FEATURES, MOST_MODELS, MOST_TURNS, SHORTEST
+from terrain.parsing import check_json
+from terrain.table import Feature, Table
+from terrain.validation import unknown, validated
 
-Number = Annotated[float, Field(ge=-10 * LONGEST, le=10 * LONGEST)]
+Number = Annotated[float, Field(ge=-10 * LONGEST, le=10 * LONGEST, strict=True)]
 Size = Annotated[Number, Field(gt=0)]
+Length = Annotated[Number, Field(ge=0)]
 Point = tuple[Number, Number]
-Outline = Annotated[list[Point], Field(min_length=1)]
+Outline = Annotated[list[Point], Field(min_length=1, max_length=MOST_CORNERS)]
 Ring = Annotated[list[Point], Field(min_length=3)]
 Pose = Annotated[list[Number], Field(min_length=3, max_length=4)]
+_Side = Annotated[Size, Field(ge=SHORTEST, le=LONGEST)]
+Turn = Annotated[int, Field(ge=0, le=max(MOST_TURNS.values()), strict=True)]
 Die = Annotated[int, Field(ge=1, le=6, strict=True)]
 
 
@@ -29,13 +38,23 @@ class _Feature(_Open):
     kind: str
     outline: Ring
     holes: list[Ring] = []
-    height: Number
+    height: Length
+
+    @model_validator(mode="after")
+    def _is_sound(self) -> Self:
+        Feature.from_json(vars(self))
+        return self
 
 
 class _Table(_Open):
-    width: Size
-    depth: Size
-    terrain: list[_Feature]
+    width: _Side
+    depth: _Side
+    terrain: Annotated[list[_Feature], Field(max_length=MOST_FEATURES)]
+
+    @model_validator(mode="after")
+    def _is_sound(self) -> Self:
+        Table(self.width, self.depth, (Feature.from_json(vars(each)) for each in self.terrain))
+        return self
 
 
 class _Model(_Open):
@@ -44,21 +63,43 @@ class _Model(_Open):
     side: str
     detachment: str
     outline: Outline
-    radius: Number
-    height: Number
+    radius: Length
+    height: Length
+
+    @model_validator(mode="after")
+    def _is_sound(self) -> Self:
+        if len(self.outline) > 2 and (fault := fault_in(shapely.Polygon(self.outline))):
+            raise ValueError(f"{self.id!r} {fault}")
+        return self
+
+
+class _Army(_Open):
+    id: str
+    name: str | None = None
 
 
 class _Header(_Open):
     game: str
-    rules_revision: int
+    rules_revision: StrictInt
     scenario: str
+    title: str | None = None
+    seed: StrictInt = 0
+    seen_by: str = ""
+    sides: list[_Army] = []
     table: _Table
-    models: list[_Model]
+    models: Annotated[list[_Model], Field(max_length=2 * max(MOST_MODELS.values()))]
+
+    @model_validator(mode="after")
+    def _ids_differ(self) -> Self:
+        for name, count in Counter(model.id for model in self.models).most_common(1):
+            if count > 1:
+                raise ValueError(f"models: {count} have the id {name!r}")
+        return self
 
 
 class _Event(_Open):
     event: str
-    turn: Annotated[int, Field(ge=0, le=100_000, strict=True)]
+    turn: Turn
     text: str = ""
     rolls: list[Die] = []
     seen_by: list[str] = []
@@ -88,11 +129,11 @@ class _Fired(_OfModel):
     muzzle: Outline
     arc: tuple[Number, Number, Number, Number]
     range: Number
-    cover: bool
-    snap: bool
-    needs: int
-    dice: list[int]
-    hits: int
+    cover: StrictBool
+    snap: StrictBool
+    needs: StrictInt
+    dice: list[StrictInt]
+    hits: StrictInt
 
 
 class _Removed(_OfModel):
@@ -104,7 +145,7 @@ class _Embarked(_OfModel):
 
 
 class _Condition(_OfModel):
-    shields: Annotated[int, Field(ge=0, le=100)]
+    shields: Annotated[int, Field(ge=0, le=100, strict=True)]
     damaged: list[str]
     destroyed: list[str]
     spent: list[str]
@@ -132,7 +173,7 @@ class _Marker(_MarkerRemoved):
     side: str
     pose: Pose
     outline: Outline
-    radius: Annotated[Number, Field(ge=0)]
+    radius: Length
     building: str | None = None
 
 
@@ -170,7 +211,10 @@ _EVENTS: dict[str, type[_Event]] = {
 
 def check_record(entries: Mapping[int, Any], path: Path) -> None:
     """Check a record's entries, which are keyed by line number."""
+    for number, entry in entries.items():
+        check_json(entry, f"{path}: line {number}")
     (number, header), *events = entries.items()
+    turn = 0
     models = {
         model.id: model for model in validated(_Header, header, f"{path}: line {number}").models
     }
@@ -180,3 +224,6 @@ def check_record(entries: Mapping[int, Any], path: Path) -> None:
         event = validated(schema, entry, where)
         if isinstance(event, _OfModel) and event.model not in models:
             raise FileError(f"{where}: {unknown('model', event.model, models)}")
+        if event.turn < turn:
+            raise FileError(f"{where}: turn {event.turn} comes after turn {turn}")
+        turn = event.turn

@@ -17,6 +17,7 @@ from sim.engine.errors import UnknownNameError
 from sim.engine.measuring import ShotMeasurement, TemplateMeasurement, ViewMeasurement
 from sim.engine.records import FORMAT, VERSION, Record
 from terrain import Table, centimetres
+from terrain.limits import LONGEST
 from terrain.spelling import spelt_as
 from terrain.validation import unknown
 
@@ -30,6 +31,24 @@ _CELLS_ACROSS, _MOST_CELLS = 400, 100_000_000
 def names_in(models: Iterable[Mapping[str, Any]]) -> list[str]:
     """The ids of a header's models, and of their detachments and sides."""
     return list(dict.fromkeys(m[key] for m in models for key in ("id", "detachment", "side")))
+
+
+def _length(given: Length) -> float:
+    if abs(length := centimetres(given)) > LONGEST:
+        raise geometry.ShapeError(f"{given} is far beyond any table")
+    return length
+
+
+def _point(at: tuple[Length, Length]) -> complex:
+    if len(at) != 2:
+        raise geometry.ShapeError(f"a point is an x and a y, not {at!r:.60}")
+    return complex(*map(_length, at))
+
+
+def _angle(degrees: float) -> float:
+    if not abs(degrees) <= LONGEST:
+        raise geometry.ShapeError(f"an angle must be a finite number of degrees, not {degrees}")
+    return degrees
 
 
 class Scene(ABC):
@@ -121,8 +140,8 @@ class Scene(ABC):
     def nudged(self, model: str, x: Length = 0, y: Length = 0, turn: float = 0) -> Self:
         """The scene with one model shifted east by `x` and north by `y`, and turned to its left."""
         pose = self.pose_of(model)
-        shifted = Pose(pose.x + centimetres(x), pose.y + centimetres(y), pose.facing)
-        return self._moved(model, shifted.turned(turn))
+        shifted = Pose(pose.x + _length(x), pose.y + _length(y), pose.facing)
+        return self._moved(model, shifted.turned(_angle(turn)))
 
     def named(self, name: str) -> str:
         """The id of the model or detachment that a name stands for, in any letter case."""
@@ -190,7 +209,7 @@ class Scene(ABC):
         a `model` fires it, it starts at that model's weapon and points there.
         """
         name, outline, radius = self._template(template)
-        point = self.pose_of(at).at if isinstance(at, str) else complex(*map(centimetres, at))
+        point = self.pose_of(at).at if isinstance(at, str) else _point(at)
         where = at if isinstance(at, str) else f"({point.real:g}, {point.imag:g})"
         others = list(self.poses)
         if model is not None:
@@ -207,7 +226,7 @@ class Scene(ABC):
         elif facing is None:
             raise UnknownNameError(f"{name.lower()} needs a facing, or a model that fires it")
         else:
-            pose = Pose(point.real, point.imag, facing)
+            pose = Pose(point.real, point.imag, _angle(facing))
             title = f"{name} from {where} along {facing:g}°"
         outline = pose.place(outline)
         caught = self._caught(str(template), outline, radius, model)
@@ -225,7 +244,7 @@ class Scene(ABC):
             diameter = centimetres(template)
         except ValueError:
             raise UnknownNameError(unknown("template", str(template), known)) from None
-        if diameter <= 0:
+        if _length(diameter) <= 0:
             raise geometry.ShapeError(f"a burst needs a diameter above 0, not {template}")
         return f"A burst of {diameter:g} cm", shapely.Point(0, 0), diameter / 2
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from terrain.errors import FileError
 from terrain.files import check_writable, replacing
+from terrain.limits import MOST_DPI
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -55,6 +56,8 @@ def check_format(path: str | PathLike[str], formats: Sequence[str] = FORMATS) ->
 
 def save(figure: "Figure", path: str | PathLike[str], *, dpi: float | None = None) -> None:
     """Write a PNG, SVG or PDF. An old file stays as it is until the new one is whole."""
+    if dpi is not None and not 1 <= dpi <= MOST_DPI:
+        raise FileError(f"{path}: the dpi must be from 1 to {MOST_DPI}, not {dpi}")
     data = _encoded(figure, check_format(path), dpi)
     with replacing(Path(path)) as draft:
         draft.write_bytes(data)

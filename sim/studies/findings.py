@@ -10,6 +10,7 @@ from operator import add, attrgetter
 from typing import Any
 
 from sim.engine.protocols import Scenario
+from sim.studies.errors import StudyError
 from sim.studies.measures import Samples, scores
 from sim.studies.outcomes import Deeds, Outcome, Unit
 from sim.studies.places import Places
@@ -97,6 +98,12 @@ class Findings:
         return name if len(namesakes) == 1 else unit.type
 
     def _take(self, outcome: Outcome) -> bool:
+        named = {outcome.winner, *outcome.edges, *outcome.points} - {None, *self.sides}
+        if strangers := named | {unit for unit, _ in outcome.units if unit not in self._deeds}:
+            raise StudyError(
+                f"battles.jsonl: line {outcome.battle + 2} names {min(map(repr, strangers)):.100},"
+                " which the scenario lacks: delete that line, and its battle will be played again"
+            )
         self._endings[outcome.ended] += 1
         odd = self._odd[outcome.ended]
         if len(odd) < _MOST_NAMED.get(outcome.ended, 0):

@@ -14,6 +14,7 @@ from sim.studies.own_commanders import unpack
 from sim.studies.plans import FORMAT, VERSION, Plan, changes
 from sim.studies.standalone import as_toml
 from terrain.files import read_text, read_toml, write_text
+from terrain.parsing import check_json
 from terrain.validation import validated
 
 PLAN, SCENARIO, JOURNAL = "study.json", "scenario.toml", "battles.jsonl"
@@ -50,6 +51,10 @@ def _refuse_foreign(path: Path) -> None:
     if path.exists() and not path.is_dir():
         raise StudyError(f"{path}: is a file: name a folder")
     if (path / PLAN).exists():
+        # A folder may come from someone else, and must not lead us to files outside it.
+        for each in (path / PLAN, *path.iterdir(), *(path / "commanders").rglob("*")):
+            if each.is_symlink() or not (each.is_file() or each.is_dir()):
+                raise StudyError(f"{each}: is a link or a device: remove it from the study")
         _stored(path)
     elif path.is_dir():
         names = (each.name for each in path.iterdir())
@@ -72,6 +77,7 @@ def _stored(path: Path) -> Plan:
             f"{path}: is a study of format version {data.get('version')!r}, and this release"
             f" reads version {VERSION}: upgrade Hulldown"
         )
+    check_json(data, path / PLAN)
     return validated(Plan, data, path / PLAN)
 
 
@@ -98,4 +104,5 @@ def _resumed(path: Path, plan: Plan) -> Plan:
         if plan.model_copy(update={"scenario": stored.scenario, "name": stored.name}) == stored:
             advice += f" To compare the two, study {copy} --versus the changed file."
         raise StudyError("\n  ".join([f"{path}: holds a different study:", *found]) + f"\n{advice}")
-    return stored
+    # Only a name is taken from the folder: what is run and written is what was asked for.
+    return plan.model_copy(update={"name": stored.name})

@@ -2,16 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from sim.engine.clerk import Event
 from sim.engine.moments import firers_in
+from sim.engine.record_schema import Number, Turn
 
 _FIGHTING = frozenset({"blow", "stomped", "rammed", "overran", "scaled", "stormed"})
 
-Place = tuple[float, float]
+Place = tuple[Number, Number]
+_Tally = Annotated[int, Field(ge=0, le=10**9)]
 
 
 class Unit(NamedTuple):
@@ -24,26 +26,26 @@ class Unit(NamedTuple):
 class Deeds(NamedTuple):
     """What the models of a unit type did. Turns are summed over the models."""
 
-    fielded: int = 0
-    kills: int = 0
-    friendly_kills: int = 0
-    losses: int = 0
-    turns: int = 0
-    firing_turns: int = 0
-    idle_turns: int = 0
+    fielded: _Tally = 0
+    kills: _Tally = 0
+    friendly_kills: _Tally = 0
+    losses: _Tally = 0
+    turns: _Tally = 0
+    firing_turns: _Tally = 0
+    idle_turns: _Tally = 0
 
 
 class Outcome(BaseModel):
-    battle: int
+    battle: _Tally
     seed: int
     swapped: bool
     failure: str | None = None
     winner: str | None = None
     ended: str = "failed"
-    turns: int = 0
+    turns: Turn = 0
     first_player: str | None = None
     edges: dict[str, str] = {}
-    points: dict[str, int | float] = {}
+    points: dict[str, Annotated[int | float, Field(ge=-1e12, le=1e12)]] = {}
     units: list[tuple[Unit, Deeds]] = []
     deaths: dict[str, list[Place]] = {}
     fire: dict[str, list[Place]] = {}

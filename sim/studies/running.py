@@ -12,6 +12,7 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
+from sim.engine.dice import checked_seed
 from sim.files import Source
 from sim.studies.cluster import ClusterCrew
 from sim.studies.comparisons import compared
@@ -25,6 +26,7 @@ from sim.studies.reports import write_comparison, write_report
 from sim.studies.summaries import Summary
 from sim.studies.watching import TIME_LIMIT, Watcher, watcher
 from sim.studies.workers import Job
+from terrain.limits import MOST_STUDY_BATTLES, MOST_WORKERS
 
 
 def study(
@@ -48,7 +50,7 @@ def study(
     A `folder` keeps them with their CSV files and charts, and the same call resumes there.
     """
     _check_options(battles, workers, scheduler, time_limit)
-    watch = watcher.get()
+    seed, watch = checked_seed(seed), watcher.get()
     sources = [scenario] if versus is None else [scenario, versus]
     plans = _plans(sources, table, armies, seed, commanders, swap, watch)
     with ExitStack() as held:
@@ -90,9 +92,13 @@ def variant_folder(name: str) -> str:
 def _check_options(
     battles: int, workers: int | None, scheduler: str | None, time_limit: float
 ) -> None:
-    for what, count in (("battles", battles), ("workers", 1 if workers is None else workers)):
-        if not isinstance(count, int) or count < 1:
-            raise StudyError(f"the number of {what} must be a whole number from 1, not {count!r}")
+    for what, count, most in (
+        ("battles", battles, MOST_STUDY_BATTLES),
+        ("workers", 1 if workers is None else workers, MOST_WORKERS),
+    ):
+        if not (isinstance(count, int) and 1 <= count <= most):
+            fault = f"must be a whole number from 1 to {most:,}, not {count!r}"
+            raise StudyError(f"the number of {what} {fault}")
     if not 0 < time_limit <= math.inf:
         raise StudyError(f"the time limit must be more than 0 seconds, not {time_limit}")
     if scheduler is not None and not scheduler.strip():

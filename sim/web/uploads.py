@@ -1,7 +1,6 @@
 """Files that come from the page. None of them can name a file on the server's disk."""
 
 import tempfile
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +16,7 @@ from sim.games import built_in_scenarios, example_scenes
 from sim.web.errors import MissingError
 from terrain import FileError
 from terrain.files import read_text
+from terrain.parsing import parse_toml
 from terrain.validation import unknown
 
 
@@ -49,14 +49,7 @@ def built_in_text(name: str) -> str:
 
 
 def parsed(text: str, name: str) -> dict[str, Any]:
-    try:
-        text.encode()
-        data = tomllib.loads(text)
-    except ValueError as error:
-        raise FileError(f"{name}: is not valid TOML: {error}") from None
-    except RecursionError:
-        raise FileError(f"{name}: is nested too deeply") from None
-    return files.tidied(data, name)
+    return files.tidied(parse_toml(text, name), name)
 
 
 def map_named_in(data: Mapping[str, Any]) -> str | None:
@@ -66,9 +59,9 @@ def map_named_in(data: Mapping[str, Any]) -> str | None:
 
 def mapless(data: Mapping[str, Any], name: str) -> Mapping[str, Any]:
     """Data that is safe to give to a game, which would look for a map or roster on this disk."""
-    files.refuse_outside_rosters(data, name)
     if map_named_in(data) is not None:
         raise FileError(f"{name}: table.map: open the file in Lay out, which asks for its map")
+    files.refuse_outside_files(data, name)
     return data
 
 

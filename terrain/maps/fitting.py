@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from geometry import TOLERANCE
 from terrain.errors import TableError
-from terrain.lengths import LONGEST
+from terrain.limits import LONGEST, MOST_FEATURES
 from terrain.maps.ledger import Ledger
-from terrain.table import MOST_FEATURES, Feature
+from terrain.table import Feature
 
 Floats = NDArray[np.float64]
 Outlines = NDArray[Any]

@@ -9,7 +9,7 @@ import shapely
 from numpy.typing import NDArray
 
 from terrain.errors import TableError
-from terrain.lengths import LONGEST
+from terrain.limits import LONGEST
 from terrain.maps import fitting, projection, tags
 from terrain.maps.export import TABLE_MEMBER
 from terrain.maps.fitting import Floats, Frame, Outlines, Piece

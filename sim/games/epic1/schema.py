@@ -8,10 +8,11 @@ from sim.engine.catalogues import Sources
 from sim.engine.templates import TemplateSchema
 from sim.games.epic1.missions.objectives import OBJECTIVES, Role
 from sim.games.epic1.titans.experience import Skill, skills_earned
+from terrain import limits
 from terrain.schema import TableSchema
 from terrain.validation import Coordinate, Degrees, Length, Name, Schema, Size, Spot, unknown
 
-MOST_MODELS, MOST_SHIELDS = 5000, 6
+MOST_MODELS, MOST_SHIELDS = limits.MOST_MODELS["epic1"], 6
 
 Score = Annotated[int, Field(ge=2, le=6, strict=True)]
 Count = Annotated[int, Field(ge=1, le=MOST_MODELS, strict=True)]
@@ -355,7 +356,7 @@ class RulesSchema(Schema):
 
 
 class ScenarioSchema(RulesSchema):
-    turn_limit: Annotated[int, Field(ge=1, le=1000, strict=True)] = 30
+    turn_limit: Annotated[int, Field(ge=1, le=limits.MOST_TURNS["epic1"], strict=True)] = 30
     victory: Literal["last-standing", "points", "escape", "hold", "objectives"] = "last-standing"
     objectives: ObjectivesSchema | None = None
     only_vehicles_count: bool = False

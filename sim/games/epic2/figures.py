@@ -5,10 +5,12 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import BeforeValidator, Field, model_validator
 
 from sim.engine.catalogues import Sources
-from terrain.lengths import LONGEST, centimetres
+from terrain import limits
+from terrain.lengths import centimetres
+from terrain.limits import LONGEST
 from terrain.validation import Length, Name, Schema, Size, Spot
 
-MOST_MODELS = 2000
+MOST_MODELS = limits.MOST_MODELS["epic2"]
 
 Score = Annotated[int, Field(ge=1, le=6, strict=True)]
 Few = Annotated[int, Field(ge=0, le=50, strict=True)]

@@ -14,6 +14,7 @@ from sim.games.epic2.muster import muster
 from sim.games.epic2.scenario import Scenario
 from sim.games.epic2.schema import FROM_CENTRE, ScenarioSchema
 from terrain import Edge, FileError
+from terrain.limits import MOST_FORTIFICATIONS
 from terrain.validation import unknown, validated
 
 
@@ -53,7 +54,7 @@ def _faults_in_sides(data: ScenarioSchema) -> Iterator[str]:
 
 
 def _faults_in_armies(data: ScenarioSchema) -> Iterator[str]:
-    count = 0
+    count = works = 0
     for side, rules in data.sides.items():
         yield from (f"sides.{side}.{fault}" for fault in armies.faults_in_army(data, side))
         own = sum(
@@ -63,6 +64,10 @@ def _faults_in_armies(data: ScenarioSchema) -> Iterator[str]:
         )
         yield from [f"sides.{side}: has no models: add a card of troops"] * (not own)
         count += own
+        cards = (armies.card_of(entry, data) for entry in rules.cards)
+        works += sum(card.pieces.count for card in cards if card.pieces)
+    if works > MOST_FORTIFICATIONS:
+        yield f"sides: there are {works} fortifications, and the limit is {MOST_FORTIFICATIONS}"
     if count > MOST_MODELS:
         yield f"sides: there are {count} models, and the limit is {MOST_MODELS}"
 

@@ -16,6 +16,7 @@ from sim.games.epic2.figures import (
     TroopSchema,
     WeaponSchema,
 )
+from terrain import limits
 from terrain.schema import TableSchema
 from terrain.validation import Coordinate, Degrees, Length, Name, Schema, Size, Spot
 
@@ -77,7 +78,7 @@ class RulesSchema(Schema):
 
 
 class ScenarioSchema(RulesSchema):
-    turn_limit: Annotated[int, Field(ge=1, le=1000, strict=True)] = 8
+    turn_limit: Annotated[int, Field(ge=1, le=limits.MOST_TURNS["epic2"], strict=True)] = 8
     points: Points | None = None
     to_win: Annotated[int, Field(ge=1, le=1_000_000, strict=True)] | None = None
     defender: Name | None = None

@@ -11,6 +11,7 @@ import shapely
 from sim.games.hulk.board import HEIGHT, Board, patches
 from sim.games.hulk.squares import SIDE, Square, beside, centre, outline_of, shape_of
 from terrain import Feature, Table, TableError
+from terrain.limits import MOST_SQUARES
 
 _HULL, _TRANSPARENT, _DOOR, _OBJECTIVE = "#", "=", "+", "*"
 _SECTIONS, _ENTRIES = ascii_uppercase + ".", "123456789"
@@ -20,7 +21,6 @@ _LEGEND = (
     "A to Z or . for floor, # or a space for hull, + for a door, = for a transparent wall,"
     " 1 to 9 for an entry, > ^ < v for a Marine's start, and * for the objective"
 )
-_LONGEST = 100
 
 
 def board_of(text: str | None, table: Table) -> Board:
@@ -74,8 +74,10 @@ def board_of(text: str | None, table: Table) -> Board:
 
 
 def _check_size(columns: int, rows: int) -> None:
-    if not (0 < columns <= _LONGEST and 0 < rows <= _LONGEST):
-        raise TableError(f"a board is 1 to {_LONGEST} squares each way, not {columns} by {rows}")
+    if not (0 < columns <= MOST_SQUARES and 0 < rows <= MOST_SQUARES):
+        raise TableError(
+            f"a board is 1 to {MOST_SQUARES} squares each way, not {columns} by {rows}"
+        )
 
 
 def _read(text: str) -> dict[Square, str]:

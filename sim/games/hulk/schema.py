@@ -12,11 +12,11 @@ from sim.games.hulk.board import Board
 from sim.games.hulk.maps import board_of
 from terrain import FileError, TableError
 from terrain.files import read_toml
+from terrain.limits import MOST_BLIPS, MOST_TURNS
 from terrain.schema import TableSchema
 from terrain.validation import Coordinate, Degrees, Name, Schema, unknown, validated
 
 MARINES, GENESTEALERS = SIDES = "marines", "genestealers"
-_MOST_BLIPS = 250
 _SECTIONS = ("weapons", "cards")
 
 Few = Annotated[int, Field(ge=1, le=12)]
@@ -133,7 +133,7 @@ class SidesSchema(Schema):
 class MissionSchema(RulesSchema):
     mission: Literal["burn", "purge"]
     kills: Annotated[int, Field(ge=1, le=1000)] = 30
-    turn_limit: Annotated[int, Field(ge=1, le=200)] = 30
+    turn_limit: Annotated[int, Field(ge=1, le=MOST_TURNS["hulk"])] = 30
     sides: SidesSchema
 
     @property
@@ -156,8 +156,8 @@ class MissionSchema(RulesSchema):
             raise ValueError(f"sides.marines.at: needs a place for each of {len(marines.squad)}")
         if not any(self.sides.genestealers.counters):
             raise ValueError("sides.genestealers.counters: the bag is empty")
-        if self.most_blips > _MOST_BLIPS:
-            fault = f"{self.most_blips} blips could arrive, and the limit is {_MOST_BLIPS}"
+        if self.most_blips > MOST_BLIPS:
+            fault = f"{self.most_blips} blips could arrive, and the limit is {MOST_BLIPS}"
             raise ValueError(f"sides.genestealers: {fault}")
         return self
 

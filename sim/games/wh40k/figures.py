@@ -11,10 +11,10 @@ from sim.engine.catalogues import Sources
 from sim.games.wh40k.terms import INCH
 from sim.games.wh40k.throws import Random
 from sim.games.wh40k.traits import is_of_weapons, trait
-from terrain import centimetres
+from terrain import centimetres, limits
 from terrain.validation import Name, Schema
 
-MOST_MODELS = 600
+MOST_MODELS = limits.MOST_MODELS["wh40k"]
 
 
 def _in(unit: float) -> BeforeValidator:

@@ -15,6 +15,7 @@ from sim.games.wh40k.figures import (
     Small,
     WeaponSchema,
 )
+from terrain import limits
 from terrain.schema import TableSchema
 from terrain.validation import Coordinate, Degrees, Name, Schema, Spot
 
@@ -62,7 +63,7 @@ class SideSchema(Schema):
     assumed: list[Name] = []
     """The sizes that its models were given for want of their own."""
     notes: list[Name] = []
-    units: Annotated[list[UnitSchema], Field(min_length=1, max_length=200)]
+    units: Annotated[list[UnitSchema], Field(min_length=1, max_length=limits.MOST_UNITS)]
 
 
 class RulesSchema(Schema):
@@ -86,7 +87,7 @@ class RulesSchema(Schema):
 
 
 class ScenarioSchema(RulesSchema):
-    turn_limit: Annotated[int, Field(ge=1, le=100, strict=True)] = 5
+    turn_limit: Annotated[int, Field(ge=1, le=limits.MOST_TURNS["wh40k"], strict=True)] = 5
     """How many battle rounds are played."""
     points: Points | None = None
     zone: Annotated[Inches, Field(gt=0)] = 10

@@ -52,7 +52,8 @@ def fight(forge: Forge, play: Callable[[Scenario, int], Battle]) -> Battle | Non
         assert battle.result is not None
         report.winner, report.text = battle.result.winner, battle.result.text
         if report.winner:
-            major = verdict.level(battle.state, report.winner) == "major"
+            drawn = report.winner in battle.state.missions  # the loser may concede before that
+            major = drawn and verdict.level(battle.state, report.winner) == "major"
             report.victory = "major" if major else "minor"
     elif ready:
         report.winner, report.victory = ready[0].id, "minor"

@@ -25,9 +25,13 @@ class Forge:
         self.roster, self.source, self._dice = roster, source, dice
         given = {key: value for key, value in self.scenario.items() if key != "turn_limit"}
         self.rules = validated(RulesSchema, with_built_ins(given, source), source)
+        if self.rules.table.map is not None:
+            raise FileError(f"{source}: rules.table.map: a roster stands alone, and opens no map")
         designs = {f"titans.{name}": each for name, each in self.rules.titans.items()}
-        designs |= {titan.id: titan.design for order in roster.orders for titan in order.titans}
-        for name, each in designs.items():
+        titans = [titan for order in roster.orders for titan in order.titans]
+        titans += [hulk.whole for order in roster.orders for hulk in order.hulks if hulk.whole]
+        owned = [(titan.id, each) for titan in titans for each in (titan.design, titan.pattern)]
+        for name, each in (*designs.items(), *owned):
             try:
                 self.fittings(each)
             except ValueError as error:

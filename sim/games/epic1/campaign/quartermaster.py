@@ -50,7 +50,8 @@ def best_appeal(order: Order) -> int:
         return extra * sum(a + b >= needs for a, b in product(range(1, 7), repeat=2))
 
     step = workshop.PER_POINT
-    return max(range(step - 1, step * (order.honour + 8), step), key=expected)
+    sure = max(order.honour + 2 - workshop.GRANTED, 0)  # two dice cannot refuse so many steps
+    return max(range(step * sure + step - 1, step * (order.honour + 8), step), key=expected)
 
 
 def _missing(forge: Forge, titan: Titan) -> Iterator[tuple[str, Part | None]]:

@@ -10,6 +10,8 @@ from sim.games.epic1.schema import CrewSchema, TitanSchema
 from sim.games.epic1.titans.experience import Skill
 from terrain import FileError
 from terrain.files import read_text, write_text
+from terrain.limits import MOST_CAMPAIGN_BATTLES, MOST_IN_AN_ORDER
+from terrain.parsing import check_json
 from terrain.validation import Name, Schema, validated
 
 FORMAT: Final = "hulldown-campaign"
@@ -17,6 +19,7 @@ VERSION: Final = 1
 
 Tally = Annotated[int, Field(ge=0, le=10**9, strict=True)]
 Text = Annotated[str, Field(max_length=1000)]
+_FEW = Field(max_length=MOST_IN_AN_ORDER)
 
 
 class Entry(Schema):
@@ -53,7 +56,7 @@ class Hulk(Entry):
 
     id: Name
     enemy: bool
-    parts: list[Name]
+    parts: Annotated[list[Name], _FEW]
     whole: Titan | None
     """What it would be if it were taken whole, unless it is past that."""
 
@@ -74,13 +77,13 @@ class Order(Heraldry):
     honour: Tally = 0
     armoury: Tally = 0
     may_appeal: bool = False
-    establishment: list[Name]
+    establishment: Annotated[list[Name], _FEW]
     """The cards or designs that it was founded with."""
-    titans: list[Titan] = Field(default_factory=list)
-    crews: list[Crew] = Field(default_factory=list)
-    stores: list[Name] = Field(default_factory=list)
+    titans: Annotated[list[Titan], _FEW] = Field(default_factory=list)
+    crews: Annotated[list[Crew], _FEW] = Field(default_factory=list)
+    stores: Annotated[list[Name], _FEW] = Field(default_factory=list)
     """Spare parts and support missiles."""
-    hulks: list[Hulk] = Field(default_factory=list)
+    hulks: Annotated[list[Hulk], _FEW] = Field(default_factory=list)
     titans_made: Tally = 0
     crews_made: Tally = 0
 
@@ -122,7 +125,7 @@ class Roster(Entry):
     rules: dict[str, Any]
     """What each battle's scenario has besides its forces."""
     orders: tuple[Order, Order]
-    reports: Annotated[list[Report], Field(min_length=1)]
+    reports: Annotated[list[Report], Field(min_length=1, max_length=MOST_CAMPAIGN_BATTLES + 1)]
 
     @property
     def battles(self) -> int:
@@ -140,6 +143,7 @@ class Roster(Entry):
     def write(self, path: Path) -> None:
         """The file is replaced in one step, so it is always one whole roster or the other."""
         data = self.model_dump(mode="json")
+        validated(Roster, data, f"{path}: is left as it was, since the change would spoil it")
         write_text(path, json.dumps(data, indent=1, ensure_ascii=False) + "\n")
 
     @classmethod
@@ -154,4 +158,5 @@ class Roster(Entry):
         if data.get("version") != VERSION:
             fault = f"this release reads version {VERSION}, not {data.get('version')!r}"
             raise FileError(f"{path}: version: {fault}: upgrade Hulldown")
+        check_json(data, path)
         return validated(cls, data, path)

@@ -12,8 +12,8 @@ from sim.games.wh40k.rosters.reading import Selection, read_tree
 from sim.games.wh40k.rosters.units import Unit, is_rule_of, unit_of
 from sim.games.wh40k.rosters.words import tidy, words
 from terrain import FileError
+from terrain.limits import MOST_UNITS
 
-MOST_UNITS = 200
 _MOST_PARTS_OF_A_UNIT = 1000
 
 

@@ -1,6 +1,5 @@
 """Rewriting a scenario's data, so that it spells out the rosters that it names."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -17,6 +16,8 @@ from sim.games.wh40k.rosters.units import Kind, Unit
 from sim.games.wh40k.rosters.words import is_a, plain, slug, unused, words
 from sim.games.wh40k.schema import SideSchema
 from terrain import FileError
+from terrain.files import named_file
+from terrain.schema import FileName
 from terrain.validation import Name, Schema, unknown, validated
 
 _SECTIONS = ("weapons", "profiles", "datasheets", "abilities")
@@ -25,7 +26,7 @@ _SECTIONS = ("weapons", "profiles", "datasheets", "abilities")
 class Wishes(Schema):
     """The keys of a side that go with its roster. Models and units go by their names in it."""
 
-    roster: Annotated[str, Field(min_length=1)]
+    roster: FileName
     bases: dict[Name, Millimetres | tuple[Millimetres, Millimetres]] = {}
     heights: dict[Name, Annotated[Inches, Field(gt=0, le=40)]] = {}
     hulls: dict[Name, bool] = {}
@@ -48,7 +49,7 @@ def expanded(data: Mapping[str, Any], source: Path) -> Mapping[str, Any]:
             wishes = validated(
                 Wishes, {k: given[k] for k in Wishes.model_fields if k in given}, where
             )
-            army = read_army(source.parent / os.path.expanduser(wishes.roster))
+            army = read_army(named_file(wishes.roster, source.parent))
             data = fielded(data, side, army, wishes, where)
     return data
 

@@ -19,11 +19,9 @@ from sim.games.wh40k.figures import MOST_MODELS
 from sim.games.wh40k.rosters.words import tidy
 from terrain import FileError
 from terrain.files import decoded
+from terrain.limits import DEEPEST_SELECTION, MOST_SELECTIONS
+from terrain.limits import LARGEST_ROSTER as LARGEST
 
-LARGEST = 16 * 2**20
-"""Bytes, packed or unpacked. A 2,000-point army takes well under a megabyte."""
-DEEPEST = 20
-MOST_SELECTIONS = 10_000
 _MOST_PARTS = 300_000
 _MOST_OF_A_KIND = 200
 _LONGEST_TEXT = 4000
@@ -183,7 +181,7 @@ class _Reader:
 
     def selection(self, node: dict[str, Any], kind: str, depth: int) -> Selection:
         self.count += 1
-        if depth > DEEPEST:
+        if depth > DEEPEST_SELECTION:
             raise FileError(f"{self.path}: is nested too deeply")
         if self.count > MOST_SELECTIONS:
             raise FileError(f"{self.path}: has over {MOST_SELECTIONS:,} selections")

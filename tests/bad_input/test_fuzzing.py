@@ -1,0 +1,23 @@
+"""Damaged data is taken or refused, and nothing else happens. `HULLDOWN_FUZZ=100` tries harder."""
+
+import os
+from itertools import count
+
+import pytest
+
+from tests.bad_input.readers import TRIALS, attempt
+
+EFFORT = int(os.environ.get("HULLDOWN_FUZZ", "1"))
+TRIES = {"table": 30, "map": 60, "roster": 10, "study": 10}
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("reader", TRIALS)
+def test_damaged_data_is_taken_or_refused(reader, tmp_path):
+    """It goes on until it has seen both, or a reader that refuses everything would pass."""
+    least, outcomes = EFFORT * TRIES.get(reader, 4), set()
+    for seed in count():
+        outcomes.add(attempt(reader, seed, tmp_path, print))
+        if seed >= least and len(outcomes) == 2:
+            break
+        assert seed < least + 40, f"every file was {'taken' if True in outcomes else 'refused'}"
