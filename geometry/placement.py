@@ -90,9 +90,9 @@ def best_burst(
     sighted = obstacles is not None or models is not None
     if source is None and (sighted or reach != math.inf):
         raise ShapeError("a limit of reach or sight needs a source")
-    limits = _limits(bounds, arc, source, reach)
     nothing, square = _stock()
     walls = counted_walls(nothing if obstacles is None else obstacles, above, plus, less, models)
+    limits = _limits(bounds, arc, source, reach)
     view = bursts.View(*walls, square, copy_of(square)) if sighted else None
     if needed < 0 and not (worth > 0).any():
         return None

@@ -47,14 +47,15 @@ def visible_region(
     """
     walls, source = counted_walls(obstacles, above, plus, less, models), one_shape(source, "source")
     corner, reach = table_corner(bounds), one_length(reach, "reach", 0, math.inf)
+    wedge = None if arc is None else one_arc(arc)
     window: BaseGeometry = shapely.box(0, 0, corner.real, corner.imag)
     if (
         reach
         < abs(corner) + abs(source.packed.shapes["centre"][0]) + source.packed.shapes["reach"][0]
     ):
         window &= rounded(source.geometries[0], source.radii[0] + reach)
-    if arc is not None:
-        window &= _wedge(*one_arc(arc), corner)
+    if wedge is not None:
+        window &= _wedge(*wedge, corner)
     if not window.area:
         return shapely.MultiPolygon()
     return _areas(window - _shadows(walls, source, _tiles(window, 2 * obstacles.grid.cell)))

@@ -85,6 +85,7 @@ class Routes:
 
     def shortest(self, start: ArrayLike, goal: ArrayLike) -> Route | None:
         """The shortest route between two points, or None when there is none."""
+        one_point(start, "the start")
         one_point(goal, "the goal")
         return self.towards(goal).route(start)
 

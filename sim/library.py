@@ -13,7 +13,7 @@ from sim.commanders.planner import Planner
 from sim.commanders.random_commander import RandomCommander
 from sim.engine.battle import Battle
 from sim.engine.dice import stream
-from sim.engine.errors import UnknownNameError
+from sim.engine.errors import NoAnswerError, UnknownNameError
 from sim.engine.protocols import Commander, Scenario
 from sim.engine.records import Record
 from sim.engine.replay import Difference, first_difference
@@ -46,7 +46,7 @@ def scenario_of(record: Record, source: Path = Path("the record")) -> Scenario:
 def commander(name: str, scenario: Scenario, side: str, seed: int = 0) -> Commander:
     """A commander by name: such as "tactician", or "module:Class" for a user's own."""
     if side not in scenario.sides:
-        raise UnknownNameError(unknown("side", str(side), scenario.sides))
+        raise UnknownNameError(unknown("side", side, scenario.sides))
     rng = stream(seed, f"commander {scenario.sides.index(side)}")
     name = name.strip()
     if ":" in name:
@@ -97,7 +97,12 @@ def play(
         for side, given in zip(scenario.sides, commanders, strict=True)
     }
     battle = Battle(scenario, seed)
-    battle.play(seated, last_turn)
+    try:
+        battle.play(seated, last_turn)
+    except NoAnswerError as error:
+        if battle.state.turn:
+            raise
+        raise NoAnswerError(f"{error}: give it more room, or fewer models") from None
     return battle
 
 

@@ -31,8 +31,8 @@ def read_text(path: Path, fallback: str | None = None) -> str:
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size  # a pipe has none
             data = file.read(LARGEST_FILE + 1) if size <= LARGEST_FILE else b""
-    except OSError as error:
-        raise FileError(f"{path}: cannot be read: {error.strerror}") from None
+    except (OSError, ValueError) as error:  # a name may hold a null
+        raise FileError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
     if max(size, len(data)) > LARGEST_FILE:
         raise FileError(f"{path}: is over the limit of {LARGEST_FILE // MB} MB")
     return decoded(data, path, fallback)

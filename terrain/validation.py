@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import Annotated, Any, TypeVar
 
 import pydantic
@@ -34,7 +35,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     """The fix for an unknown word: its likeliest spelling, or else the choices."""
     choices = list(known)
     plain = {choice.lower(): choice for choice in reversed(choices)}
-    if close := difflib.get_close_matches(word.strip().lower()[:200], plain, n=1):
+    if close := difflib.get_close_matches(str(word).strip().lower()[:200], plain, n=1):
         return f"did you mean {plain[close[0]]!r}?"
     shown = ", ".join(c if c.isprintable() else repr(c) for c in choices[:20]) + (
         ", ..." if len(choices) > 20 else ""
@@ -79,6 +80,13 @@ def validated(schema: type[Checked], data: object, source: object) -> Checked:
         if len(faults) > _MOST_FAULTS_SHOWN:
             faults[_MOST_FAULTS_SHOWN:] = [f"and {len(faults) - _MOST_FAULTS_SHOWN} more"]
         raise FileError("\n".join(faults)) from None
+
+
+def refuse(faults: Iterable[str], source: object) -> None:
+    """Raise if there are any faults, and tell the first few. The rest are never worked out."""
+    if shown := [f"{source}: {fault}" for fault in islice(faults, _MOST_FAULTS_SHOWN + 1)]:
+        shown[_MOST_FAULTS_SHOWN:] = ["and more"] * (len(shown) > _MOST_FAULTS_SHOWN)
+        raise FileError("\n".join(shown))
 
 
 def _described(fault: Mapping[str, Any]) -> str:

@@ -160,7 +160,7 @@ def _set_up(scenario: "Scenario", path: Path) -> tuple[dict[str, Any], list[str]
     try:
         record = library.play(scenario, 0, players, last_turn=0).record
     except NoAnswerError as error:
-        raise FileError(f"{path}: {error}: {advice}") from None
+        raise FileError(f"{path}: {error}") from None
     bent = [event for event in record.events if event["event"] in ("eased", "left-out")]
     for event in bent:
         if event.get("wider"):

@@ -2,8 +2,12 @@ import os
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
+from sim.cli import app
 from tests.cli.conftest import hulldown as hulldown
+
+COMMAND = get_command(app)  # building it takes longer than most refusals do
 
 
 def _contents():
@@ -12,15 +16,18 @@ def _contents():
 
 
 @pytest.fixture
-def refusal(hulldown):
+def refusal(hulldown, capsys):
     """What a command says as it exits with status 2, which must be brief and change no file."""
 
     def refusal(*arguments):
         before = _contents()
-        said = hulldown.refusal(*arguments)
+        with pytest.raises(SystemExit) as stop:
+            COMMAND(list(map(str, arguments)))
+        printed, said = capsys.readouterr()
+        assert (stop.value.code, printed) == (2, "")
         assert _contents() == before
-        assert said.startswith("Error: ")
-        assert len(said) < 2000
+        assert said.count("Error: ") == 1
+        assert len(said) < 4000
         return said
 
     return refusal

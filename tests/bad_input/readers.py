@@ -174,7 +174,7 @@ def roster(rng, folder, tell):
 
 
 def orders(rng, folder, tell):
-    data, fault = _file(founding.EXAMPLE).mutated(rng)
+    data, fault = Mutator(samples.orders()).mutated(rng)
     tell(fault)
     founding.found(save(folder / "a.toml", toml_of(data), rng), 1).roster.write(folder / "b.json")
 

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import tempfile
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -37,21 +38,31 @@ def record(game, last_turn=0):
     return [played.header, *played.events]
 
 
+def orders():
+    """They are run by hand, which spares the time that a quartermaster takes."""
+    data = tomllib.loads(founding.EXAMPLE.read_text("utf-8"))
+    for order in data["orders"].values():
+        order["by_hand"] = True
+    return data
+
+
 @cache
 def campaign():
     """Each Order has one Titan, and a hulk to salvage."""
-    data = founding.found(founding.EXAMPLE, 1).roster.model_dump(mode="json")
+    with tempfile.TemporaryDirectory() as folder:
+        roster = founding.found(saved(Path(folder, "a.toml"), orders()), 1).roster
+    data = roster.model_dump(mode="json")
     for order in data["orders"]:
         titan, fallen, *_ = order["titans"]
         order["hulks"] = [{"id": "X", "enemy": True, "parts": ["cobra"], "whole": fallen}]
         order["crews"] = [crew for crew in order["crews"] if crew["titan"] == titan["id"]]
         order["establishment"] = order["establishment"][:2]
-        order |= {"titans": [titan], "stores": ["cobra"], "may_appeal": True}
+        order |= {"titans": [titan], "stores": ["cobra"], "may_appeal": True, "by_hand": False}
     return data
 
 
 def geojson(x=0.0, y=0.0, unit=1.0, **members):
-    def feature(kind, coordinates, **properties):
+    def feature(kind, coordinates, /, **properties):
         shape = {"type": kind, "coordinates": coordinates}
         return {"type": "Feature", "id": 1, "properties": properties, "geometry": shape}
 

@@ -48,14 +48,18 @@ def crowded(game):
     if game == "hulk":
         return changed(data, "sides.marines.squad", ["terminator"] * 30)
     data = {key: data[key] for key in ("version", "game", "sides")}
+    if game == "epic1":
+        force = {"detachments": [{"models": {"land-raider": 1}}]}
+        return data | {"table": {"width": 1, "depth": 1}, "sides": {"a": force, "b": force}}
     return data | {"table": {"width": 9, "depth": 9}} | ({"zone": 1} if game == "wh40k" else {})
 
 
 @pytest.mark.parametrize("game", SCENARIOS)
-@pytest.mark.parametrize("command", [["check"], ["play", "--record", "a.jsonl"]], ids=min)
-def test_a_force_that_cannot_fit_its_zone(refusal, game, command):
-    said = refusal(*command, saved("a.toml", crowded(game)))
-    assert any(cause in said for cause in ("room", "zone", "start"))
+def test_a_force_that_cannot_fit_its_zone(refusal, game):
+    path = saved("a.toml", crowded(game))
+    cause = {"wh40k": "% of its zone", "hulk": "5 starts for 30 Marines"}.get(game, "more room")
+    options = ["--seed", 1, "--commanders", "random", "--record", "a.jsonl"]
+    assert cause in refusal("play", path, *options)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 from tests.bad_input.readers import TRIALS, attempt
 
 EFFORT = int(os.environ.get("HULLDOWN_FUZZ", "1"))
-TRIES = {"table": 30, "map": 60, "roster": 10, "study": 10}
+TRIES = {"table": 30, "map": 60, "roster": 10, "study": 10, "orders": 1}
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")

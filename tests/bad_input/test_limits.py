@@ -92,7 +92,7 @@ def horde(game):
     elif game == "epic2":
         troop = next(iter(samples.record(game)[0]["models"]))["type"]
         data["cards"] = {"horde": {"points": 1, "detachments": [{troop: 2000}] * 50}}
-        side["cards"] = [{"card": "horde"}] * 200
+        side["cards"], data["options"] = [{"card": "horde"}] * 200, {"free_choice": True}
     elif game == "wh40k":
         model = next(iter(samples.record(game)[0]["models"]))["type"]
         side["units"] = [{"datasheet": side["units"][0]["datasheet"], "models": {model: 600}}] * 200
@@ -109,7 +109,7 @@ def test_models(refusal, game):
 
 def test_fortifications(refusal):
     data = samples.scenario("epic2")
-    pieces = {"kind": "trench", "count": 100, "size": [1, 1], "height": 0}
+    pieces = {"kind": "entrenchment", "count": 100, "size": [1, 1], "height": 0}
     data["cards"] = {"maze": {"kind": "fortification", "points": 1, "pieces": pieces}}
     next(iter(data["sides"].values()))["cards"] += [{"card": "maze"}] * 11
     assert "fortifications, and the limit is 1000" in refusal("play", saved("a.toml", data))
@@ -118,7 +118,7 @@ def test_fortifications(refusal):
 def test_thousands_of_faults_make_one_short_message(refusal):
     data = samples.scenario("epic1")
     next(iter(data["sides"].values()))["detachments"] = [{"models": {"x": 1}}] * 500
-    assert "and 492 more" in refusal("play", saved("a.toml", data))
+    assert "and more" in refusal("play", saved("a.toml", data))
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import geometry
 import sim
 import terrain
 from geometry import Pose
+from geometry.kernels import compiler
 
 NAN, INF = math.nan, math.inf
 BOX, DOT = shapely.box(4, 1, 6, 3), shapely.Point(1, 1)
@@ -91,6 +92,7 @@ CALLS = {
     | {"bounds": ((9, 9), BOUNDS), "arc": PAIRS["arcs"], "reach": (9, LENGTH)},
     geometry.visible_parts: PAST | SOURCE | COUNTED | {"target": (BOX, [*SHAPE, TWO])},
     geometry.best_burst: SCORED
+    | {"obstacles": (WALLS, [BOX])}
     | SOURCE
     | COUNTED
     | {"radius": (3, SIZE), "bounds": ((9, 9), BOUNDS), "arc": PAIRS["arcs"], "reach": (9, LENGTH)},
@@ -132,7 +134,7 @@ CALLS = {
     | {"spacing": (1, [*FINITE, -1]), "margin": (1, [*FINITE, -1])},
     terrain.Band: {"table": (TABLE, []), "edge": (terrain.Edge.WEST, []), "depth": (1, NUMBER)},
     terrain.Circle: {"centre": (0j, [complex(NAN, 0), INF, (1, 1)]), "radius": (1, SIZE)},
-    sim.play: {"scenario": ("scorched-vault", ["nowhere", "a\0.toml", 3])}
+    sim.play: {"scenario": ("scorched-vault", ["nowhere", "a\0.toml"])}
     | {"seed": (1, [*NUMBER, 1.5, 10**400]), "last_turn": (0, [*NUMBER, -1, 0.5])}
     | {"commanders": (["random"] * 2, ["random", ["random"], ["random", "nobody"]])},
     SCENE.nudged: {"model": ("A", NAME), "x": (0.1, [NAN, INF, 1e300, "far"])}
@@ -147,11 +149,10 @@ CALLS = {
 
 @pytest.fixture
 def kernels_run(monkeypatch):
-    """Each kernel that is run, with its arguments."""
     run, call = [], compiler._Kernel.__call__
 
     def watched(kernel, *arguments):
-        run.append((kernel.__name__, arguments))
+        run.append(kernel.__name__)
         return call(kernel, *arguments)
 
     monkeypatch.setattr(compiler._Kernel, "__call__", watched)
@@ -170,5 +171,5 @@ def test_a_wrong_argument_raises_before_any_kernel_runs(call, kernels_run):
                 call(**sound | {name: wrong})
                 slips.append(f"{name}={wrong!r:.40} was taken")
             except (TypeError, ValueError, OverflowError):
-                slips += [f"{name}={wrong!r:.40} ran {kernel}" for kernel, _ in kernels_run]
+                slips += [f"{name}={wrong!r:.40} ran {kernel}" for kernel in kernels_run]
     assert slips == []

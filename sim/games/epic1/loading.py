@@ -1,6 +1,7 @@
 """Making a scenario from a file's data."""
 
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from sim.games.epic1.titans.design import design_faults
 from sim.games.epic1.titans.experience import Skill
 from sim.games.epic1.town import BUILDING
 from terrain import Edge, FileError, TableError
-from terrain.validation import unknown, validated
+from terrain.validation import refuse, unknown, validated
 
 
 def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scenario:
@@ -26,8 +27,7 @@ def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path)
         with_built_ins(points.with_standard_detachments(given, source), source),
         source,
     )
-    if faults := [f"{source}: {fault}" for fault in (*_faults(data), *design_faults(data))]:
-        raise FileError("\n".join(faults))
+    refuse(chain(_faults(data), design_faults(data)), source)
     forces = _lawful_forces(data, source)
     try:
         fixed, loose = data.table.fixed(source.parent), data.table.loose(usual_scenery())

@@ -15,15 +15,14 @@ from sim.games.epic2.scenario import Scenario
 from sim.games.epic2.schema import FROM_CENTRE, ScenarioSchema
 from terrain import Edge, FileError
 from terrain.limits import MOST_FORTIFICATIONS
-from terrain.validation import unknown, validated
+from terrain.validation import refuse, unknown, validated
 
 
 def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scenario:
     data = validated(ScenarioSchema, with_built_ins(given, source), source)
     # Each round of checks relies on those before it.
     for checks in (faults_in_figures, _faults_in_sides, _faults_in_armies):
-        if faults := [f"{source}: {fault}" for fault in checks(data)]:
-            raise FileError("\n".join(faults))
+        refuse(checks(data), source)
     try:
         forces = muster(data)
     except ValueError as error:

@@ -26,7 +26,7 @@ from sim.games.epic2.terms import Marker, MarkerKind, Order, Status
 from sim.games.epic2.titans.condition import Condition
 from sim.games.epic2.troops import Troop, make_troop
 from terrain import Feature, FileError, Table
-from terrain.validation import Name, unknown, validated
+from terrain.validation import Name, refuse, unknown, validated
 
 _STATUSES = {"high": Status.HIGH, "dug_in": Status.DUG_IN, "popped_up": Status.POPPED_UP}
 
@@ -54,8 +54,7 @@ class SceneSchema(RulesSchema):
 
 def load_scene(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scene:
     data = validated(SceneSchema, with_built_ins(given, source), source)
-    if faults := [f"{source}: {fault}" for fault in faults_in_figures(data)]:
-        raise FileError("\n".join(faults))
+    refuse(faults_in_figures(data), source)
     ground = Ground(data.table.laid_out(*table_of(data, source), 0), data.grounds)
     field = _empty(_muster(data, ground), ground)
     _load_anything(field)

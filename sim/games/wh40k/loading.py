@@ -20,7 +20,7 @@ from sim.games.wh40k.schema import ScenarioSchema
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import INCH, inches
 from terrain import Edge, FileError
-from terrain.validation import unknown, validated
+from terrain.validation import refuse, unknown, validated
 from terrain.zones import long_edges
 
 
@@ -29,8 +29,7 @@ def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path)
     # Each round of checks relies on those before it.
     rounds = (faults_in_figures, _faults_in_sides, armies.faults_in_names, armies.faults_in_armies)
     for checks in rounds:
-        if faults := [f"{source}: {fault}" for fault in checks(data)]:
-            raise FileError("\n".join(faults))
+        refuse(checks(data), source)
     try:
         forces = muster(data, data.sides)
     except ValueError as error:

@@ -22,7 +22,7 @@ from sim.games.wh40k.schema import RulesSchema, UnitSchema
 from sim.games.wh40k.state import Mark, State
 from sim.games.wh40k.terms import Deed, Phase
 from terrain import FileError
-from terrain.validation import Name, unknown, validated
+from terrain.validation import Name, refuse, unknown, validated
 
 
 class ModelSchema(PlacedSchema):
@@ -46,8 +46,7 @@ class SceneSchema(RulesSchema):
 def load_scene(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scene:
     data = validated(SceneSchema, with_built_ins(given, source), source)
     for checks in (faults_in_figures, _faults_in_models):
-        if faults := [f"{source}: {fault}" for fault in checks(data)]:
-            raise FileError("\n".join(faults))
+        refuse(checks(data), source)
     ground = Ground(data.table.laid_out(*table_of(data, source), 0), data.grounds)
     names = {name for model in data.models for name in (model.id, model.unit)}
     for piece in (each for each in ground.pieces if each.id in names):

@@ -142,7 +142,8 @@ class Film:
         cast = self._stage.reader.cast
         model = cast.get(str(event.get("model")))
         if event["event"] == "marched":
-            model = next((m for m in cast.values() if m.detachment == event["detachment"]), None)
+            marching = event.get("detachment")
+            model = next((m for m in cast.values() if m.detachment == marching), None)
         side = model.side if model and act in _VERBS else None
         actor = model.detachment if model and act in _VERBS else None
         if act is Act.MOVE and side and self._pace.by_side:
