@@ -190,14 +190,15 @@ def _limits(
     source: ShapesLike | None,
     reach: float,
 ) -> bursts.Limits:
+    firer = _stock()[0] if source is None else one_shape(source, "the source")
+    reach = one_length(reach, "reach", 0, math.inf)
     low, high, wedge = complex(-math.inf, -math.inf), complex(math.inf, math.inf), ALL_ROUND
     if bounds is not None:
         low, high = 0j, table_corner(bounds)
     if arc is not None:
         x, y, bearing, width = one_arc(arc)
         wedge = (complex(x, y), rotation(bearing), width)
-    firer = _stock()[0] if source is None else one_shape(source, "the source")
-    return bursts.Limits(low, high, wedge, one_length(reach, "reach", 0, math.inf), firer.packed)
+    return bursts.Limits(low, high, wedge, reach, firer.packed)
 
 
 @cache

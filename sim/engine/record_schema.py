@@ -10,7 +10,15 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, model_
 
 from geometry.checks import fault_in
 from terrain.errors import FileError
-from terrain.limits import LONGEST, MOST_CORNERS, MOST_FEATURES, MOST_MODELS, MOST_TURNS, SHORTEST
+from terrain.limits import (
+    LONGEST,
+    MOST_CORNERS,
+    MOST_FEATURES,
+    MOST_MODELS,
+    MOST_SQUARES,
+    MOST_TURNS,
+    SHORTEST,
+)
 from terrain.parsing import check_json
 from terrain.table import Feature, Table
 from terrain.validation import unknown, validated
@@ -86,14 +94,18 @@ class _Header(_Open):
     seed: StrictInt = 0
     seen_by: str = ""
     sides: list[_Army] = []
+    square: Size | None = None
     table: _Table
     models: Annotated[list[_Model], Field(max_length=2 * max(MOST_MODELS.values()))]
 
     @model_validator(mode="after")
-    def _ids_differ(self) -> Self:
+    def _is_sound(self) -> Self:
         for name, count in Counter(model.id for model in self.models).most_common(1):
             if count > 1:
                 raise ValueError(f"models: {count} have the id {name!r}")
+        squares = max(self.table.width, self.table.depth) / self.square if self.square else 0
+        if squares > MOST_SQUARES + 2.5:  # a board has a border
+            raise ValueError(f"square: the board is over {MOST_SQUARES} squares across")
         return self
 
 

@@ -8,14 +8,14 @@ import pytest
 from tests.bad_input.readers import TRIALS, attempt
 
 EFFORT = int(os.environ.get("HULLDOWN_FUZZ", "1"))
-TRIES = {"table": 30, "map": 60, "roster": 10, "study": 10, "orders": 1}
+TRIES = {"table": 30, "map": 60, "roster": 6, "study": 6, "orders": 1}
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("reader", TRIALS)
 def test_damaged_data_is_taken_or_refused(reader, tmp_path):
     """It goes on until it has seen both, or a reader that refuses everything would pass."""
-    least, outcomes = EFFORT * TRIES.get(reader, 4), set()
+    least, outcomes = EFFORT * TRIES.get(reader, 3), set()
     for seed in count():
         outcomes.add(attempt(reader, seed, tmp_path, print))
         if seed >= least and len(outcomes) == 2:

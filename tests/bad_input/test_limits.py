@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import shapely
 
-from terrain import Feature, Table, TableError, limits
+from terrain import Feature, Table, TableError, limits, parsing
 from tests.bad_input import samples
 from tests.bad_input.samples import SCENARIOS, changed, saved
 
@@ -24,12 +24,13 @@ def test_the_manual_gives_every_limit():
             assert {f"{figure:,}", f"{figure:,}".removesuffix(".0")} & given, name
 
 
-def test_a_large_file(refusal):
+def test_a_large_file(refusal, monkeypatch):
     with open("a.geojson", "wb") as file:
         file.truncate(limits.LARGEST_FILE + 1)
     assert "over the limit of 256 MB" in refusal("check", "a.geojson")
-    saved("a.toml", "#" * (limits.LARGEST_TOML + 1))
-    assert "over the limit of 32 MB" in refusal("check", "a.toml")
+    monkeypatch.setattr(parsing, "LARGEST_TOML", limits.MB)
+    saved("a.toml", "#" * (limits.MB + 1))
+    assert "over the limit of 1 MB for TOML" in refusal("check", "a.toml")
 
 
 @pytest.mark.parametrize(
@@ -107,6 +108,11 @@ def test_models(refusal, game):
     assert f"the limit is {most}" in refusal("play", saved("a.toml", horde(game)))
 
 
+def test_the_squares_of_a_record(refusal):
+    record = saved("a.jsonl", changed(samples.record("hulk"), "0.table.width", 100_000))
+    assert "over 100 squares" in refusal("render", record, "-o", "a.png")
+
+
 def test_fortifications(refusal):
     data = samples.scenario("epic2")
     pieces = {"kind": "entrenchment", "count": 100, "size": [1, 1], "height": 0}
@@ -128,6 +134,7 @@ def test_thousands_of_faults_make_one_short_message(refusal):
         (["study", "duel", "-o", "out", "-n", 10**12], "from 1 to 1,000,000,000"),
         (["study", "duel", "-o", "out", "-n", 9999, "--workers", 9999], "from 1 to 1,024"),
         (["study", "duel", "-o", "out", "-n", 1, "--seed", 10**200], "a seed must be"),
+        (["campaign", "new", "-o", "a.json", "--seed", 10**200], "a seed must be"),
         (["play", "scorched-vault", "--seed", 10**200], "a seed must be"),
         (["measure", "scene", "--template", 10**9, "--at", "1,1"], "far beyond any table"),
     ],

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from sim.engine.dice import checked_seed
 from sim.engine.errors import IllegalAnswerError
 from sim.games import lexicon
 from sim.games.epic1.campaign import battles, quartermaster, workshop
@@ -64,7 +65,7 @@ def found(path: Path, seed: int) -> Forge:
     )
     roster = Roster(
         title=given.title,
-        seed=seed,
+        seed=checked_seed(seed),
         rules=rules | {"table": _spelt_out(given.table, path)},
         orders=(first, second),
         reports=[Report(number=0, text="The Orders are founded.")],
