@@ -2,7 +2,6 @@
 
 import re
 import tempfile
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +18,7 @@ from sim.studies.standalone import as_toml
 from sim.web.errors import MissingError
 from terrain import FileError
 from terrain.files import read_text
+from terrain.parsing import parse_toml
 from terrain.validation import unknown
 
 
@@ -51,14 +51,7 @@ def built_in_text(name: str) -> str:
 
 
 def parsed(text: str, name: str) -> dict[str, Any]:
-    try:
-        text.encode()
-        data = tomllib.loads(text)
-    except ValueError as error:
-        raise FileError(f"{name}: is not valid TOML: {error}") from None
-    except RecursionError:
-        raise FileError(f"{name}: is nested too deeply") from None
-    return files.tidied(data, name)
+    return files.tidied(parse_toml(text, name), name)
 
 
 def map_named_in(data: Mapping[str, Any]) -> str | None:
@@ -68,9 +61,9 @@ def map_named_in(data: Mapping[str, Any]) -> str | None:
 
 def mapless(data: Mapping[str, Any], name: str) -> Mapping[str, Any]:
     """Data that is safe to give to a game, which would look for a map or roster on this disk."""
-    files.refuse_outside_rosters(data, name)
     if map_named_in(data) is not None:
         raise FileError(f"{name}: table.map: open the file in Lay out, which asks for its map")
+    files.refuse_outside_files(data, name)
     return data
 
 

@@ -15,15 +15,15 @@ from sim.games.epic2.muster import muster
 from sim.games.epic2.scenario import Scenario
 from sim.games.epic2.schema import FROM_CENTRE, ScenarioSchema
 from terrain import Edge, FileError
-from terrain.validation import unknown, validated
+from terrain.limits import MOST_FORTIFICATIONS
+from terrain.validation import refuse, unknown, validated
 
 
 def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scenario:
     data = validated(ScenarioSchema, with_built_ins(given, source), source)
     # Each round of checks relies on those before it.
     for checks in (faults_in_figures, _faults_in_sides, _faults_in_armies):
-        if faults := [f"{source}: {fault}" for fault in checks(data)]:
-            raise FileError("\n".join(faults))
+        refuse(checks(data), source)
     try:
         forces = muster(data)
     except ValueError as error:
@@ -54,7 +54,7 @@ def _faults_in_sides(data: ScenarioSchema) -> Iterator[str]:
 
 
 def _faults_in_armies(data: ScenarioSchema) -> Iterator[str]:
-    count = 0
+    count = works = 0
     for side, rules in data.sides.items():
         yield from (f"sides.{side}.{fault}" for fault in armies.faults_in_army(data, side))
         own = sum(
@@ -64,6 +64,10 @@ def _faults_in_armies(data: ScenarioSchema) -> Iterator[str]:
         )
         yield from [f"sides.{side}: has no models: add a card of troops"] * (not own)
         count += own
+        cards = (armies.card_of(entry, data) for entry in rules.cards)
+        works += sum(card.pieces.count for card in cards if card.pieces)
+    if works > MOST_FORTIFICATIONS:
+        yield f"sides: there are {works} fortifications, and the limit is {MOST_FORTIFICATIONS}"
     if count > MOST_MODELS:
         yield f"sides: there are {count} models, and the limit is {MOST_MODELS}"
 

@@ -153,7 +153,8 @@ class Film:
         cast = self._stage.reader.cast
         model = cast.get(str(event.get("model")))
         if event["event"] == "marched":
-            model = next((m for m in cast.values() if m.detachment == event["detachment"]), None)
+            marching = event.get("detachment")
+            model = next((m for m in cast.values() if m.detachment == marching), None)
         tableau = self._stage.tableau
         model = model if act in _VERBS or (act is Act.FIGHT and self._volleys) else None
         side = model.side if model else None
