@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmarks
+.PHONY: demo test lint wheel benchmarks
 
 demo: .venv/installed
 	mkdir -p out
@@ -18,6 +18,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+wheel: .venv/installed-dev
+	$(BIN)/pytest -q tests/install/check_install.py
 
 benchmarks: .venv/installed-dev
 	$(BIN)/python -m benchmarks
