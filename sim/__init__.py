@@ -14,6 +14,8 @@ if TYPE_CHECKING:
         OutOfDiceError,
         UnknownNameError,
     )
+    from sim.engine.measuring import Measurement
+    from sim.engine.protocols import Commander, Scenario
     from sim.engine.records import Record
     from sim.engine.rulings import Ruling, Verdict
     from sim.engine.scenes import Scene
@@ -35,13 +37,16 @@ if TYPE_CHECKING:
 __all__ = [
     "CONCEDE",
     "Battle",
+    "Commander",
     "Decision",
     "IllegalAnswerError",
+    "Measurement",
     "NoAnswerError",
     "NoSuchMomentError",
     "OutOfDiceError",
     "Record",
     "Ruling",
+    "Scenario",
     "Scene",
     "ScriptedDice",
     "SeededDice",
@@ -71,6 +76,7 @@ _HOMES = (
     "engine.dice",
     "engine.rulings",
     "engine.battle",
+    "engine.measuring",
     "engine.scenes",
     "library",
     "sources",

@@ -46,6 +46,15 @@ def claimed(path: Path, plan: Plan) -> Iterator[Folder]:
         yield Folder(path, plan, journal)
 
 
+def refuse_mixing(folder: Folder, plan: Plan) -> None:
+    """A study of another release may be read, but new battles would not be like its own."""
+    if upgrades := list(plan.upgrades(folder.plan)):
+        raise StudyError(
+            f"{folder.path}: cannot take more battles: {'; '.join(upgrades)}."
+            " Name another folder, or a smaller -n to report on those that it has."
+        )
+
+
 def _refuse_foreign(path: Path) -> None:
     if path.exists() and not path.is_dir():
         raise StudyError(f"{path}: is a file: name a folder")
@@ -95,7 +104,7 @@ def _resumed(path: Path, plan: Plan) -> Plan:
         if len(found) > _MOST_DIFFERENCES:
             found[_MOST_DIFFERENCES:] = [f"and {len(found) - _MOST_DIFFERENCES} more"]
         advice = "Name another folder, or delete this one to begin again."
-        if plan.model_copy(update={"scenario": stored.scenario, "name": stored.name}) == stored:
+        if not any(plan.model_copy(update={"scenario": stored.scenario}).differences(stored)):
             advice += f" To compare the two, study {copy} --versus the changed file."
         raise StudyError("\n  ".join([f"{path}: holds a different study:", *found]) + f"\n{advice}")
     return stored

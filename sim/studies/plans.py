@@ -44,17 +44,20 @@ class Plan(BaseModel, frozen=True):
     def seated(self, swapped: bool) -> list[str]:
         return self.commanders[::-1] if swapped else self.commanders
 
-    def differences(self, old: "Plan") -> Iterator[str]:
-        """How this differs from a stored plan, in words. A new name for the file is no change."""
-        for what, was, now in (
+    def upgrades(self, old: "Plan") -> Iterator[str]:
+        """How Hulldown itself has changed since a stored plan, in words."""
+        return _unlike(
             ("the release of Hulldown", old.release, self.release),
             ("the rules revision", old.rules_revision, self.rules_revision),
+        )
+
+    def differences(self, old: "Plan") -> Iterator[str]:
+        """How this differs from a stored plan, in words. A new name for the file is no change."""
+        yield from _unlike(
             ("the first seed", old.seed, self.seed),
             ("--swap", "on" if old.swap else "off", "on" if self.swap else "off"),
             ("--commanders", ",".join(old.commanders), ",".join(self.commanders)),
-        ):
-            if was != now:
-                yield f"{what} was {was}, and is now {now}"
+        )
         if old.commanders == self.commanders:
             for file in sorted(old.sources.keys() | self.sources.keys()):
                 if old.sources.get(file) != self.sources.get(file):
@@ -62,6 +65,10 @@ class Plan(BaseModel, frozen=True):
         if old.scenario.get("table") != self.scenario.get("table"):
             yield "the table, or the map that it is read from, has changed"
         yield from changes(old.scenario, self.scenario)
+
+
+def _unlike(*facts: tuple[str, object, object]) -> Iterator[str]:
+    return (f"{what} was {was}, and is now {now}" for what, was, now in facts if was != now)
 
 
 def make_plan(

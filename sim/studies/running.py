@@ -18,7 +18,7 @@ from sim.studies.comparisons import compared
 from sim.studies.dealing import Crew, Dealer, Fixture
 from sim.studies.errors import StudyError
 from sim.studies.findings import Findings
-from sim.studies.folders import SCENARIO, Folder, claimed
+from sim.studies.folders import SCENARIO, Folder, claimed, refuse_mixing
 from sim.studies.local import LocalCrew, cores
 from sim.studies.plans import Plan, changes, make_plan
 from sim.studies.reports import write_comparison, write_report
@@ -55,6 +55,9 @@ def study(
         home = Path(held.enter_context(tempfile.TemporaryDirectory()) if folder is None else folder)
         paths = [home, *(home / variant_folder(plan.name) for plan in plans[1:])]
         folders = [held.enter_context(claimed(*pair)) for pair in zip(paths, plans, strict=True)]
+        if retry_failed or any(each.journal.count_missing(battles) for each in folders):
+            for each, plan in zip(folders, plans, strict=True):
+                refuse_mixing(each, plan)
         if retry_failed:
             for each in folders:
                 each.journal.sort(drop_failures=True)

@@ -76,8 +76,6 @@ def test_a_damaged_line_is_named_and_nothing_is_dropped(out, plan, files):
         ({"seed": 5}, "the first seed was 0, and is now 5"),
         ({"swap": True}, "--swap was off, and is now on"),
         ({"commanders": ["random", "tactician"]}, "random,random, and is now random,tactician"),
-        ({"release": "99.0"}, "and is now 99.0"),
-        ({"rules_revision": 99}, "the rules revision was"),
     ],
 )
 def test_a_different_study_is_refused(out, plan, files, change, named):

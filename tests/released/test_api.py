@@ -1,0 +1,77 @@
+"""All that `api.txt` lists has been released, and so must keep working."""
+
+import importlib
+import inspect
+import pkgutil
+import re
+from pathlib import Path
+
+import pytest
+from typer.main import get_command
+
+from sim.cli import app
+
+HERE = Path(__file__).parent
+LINES = (HERE / "api.txt").read_text("utf-8").splitlines()
+COMMANDS = [line for line in LINES if line.startswith("hulldown ")]
+NAMES = [line for line in LINES if line and line not in COMMANDS and not line.startswith("#")]
+PACKAGES = ("geometry", "terrain", "sim", "sim.learning")
+
+
+def has(name):
+    """Whether there is such a name, or such an attribute of a class's objects."""
+    home, _, last = name.rpartition(".")
+    owner = pkgutil.resolve_name(home)
+    if hasattr(owner, last) or not inspect.isclass(owner):
+        return hasattr(owner, last)
+    sources = (inspect.getsource(c) for c in owner.__mro__ if c.__module__.startswith(PACKAGES))
+    return any(re.search(rf"self\.{last}\b[^=\n]* = |^    {last}:", s, re.M) for s in sources)
+
+
+def breaks(released, function):
+    """How calls that suited `a, b=, *, c=` might no longer suit a function."""
+    now = {n: p for n, p in inspect.signature(function).parameters.items() if n != "self"}
+    placed = [n for n, p in now.items() if p.kind is p.POSITIONAL_OR_KEYWORD]
+    needed = {n for n, p in now.items() if p.default is p.empty and p.kind is not p.VAR_KEYWORD}
+    was_placed = re.findall(r"\w+", released.partition("*")[0])
+    faults = [f"{name} is gone" for name in re.findall(r"\w+", released) if name not in now]
+    faults += [f"{name} is needed" for name in needed - {*re.findall(r"(\w+)\b(?!=)", released)}]
+    return faults + ["the order has changed"] * (placed[: len(was_placed)] != was_placed)
+
+
+def test_every_name_and_argument_is_still_there():
+    faults = {}
+    for line in NAMES:
+        name, bracket, arguments = line.removesuffix(")").partition("(")
+        if not has(name):
+            faults[name] = ["it is gone"]
+        elif bracket and (found := breaks(arguments, pkgutil.resolve_name(name))):
+            faults[name] = found
+    assert faults == {}
+
+
+def test_a_break_is_noticed():
+    assert not has("sim.Battle.winner")
+    assert breaks("a, b=, *, c=", lambda a, b=1, d=2, *, c=3: None) == []
+    assert breaks("a, b=, *, c=", lambda b, a=1: None) == [
+        "c is gone",
+        "b is needed",
+        "the order has changed",
+    ]
+
+
+@pytest.mark.parametrize("line", COMMANDS)
+def test_every_command_and_option_is_still_there(line):
+    command, words = get_command(app), line.split()[1:]
+    while words and not words[0].startswith("-"):
+        command = command.commands[words.pop(0)]
+    assert set(words) <= {option for each in command.params for option in each.opts}
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_whatever_is_exported_is_listed_and_in_the_manual(package):
+    exported = importlib.import_module(package).__all__
+    listed = {line.partition("(")[0] for line in NAMES}
+    manual = (HERE.parents[1] / "docs" / "python.md").read_text("utf-8")
+    assert [name for name in exported if f"{package}.{name}" not in listed] == []
+    assert [name for name in exported if not re.search(rf"\b{name}\b", manual)] == []

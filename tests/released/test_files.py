@@ -1,0 +1,63 @@
+"""The files in `v1` were stored by the first release. They are never edited, and always open."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import sim
+from tests.cli.conftest import hulldown  # noqa: F401
+
+RECORDS = sorted(path.name for path in (Path(__file__).parent / "v1").glob("*.jsonl"))
+
+
+@pytest.fixture(autouse=True)
+def stored(tmp_path):
+    shutil.copytree(Path(__file__).parent / "v1", tmp_path, dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize("name", RECORDS)
+def test_a_record_reads_whole_draws_and_replays(hulldown, name):  # noqa: F811
+    header, *events = map(json.loads, Path(name).read_text("utf-8").splitlines())
+    record = sim.Record.read(name)
+    assert record.events == events
+    assert list(sim.scene(name, turn=0).poses)
+    hulldown("render", name, "-o", "battle.svg")
+    assert events[-1]["text"] in sim.story(record)
+    revised = header["rules_revision"] != sim.library.scenario_of(record).game.revision
+    assert revised or sim.replay(record) is None
+
+
+def test_a_scenario_plays_with_its_own_card(hulldown):  # noqa: F811
+    assert hulldown.json("check", "scenario.toml")["prices"] == {"blue": 2 * 90, "red": 200}
+    assert hulldown.json("play", "scenario.toml", "--seed", 1)["turns"] <= 3
+
+
+def test_a_scene_measures(hulldown):  # noqa: F811
+    # Two Rhinos of 2.1 cm face each other, with their centres 12 inches apart.
+    shot = hulldown.json("measure", "scene.toml", "--from", "A", "--to", "B")
+    assert shot["gap"] == pytest.approx(30.48 - 2.1)
+
+
+def test_a_campaign_goes_on(hulldown):  # noqa: F811
+    before = json.loads(Path("campaign.json").read_text("utf-8"))
+    hulldown("campaign", "play", "campaign.json")
+    after = json.loads(Path("campaign.json").read_text("utf-8"))
+    assert [report["text"] for report in after["reports"][:-1]] == [
+        report["text"] for report in before["reports"]
+    ]
+
+
+@pytest.mark.parametrize("key", ["release", "rules_revision"])
+def test_a_study_of_another_release_is_reported_on_but_not_added_to(hulldown, key):  # noqa: F811
+    plan = json.loads(Path("study/study.json").read_text("utf-8"))
+    Path("study/study.json").write_text(json.dumps(plan | {key: type(plan[key])(0)}), "utf-8")
+    with Path("study/battles.csv").open(encoding="utf-8") as file:
+        winners = [row["winner"] for row in csv.DictReader(file)]
+    command = ("study", "study/scenario.toml", "-o", "study", "-n")
+    assert "was 0, and is now" in hulldown.refusal(*command, len(winners) + 1)
+    if key == "release":
+        summary = hulldown.json(*command, len(winners))
+        assert summary["wins"] == {side: winners.count(side) for side in ("blue", "red")}
