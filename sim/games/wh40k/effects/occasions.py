@@ -12,7 +12,7 @@ from sim.games.wh40k.state import State
 
 @dataclass
 class Roll:
-    """Dice that have just been rolled: each for itself if it `needs` a score, or else as a total."""
+    """Dice that were just rolled: each for itself if it `needs` a score, or else as a total."""
 
     kind: str
     dice: list[int]
@@ -63,8 +63,8 @@ class Occasion:
     roll: Roll | None = None
     passed: bool = False
     """Set by a rule that passes a Battle-shock test."""
-    last: str | None = None
-    """Set by a rule that lets a slain model strike a last blow or fire a last shot."""
+    last: set[str] = field(default_factory=set)
+    """Added to by rules that let a slain model strike a last blow or fire a last shot."""
 
 
 @dataclass(slots=True)
