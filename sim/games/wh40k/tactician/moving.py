@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from geometry.kernels.layout import Floats, Points
 from sim.engine.decisions import Decision
@@ -42,7 +43,7 @@ def perches(outlook: Outlook, group: Group) -> list[tuple[complex, int, float]]:
     return terrain_of(outlook.state.ground).perches if climbs(group) else []
 
 
-def has_room(outlook: Outlook, group: Group, spots: Points) -> Floats:
+def has_room(outlook: Outlook, group: Group, spots: Points) -> NDArray[np.bool_]:
     """Whether each spot is on the table, and clear of what the unit cannot stand in."""
     table, terrain = outlook.state.ground.table, terrain_of(outlook.state.ground)
     edges = np.minimum(
@@ -82,7 +83,8 @@ def worth_of_gaits(
     outlook: Outlook, group: Group, options: Choices, standing: Floats | None = None
 ) -> dict[Gait, float]:
     """`standing` is that of each of the options, if it is known."""
-    scorer, state, found = Scorer(outlook, group, options.lie), outlook.state, {}
+    scorer, state = Scorer(outlook, group, options.lie), outlook.state
+    found: dict[Gait, float] = {}
     standing = scorer.standing() if standing is None else standing
     engaged = [outlook[foe] for foe in state.engaged(group.name)]
     for gait in movement.gaits_of(state, group.name):

@@ -108,7 +108,8 @@ class Outlook:
         state = self.state
         unit = 2 * self.size / len(state.forces.squads)
         turns = 2 * self.rounds_left + (state.active == state.first)
-        return _POINT * unit * min(turns / 3, 1.0) / max(state.command_points[self.side], 1) ** 0.7
+        plenty: float = max(state.command_points[self.side], 1) ** 0.7
+        return _POINT * unit * min(turns / 3, 1.0) / plenty
 
     @cached_property
     def watched(self) -> bool:

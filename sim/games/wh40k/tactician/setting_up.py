@@ -92,7 +92,7 @@ def _spots(
     if arrival.transport:
         ride = state.forces.models[arrival.transport]
         ring = state.poses[ride.id].at + moving.COMPASS * (ride.profile.reach + arrival.reach / 2)
-        return ring, [0] * len(ring), [0.0] * len(ring)
+        return np.asarray(ring, complex), [0] * len(ring), [0.0] * len(ring)
     found: list[tuple[complex, int, float]] = []
     margin = complex(1, 1) * group.base * len(group.models) ** 0.5
     for pen in pens_of(state, arrival):
