@@ -130,15 +130,12 @@ class Scorer:
         high = lie.heights[:, None] >= PLUNGING_HEIGHT - 1e-6
         ways = np.where(lie.foes_covered, np.where(high, OPEN, COVERED), high * BELOW)
         harm = self._fire[self._each, stance, ways, _inches(ranges)]
-        return _capped(harm, self._points) * self._weights
-
-    def volleys(self, stance: int) -> Floats:
-        """Its fire from each spot at each enemy."""
-        open_to_fire = self._free | [foe.large for foe in self.outlook.foes]
-        return self._volleys(stance, self.lie.ranges) * open_to_fire * self.lie.seen.clip(0.05)
+        return np.asarray(_capped(harm, self._points) * self._weights)
 
     def shooting(self, stance: int) -> Floats:
-        return np.asarray(self.volleys(stance).max(1))
+        open_to_fire = self._free | [foe.large for foe in self.outlook.foes]
+        worths = self._volleys(stance, self.lie.ranges) * open_to_fire * self.lie.seen.clip(0.05)
+        return np.asarray(worths.max(1))
 
     def charge(self) -> Floats:
         chances = charge_chance(self._walks + 0.5 * INCH)
