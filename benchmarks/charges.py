@@ -29,8 +29,8 @@ from sim.games.wh40k.moving import moves, placing, search, sites
 from sim.games.wh40k.moving.referee import Referee
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import COHERENCY, INCH, Arrival, Entrance, Errand, Gait, Move
-from terrain import Edge
 from terrain.files import read_toml
+from terrain.zones import Edge
 
 CELL, STEPS, RESTARTS = 0.25, 60_000, 4
 _CONTROL_EVERY = 25

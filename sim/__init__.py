@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from sim.engine.decisions import Decision
     from sim.engine.dice import ScriptedDice, SeededDice
     from sim.engine.errors import (
+        BadSeedError,
         IllegalAnswerError,
         NoAnswerError,
         NoSuchMomentError,
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "CONCEDE",
+    "BadSeedError",
     "Battle",
     "Commander",
     "Decision",

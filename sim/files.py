@@ -14,6 +14,7 @@ from sim.games import built_in_scenarios, game_named, game_names, lexicon
 from terrain import FileError
 from terrain.files import named_file, read_toml
 from terrain.maps import is_map
+from terrain.parsing import check_version
 from terrain.schema import TableFile
 from terrain.spelling import Lexicon, folded, respelt, spelt_as
 from terrain.validation import unknown, validated
@@ -78,11 +79,7 @@ def game_of(data: Mapping[str, Any], source: Path) -> Game:
             raise FileError(
                 f"{source}: the key {key!r} is missing: add {key} = {example} at the top"
             )
-    if data["version"] != FILE_VERSION:
-        raise FileError(
-            f"{source}: version: this release reads version {FILE_VERSION}, not"
-            f" {data['version']!r}: upgrade Hulldown, or correct the number"
-        )
+    check_version(data["version"], FILE_VERSION, source)
     if data["game"] not in game_names():
         # The games' names are too much alike to guess which one was meant.
         choices = ", ".join(game_names())

@@ -1,4 +1,4 @@
-"""The table and what stands on it: features, layouts, set-up zones and maps."""
+"""The table and what stands on it: features, layouts and maps."""
 
 from terrain.errors import FileError, TableError
 from terrain.layouts import scatter
@@ -6,12 +6,8 @@ from terrain.lengths import centimetres
 from terrain.maps import ImportedMap, read_map, write_geojson
 from terrain.reading import read_table
 from terrain.table import Feature, Table
-from terrain.zones import Band, Circle, Edge
 
 __all__ = [
-    "Band",
-    "Circle",
-    "Edge",
     "Feature",
     "FileError",
     "ImportedMap",

@@ -22,7 +22,7 @@ def parse_toml(text: str, source: object) -> dict[str, Any]:
         if _LONG_KEY.search(text):
             raise RecursionError
         text.encode()
-        data = tomllib.loads(text)
+        data = _loaded(text)
     except ValueError as error:  # a number of thousands of digits is no TOMLDecodeError
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1] if place else ""
@@ -33,6 +33,27 @@ def parse_toml(text: str, source: object) -> dict[str, Any]:
         raise FileError(f"{source}: {_TOO_DEEP}") from None
     _check_depth(data, source)
     return data
+
+
+def _loaded(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:  # a web page's no-break spaces are not blanks to TOML
+        return tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))
+
+
+def check_version(given: object, readable: int, source: object) -> None:
+    """
+    >>> check_version("1", 1, "a.toml")
+    Traceback (most recent call last):
+    terrain.errors.FileError: a.toml: version: this release reads version 1, not '1': correct it
+    """
+    if given != readable:
+        newer = isinstance(given, int) and given > readable
+        fault = f"this release reads version {readable}, not {given!r:.40}"
+        raise FileError(
+            f"{source}: version: {fault}: {'upgrade Hulldown' if newer else 'correct it'}"
+        )
 
 
 def check_json(data: object, source: object) -> None:

@@ -152,8 +152,8 @@ class _Speller:
             elif place in _OWN_TABLES:
                 name = _tidy(key)
             else:
-                name = _found(key, (Lexicon(_choices(_forms(kinds[0]))), *self._entries))
-                name = name or _tidy(key)
+                choices = Lexicon(_choices(_forms(kinds[0])))
+                name = _found(key, (choices, *self._entries)) or _tidy(key)
             if spellings.setdefault(name, key) != key:
                 fault = f"{spellings[name]!r} and {key!r} are the same name: keep one"
                 raise FileError(f"{self._source}: {place + ': ' if place else ''}{fault}")

@@ -26,6 +26,7 @@ SAVINGS = {
     "UTF-16": lambda text: text.encode("utf-16"),
     "UTF-16 with no mark": lambda text: text.encode("utf-16-be"),
     "Windows": lambda text: text.replace("\n", "  \r\n").encode(),
+    "no-break spaces": lambda text: text.replace(" = ", "\N{NO-BREAK SPACE}= ").encode(),
     "separate accents": lambda text: unicodedata.normalize("NFD", text).encode(),
 }
 DUEL = """version = 1
@@ -44,7 +45,7 @@ detachments = [{ models = { rhino = 2 } }]
 
 
 def shouted(data, key=None):
-    """In the other case, with spaces for hyphens and round the ends, but for the names that it coins."""
+    """In the other case, with spaces for hyphens and at the ends, but for names that it coins."""
     if isinstance(data, dict):
         coined = key in ("sides", "orders")
         return {k if coined else shouted(k): shouted(v, k) for k, v in data.items()}

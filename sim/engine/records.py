@@ -11,6 +11,7 @@ from sim.engine.clerk import Event
 from terrain.errors import FileError
 from terrain.files import read_text, write_text
 from terrain.notebook import Drawable
+from terrain.parsing import check_version
 
 FORMAT = "hulldown-record"
 VERSION = 1
@@ -48,11 +49,7 @@ class Record(Drawable):
         header = next(iter(entries.values()), None)
         if not isinstance(header, dict) or header.get("format") != FORMAT:
             raise FileError(f"{path}: is not a Hulldown record")
-        if header.get("version") != VERSION:
-            raise FileError(
-                f"{path}: is a record of format version {header.get('version')!r}, and this"
-                f" release reads version {VERSION}: upgrade Hulldown"
-            )
+        check_version(header.get("version"), VERSION, path)
         check_record(entries, path)
         return cls(header, list(entries.values())[1:])
 

@@ -10,7 +10,7 @@ from geometry import Pose
 from sim.engine.clerk import Event
 from sim.engine.moments import Moment, firers_in
 from sim.learning.ground import Ground, ground_of
-from terrain import Edge
+from terrain.zones import Edge
 
 _HIGH_SCORE = 20
 """What victory points are a share of, where no number of them wins outright."""

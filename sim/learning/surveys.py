@@ -11,7 +11,7 @@ from sim.learning.answers import Place
 from sim.learning.columns import MANY
 from sim.learning.ground import TALL
 from sim.learning.knowledge import Knowledge
-from terrain import Edge
+from terrain.zones import Edge
 
 Points = NDArray[np.complex128]
 Measures = dict[str, NDArray[Any]]

@@ -14,7 +14,7 @@ from sim.studies.own_commanders import unpack
 from sim.studies.plans import FORMAT, VERSION, Plan, changes
 from sim.studies.standalone import as_toml
 from terrain.files import read_text, read_toml, write_text
-from terrain.parsing import check_json
+from terrain.parsing import check_json, check_version
 from terrain.validation import validated
 
 PLAN, SCENARIO, JOURNAL = "study.json", "scenario.toml", "battles.jsonl"
@@ -81,11 +81,7 @@ def _stored(path: Path) -> Plan:
         data = None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise StudyError(f"{path / PLAN}: is damaged, or is not Hulldown's: name another folder")
-    if data.get("version") != VERSION:
-        raise StudyError(
-            f"{path}: is a study of format version {data.get('version')!r}, and this release"
-            f" reads version {VERSION}: upgrade Hulldown"
-        )
+    check_version(data.get("version"), VERSION, path / PLAN)
     check_json(data, path / PLAN)
     return validated(Plan, data, path / PLAN)
 

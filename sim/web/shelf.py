@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 from sim.web.errors import MissingError
 from terrain import FileError
 from terrain.files import read_text, write_text
+from terrain.parsing import check_version
 
 VERSION = 1
 _ID = re.compile(r"[0-9a-f]{16}")
@@ -88,11 +89,7 @@ class Shelf:
         path = self._path(battle)
         text = read_text(path)
         try:
-            if (version := _Stamp.model_validate_json(text).version) != VERSION:
-                raise FileError(
-                    f"{path}: is a battle of format version {version}, and this release reads"
-                    f" version {VERSION}: upgrade Hulldown"
-                )
+            check_version(_Stamp.model_validate_json(text).version, VERSION, path)
             return Saved.model_validate_json(text)
         except ValidationError:  # its message would quote the file, secrets and all
             raise FileError(f"{path}: is damaged, or is not a battle") from None

@@ -66,7 +66,7 @@ def test_a_force_that_cannot_fit_its_zone(refusal, game):
 @pytest.mark.parametrize(
     ("key", "value", "cause"),
     [
-        ("0.version", 2, "format version 2, and this release reads version 1: upgrade"),
+        ("0.version", 2, "reads version 1, not 2: upgrade"),
         ("0.seed", "7", "line 1: seed: should be a valid integer"),
         ("0.sides", [3], "line 1: sides[1]: should be a table"),
         ("0.title", "\ud800", "line 1: title: '\\ud800' has half of a character"),

@@ -13,7 +13,8 @@ import numpy as np
 import shapely
 
 from sim.engine.errors import IllegalAnswerError
-from terrain import Band, Table
+from terrain import Table
+from terrain.zones import Band
 
 _MOST_DECISIONS = 200
 

@@ -93,7 +93,7 @@ def test_a_different_study_is_refused(out, plan, files, change, named):
         ("study_bots.py", "importing", "loading", "source study_bots.py has changed"),
         ("study_habits.py", "*_", "*given", "source study_habits.py has changed"),
         ("../out/scenario.toml", "turn_limit = 3", "turn_limit = 9", "has been edited"),
-        ("../out/study.json", '"version": 1,\n "release"', '"version": 2, "release"', "version 2"),
+        ("../out/study.json", '"version": 1,\n "release"', '"version": 2, "release"', "1, not 2"),
     ],
 )
 def test_a_changed_file_is_refused(out, plan, skirmish, file, old, new, named):

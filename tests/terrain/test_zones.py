@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from terrain import Band, Circle, Edge, Table
-from terrain.zones import edge_crossed, long_edges, zone_to_json
+from terrain import Table
+from terrain.zones import Band, Circle, Edge, edge_crossed, long_edges, zone_to_json
 
 TABLE = Table(100, 60)
 

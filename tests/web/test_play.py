@@ -71,7 +71,7 @@ def test_a_battle_survives_a_restart_with_the_same_dice_to_come(client, tmp_path
 @pytest.mark.parametrize(
     ("old", "new", "error"),
     [
-        ('"version":1,"name"', '"version":2,"name"', "format version 2"),
+        ('"version":1,"name"', '"version":2,"name"', "version 1, not 2"),
         ('"log"', '"log":7,"was"', "is damaged"),
         ('"answer":"charge"', '"answer":"dig-in"', "cannot be resumed"),
     ],

@@ -25,8 +25,7 @@ from sim.games.epic1.sites import RULE, Site
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Fate, MarkerKind
 from sim.games.epic1.town import rooms_in
-from terrain import Band, Circle, Edge
-from terrain.zones import zone_to_json
+from terrain.zones import Band, Circle, Edge, zone_to_json
 
 # A nominated point must leave the ambushed force this share of its circle as open ground.
 _LEAST_OPEN = 0.6

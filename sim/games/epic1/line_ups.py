@@ -20,8 +20,7 @@ from sim.games.epic1.kernels.shots import ROOM
 from sim.games.epic1.sites import RULE, Site
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Marker, MarkerKind
-from terrain import Band
-from terrain.zones import Zone
+from terrain.zones import Band, Zone
 
 _PLACES_ON_THE_MENU = 600
 _GAPS_TRIED = 2000

@@ -17,8 +17,9 @@ from sim.games.epic1.schema import MOST_MODELS, ObjectivesSchema, ScenarioSchema
 from sim.games.epic1.titans.design import design_faults
 from sim.games.epic1.titans.experience import Skill
 from sim.games.epic1.town import BUILDING
-from terrain import Edge, FileError, TableError
+from terrain import FileError, TableError
 from terrain.validation import refuse, unknown, validated
+from terrain.zones import Edge
 
 
 def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scenario:

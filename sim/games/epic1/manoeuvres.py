@@ -17,7 +17,7 @@ from sim.games.epic1.kernels.manoeuvres import AGAINST_IT, CLEAR_OF_IT, LEGS, WI
 from sim.games.epic1.limits import REVERSE_COST, allowance
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Order
-from terrain import Edge
+from terrain.zones import Edge
 
 
 @cache

@@ -22,7 +22,7 @@ from sim.games.epic1.rams import check_priority
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Order
 from sim.games.epic1.titans import strides
-from terrain import Edge
+from terrain.zones import Edge
 
 # Centimetres by which a detachment that cannot re-form may trail the referee's best attempt.
 LEEWAY = 1.0

@@ -13,8 +13,8 @@ from sim.engine.errors import IllegalAnswerError
 from sim.engine.spread import spread
 from sim.games.epic1.state import State
 from sim.games.epic1.town import BUILDING
-from terrain import Edge, Feature
-from terrain.zones import long_edges
+from terrain import Feature
+from terrain.zones import Edge, long_edges
 
 RULE = "Preparing for Battle"
 

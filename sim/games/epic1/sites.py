@@ -14,7 +14,7 @@ from sim.games.epic1.advanced import markers
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.schema import SetUpSchema
 from sim.games.epic1.state import State
-from terrain import Band, Circle
+from terrain.zones import Band, Circle
 
 RULE = "Setting Up"
 

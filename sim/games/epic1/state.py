@@ -14,7 +14,7 @@ from sim.games.epic1.missions.objectives import Mission
 from sim.games.epic1.terms import CrewFate, Fate, Hit, MarkerKind, Order, Status
 from sim.games.epic1.titans.chassis import Part
 from sim.games.epic1.titans.experience import Skill
-from terrain import Edge
+from terrain.zones import Edge
 
 if TYPE_CHECKING:
     from sim.games.epic1.scenario import Scenario

@@ -25,8 +25,7 @@ from sim.games.epic2 import placing
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.state import State
 from sim.games.epic2.terms import Marker, MarkerKind, Status
-from terrain import Band, Edge
-from terrain.zones import long_edges, zone_to_json
+from terrain.zones import Band, Edge, long_edges, zone_to_json
 
 OBJECTIVES, ASSAULT_OBJECTIVES = 8, 4
 OBJECTIVES_APART, OBJECTIVES_IN, ATTACKERS_DEPTH = 25.0, 20.0, 15.0

@@ -14,9 +14,10 @@ from sim.games.epic2.figures import MOST_MODELS
 from sim.games.epic2.muster import muster
 from sim.games.epic2.scenario import Scenario
 from sim.games.epic2.schema import FROM_CENTRE, ScenarioSchema
-from terrain import Edge, FileError
+from terrain import FileError
 from terrain.limits import MOST_FORTIFICATIONS
 from terrain.validation import refuse, unknown, validated
+from terrain.zones import Edge
 
 
 def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scenario:

@@ -13,7 +13,8 @@ from sim.games.epic2.forces import Unit
 from sim.games.epic2.ground import Ground
 from sim.games.epic2.terms import Fate, Marker, Order, Status
 from sim.games.epic2.titans.condition import Condition
-from terrain import Edge, Feature
+from terrain import Feature
+from terrain.zones import Edge
 
 if TYPE_CHECKING:
     from sim.games.epic2.scenario import Scenario

@@ -21,9 +21,9 @@ from sim.games.wh40k.scenario import Scenario
 from sim.games.wh40k.schema import ScenarioSchema
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import INCH, inches
-from terrain import Edge, FileError
+from terrain import FileError
 from terrain.validation import refuse, unknown, validated
-from terrain.zones import long_edges
+from terrain.zones import Edge, long_edges
 
 
 def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scenario:

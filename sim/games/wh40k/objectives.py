@@ -16,7 +16,7 @@ from sim.games.wh40k.effects.modifiers import changed
 from sim.games.wh40k.forces import Model
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import INCH, OBJECTIVE_RADIUS, OBJECTIVE_RANGE, VERTICAL, inches
-from terrain import Edge
+from terrain.zones import Edge
 
 FROM_EDGE, APART = 6 * INCH, 9 * INCH
 FIRST_SCORING_ROUND, MOST_POINTS = 2, 3

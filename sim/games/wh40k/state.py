@@ -12,7 +12,7 @@ from sim.games.wh40k.ground import Ground
 from sim.games.wh40k.kernels import kinds
 from sim.games.wh40k.survey import Survey
 from sim.games.wh40k.terms import INCH, Deed, Fate, Phase
-from terrain import Band, Edge
+from terrain.zones import Band, Edge
 
 if TYPE_CHECKING:
     from sim.games.wh40k.effects.schema import Effect, Span

@@ -21,8 +21,9 @@ from sim.engine.spread import spread
 from sim.web.bench.layouts import Layout, found_at, pose_in
 from sim.web.errors import RequestError
 from sim.web.tools.posing import in_ranks
-from terrain import Edge, Feature
+from terrain import Feature
 from terrain.schema import PieceSchema
+from terrain.zones import Edge
 
 _SPOTS_TRIED = 600
 # Centimetres that a new thing keeps from all others.

@@ -87,7 +87,7 @@ def test_a_record_keeps_a_card_that_takes_a_built_in_name():
     [
         (lambda text: text[:-20], r"line \d+ is cut short"),
         (lambda text: "", "is not a Hulldown record"),
-        (lambda text: text.replace('"version":1', '"version":2', 1), "version 2.*upgrade"),
+        (lambda text: text.replace('"version":1', '"version":2', 1), "version 1, not 2: upgrade"),
         (lambda text: text.replace('"model":"I1a"', '"model":"I9a"'), "unknown model 'I9a'"),
         (lambda text: text.replace('"rolls":[4,1]', '"rolls":[7,1]'), r"line \d+: rolls\[1\]"),
     ],

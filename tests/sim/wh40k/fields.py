@@ -9,7 +9,7 @@ from geometry import Pose
 from sim.engine.errors import IllegalAnswerError
 from sim.games.wh40k.moving import moves
 from sim.games.wh40k.terms import INCH, Errand, Gait
-from terrain import Edge
+from terrain.zones import Edge
 from tests.sim.wh40k.harness import scenario
 
 KINDS = {

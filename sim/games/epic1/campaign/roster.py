@@ -11,7 +11,7 @@ from sim.games.epic1.titans.experience import Skill
 from terrain import FileError
 from terrain.files import read_text, write_text
 from terrain.limits import MOST_CAMPAIGN_BATTLES, MOST_IN_AN_ORDER
-from terrain.parsing import check_json
+from terrain.parsing import check_json, check_version
 from terrain.validation import Name, Schema, validated
 
 FORMAT: Final = "hulldown-campaign"
@@ -155,8 +155,6 @@ class Roster(Entry):
             raise FileError(f"{path}: is not a campaign roster: {error}") from None
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise FileError(f"{path}: is not a campaign roster: `hulldown campaign new` makes one")
-        if data.get("version") != VERSION:
-            fault = f"this release reads version {VERSION}, not {data.get('version')!r}"
-            raise FileError(f"{path}: version: {fault}: upgrade Hulldown")
+        check_version(data.get("version"), VERSION, path)
         check_json(data, path)
         return validated(cls, data, path)

@@ -5,7 +5,7 @@ from sim.engine.decisions import Asking, one_of
 from sim.games.epic1 import deployment
 from sim.games.epic1.missions.briefing import RULE
 from sim.games.epic1.state import State
-from terrain import Edge
+from terrain.zones import Edge
 
 
 def due(state: State) -> list[str]:

@@ -12,7 +12,7 @@ from sim.games.epic1.forces import Unit
 from sim.games.epic1.missions import exits, spies
 from sim.games.epic1.missions.objectives import Aim
 from sim.games.epic1.tactician.outlook import Outlook
-from terrain import Edge
+from terrain.zones import Edge
 
 
 def exit_for(outlook: Outlook, unit: Unit) -> Edge | None:

@@ -19,7 +19,8 @@ from sim.games.epic1.tactician import errands
 from sim.games.epic1.tactician.outlook import Outlook
 from sim.games.epic1.terms import MarkerKind
 from sim.games.epic1.titans.chassis import BASE, HEIGHT, KNEE
-from terrain import Edge, Table
+from terrain import Table
+from terrain.zones import Edge
 
 _routes: WeakKeyDictionary[Table, dict[tuple[float, float, tuple[complex, ...]], Routes]] = (
     WeakKeyDictionary()

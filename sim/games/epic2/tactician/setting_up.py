@@ -15,7 +15,7 @@ from sim.games.epic2.tactician import formations, missions
 from sim.games.epic2.tactician.cover import cover_of
 from sim.games.epic2.tactician.fortifying import spot_on
 from sim.games.epic2.tactician.outlook import Outlook
-from terrain import Band
+from terrain.zones import Band
 
 Thing = TypeVar("Thing")
 

@@ -13,7 +13,7 @@ from sim.games.wh40k.kernels import company
 from sim.games.wh40k.kernels.bodies import Site, Snag
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import BIG_UNIT, COHERENCY, ENGAGEMENT, inches
-from terrain import Band, Edge
+from terrain.zones import Band, Edge
 
 _MOST_FLOORS = 1000
 

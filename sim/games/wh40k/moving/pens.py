@@ -6,7 +6,7 @@ from sim.games.wh40k.moving.faults import box_of
 from sim.games.wh40k.moving.sites import KEEP_AWAY
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import ENGAGEMENT, INCH, Arrival, Deed, Entrance, inches
-from terrain import Band, Edge
+from terrain.zones import Band, Edge
 
 EDGE_REACH = 6 * INCH
 """Reserves come on wholly within this of an edge."""

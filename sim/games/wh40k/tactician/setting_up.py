@@ -17,7 +17,7 @@ from sim.games.wh40k.tactician.groups import Group
 from sim.games.wh40k.tactician.lie import lie_of
 from sim.games.wh40k.tactician.outlook import Outlook
 from sim.games.wh40k.terms import INCH, Arrival, Entrance, Gait, Phase
-from terrain import Edge
+from terrain.zones import Edge
 
 _TRIES = 8
 _GRID = 3 * INCH
