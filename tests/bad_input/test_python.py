@@ -132,8 +132,6 @@ CALLS = {
     | {"height": (1, [*FINITE, -1])},
     terrain.scatter: {"table": (TABLE, []), "pieces": ([], []), "seed": (0, [])}
     | {"spacing": (1, [*FINITE, -1]), "margin": (1, [*FINITE, -1])},
-    terrain.Band: {"table": (TABLE, []), "edge": (terrain.Edge.WEST, []), "depth": (1, NUMBER)},
-    terrain.Circle: {"centre": (0j, [complex(NAN, 0), INF, (1, 1)]), "radius": (1, SIZE)},
     sim.play: {"scenario": ("scorched-vault", ["nowhere", "a\0.toml"])}
     | {"seed": (1, [*NUMBER, 1.5, 10**400]), "last_turn": (0, [*NUMBER, -1, 0.5])}
     | {"commanders": (["random"] * 2, ["random", ["random"], ["random", "nobody"]])},

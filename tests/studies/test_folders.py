@@ -12,6 +12,7 @@ from sim.studies.folders import claimed
 from sim.studies.outcomes import Outcome
 from sim.studies.own_commanders import sources_of
 from sim.studies.standalone import as_toml
+from terrain import FileError
 from terrain.files import read_toml
 
 
@@ -93,7 +94,6 @@ def test_a_different_study_is_refused(out, plan, files, change, named):
         ("study_bots.py", "importing", "loading", "source study_bots.py has changed"),
         ("study_habits.py", "*_", "*given", "source study_habits.py has changed"),
         ("../out/scenario.toml", "turn_limit = 3", "turn_limit = 9", "has been edited"),
-        ("../out/study.json", '"version": 1,\n "release"', '"version": 2, "release"', "1, not 2"),
     ],
 )
 def test_a_changed_file_is_refused(out, plan, skirmish, file, old, new, named):
@@ -194,3 +194,10 @@ def test_hands_grow_for_quick_battles_and_shrink_at_the_end():
         dealer.timed(len(hand), len(hand) / 32)
     assert [battle for hand in hands for battle in hand] == list(range(400))
     assert (len(hands[0]), max(map(len, hands)), len(hands[-1])) == (1, 8, 1)
+
+
+def test_a_study_of_a_newer_format_is_refused(out, plan):
+    fill(out, plan())
+    edit(out / "study.json", '"version": 1,\n "release"', '"version": 2, "release"')
+    with pytest.raises(FileError, match="version 1, not 2: upgrade"), claimed(out, plan()):
+        pass
