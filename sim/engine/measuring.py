@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from sim.engine.reasons import Sighting as Sighting
-from sim.engine.reasons import margin_told
+from sim.engine.reasons import Sighting, margin_told
 from sim.engine.records import Record
 from sim.engine.rulings import Verdict, rounded
 from sim.engine.yardsticks import Yardstick, yardstick_of

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
+from sim.engine.words import counted
 from sim.render import schema
 from sim.render.markers import number_of
 from sim.render.models import Painter
@@ -112,7 +113,7 @@ def _score(tableau: Tableau, side: str) -> str:
     goal = f" of {score.to_win:g}" if score and score.to_win else ""
     parts = [f"{points:g} victory point{'s' * (points != 1)}{goal}"]
     if (left := tableau.command_points.get(side)) is not None:
-        parts.append(f"{left} command point{'s' * (left != 1)}")
+        parts.append(counted(left, "command point"))
     markers = tableau.markers.items()
     if held := [number_of(n, m) for n, m in markers if m.kind == "objective" and m.side == side]:
         noun = "objective" + "s" * (len(held) > 1)

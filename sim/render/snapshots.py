@@ -5,6 +5,7 @@ from collections import Counter
 from matplotlib.figure import Figure
 
 from sim.engine.records import Record
+from sim.engine.words import counted
 from sim.render.action import draw_fire, draw_moves, draw_tracks, draw_zones
 from sim.render.aids import draw_arcs, draw_chains
 from sim.render.buildings import draw_buildings
@@ -90,10 +91,10 @@ def _story(tableau: Tableau) -> str:
         return ended.text or (f"{winner} wins." if winner else "A draw.")
     if not tableau.turn:
         size = Ground.under(tableau).size
-        return f"{_count(len(tableau.models), 'model')} on a table of {size}."
+        return f"{counted(len(tableau.models), 'model')} on a table of {size}."
     hits = sum(shot.hit for shot in tableau.shots)
     news = [
-        f"{_count(len(tableau.shots), 'shot')}, of which {hits or 'none'} hit"
+        f"{counted(len(tableau.shots), 'shot')}, of which {hits or 'none'} hit"
         if tableau.shots
         else "No shots"
     ]
@@ -101,16 +102,12 @@ def _story(tableau: Tableau) -> str:
     counts = {"close assault": fights["assault"], "overrun": fights["overrun"]}
     if tableau.header.squads:
         units = unit_by_unit(tableau)
-        news = [_count(len(units.shots), "volley")] if units.shots else news
+        news = [counted(len(units.shots), "volley")] if units.shots else news
         counts["charge"] = sum(m.order == "charge" and m.turn == units.turn for m in units.moves)
         counts["fight"] = fights["fight"]
     counts["lobbed shot"] = sum(call.way == "lobbed" for call in tableau.calls)
     counts["missile"] = sum(call.launched and not call.way for call in tableau.calls)
     counts["off-table strike"] = sum(not call.launched for call in tableau.calls)
-    news += [_count(number, noun) for noun, number in counts.items() if number]
-    lost = _count(tableau.destroyed, "model") if tableau.destroyed else "nothing"
+    news += [counted(number, noun) for noun, number in counts.items() if number]
+    lost = counted(tableau.destroyed, "model") if tableau.destroyed else "nothing"
     return f"{'; '.join(news)}; {lost} destroyed."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -6,6 +6,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from geometry import Pose
+from sim.engine.words import counted
 from sim.render import schema
 from sim.render.canvas import Canvas
 from sim.render.inks import ALARM, DARK, FIRE, GREY, WHITE, Ink, Layer, Livery, faded, mixed
@@ -95,4 +96,4 @@ def notes_on(model: schema.Model, told: Mapping[str, schema.Condition]) -> list[
     if now.destroyed and not model.model:
         notes.append(f"{', '.join(now.destroyed)} destroyed".replace("-", " "))
     notes += [wound.replace("-", " ") for wound in now.wounds]
-    return notes + [f"{now.fires} fire{'s' * (now.fires > 1)}"] * bool(now.fires)
+    return notes + [counted(now.fires, "fire")] * bool(now.fires)

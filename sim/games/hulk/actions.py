@@ -8,18 +8,10 @@ from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, Decision, Kind, as_list, as_point, as_pose, once, ready
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.rulings import Point
+from sim.engine.words import counted
 from sim.games.hulk import assault, blips, movement, rulings, shooting
 from sim.games.hulk.casualties import mark
-from sim.games.hulk.squares import (
-    AHEAD,
-    Square,
-    around,
-    centre,
-    counted,
-    facing_of,
-    pose_on,
-    square_at,
-)
+from sim.games.hulk.squares import AHEAD, Square, around, centre, facing_of, pose_on, square_at
 from sim.games.hulk.state import Piece, State
 
 _COSTS = {"door": 1, "assault": 1, "overwatch": 2, "guard": 2, "unjam": 1, "reload": 4}

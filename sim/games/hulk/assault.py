@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, choice_of, one_of
+from sim.engine.words import listed
 from sim.games.hulk import movement
-from sim.games.hulk.casualties import kill, listed, mark
+from sim.games.hulk.casualties import kill, mark
 from sim.games.hulk.schema import MARINES
 from sim.games.hulk.squares import facing_towards, offset
 from sim.games.hulk.state import Piece, State

@@ -6,19 +6,11 @@ from itertools import accumulate
 from geometry import Pose
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, choice_of, one_of
+from sim.engine.words import counted
 from sim.games.hulk import movement, sight
 from sim.games.hulk.casualties import turn_over
 from sim.games.hulk.schema import GENESTEALERS, MARINES, MissionSchema
-from sim.games.hulk.squares import (
-    AHEAD,
-    Square,
-    ahead_of,
-    around,
-    centre,
-    counted,
-    pose_on,
-    square_at,
-)
+from sim.games.hulk.squares import AHEAD, Square, ahead_of, around, centre, pose_on, square_at
 from sim.games.hulk.state import Field, Piece, State, new_piece
 
 MOST_WAITING, NEAR = 3, 6

@@ -1,10 +1,9 @@
 """Taking pieces off, and marking those that stay."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from sim.engine.clerk import Clerk
-from sim.games.hulk.squares import counted
+from sim.engine.words import counted
 from sim.games.hulk.state import Field, State
 
 _DEATHS = {
@@ -13,10 +12,6 @@ _DEATHS = {
     "assaulted": "is cut down",
     "blasted": "is killed by the blast",
 }
-
-
-def listed(dice: Iterable[int]) -> str:
-    return ", ".join(map(str, dice))
 
 
 def turn_over(state: State, clerk: Clerk, blip: str) -> int:

@@ -6,11 +6,11 @@ from shapely.geometry.base import BaseGeometry
 
 from sim.engine.decisions import Decision
 from sim.engine.prompts import Prompt
+from sim.engine.words import counted, listed
 from sim.games.hulk import actions, assault, rulings, shooting
 from sim.games.hulk.actions import Action
-from sim.games.hulk.casualties import listed
 from sim.games.hulk.schema import MARINES
-from sim.games.hulk.squares import COMPASS, ahead_of, counted, offset, shape_of, square_at
+from sim.games.hulk.squares import COMPASS, ahead_of, offset, shape_of, square_at
 from sim.games.hulk.state import State
 
 _PLAIN = {

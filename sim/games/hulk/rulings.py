@@ -2,10 +2,11 @@
 
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.rulings import Ruling, Verdict
+from sim.engine.words import counted
 from sim.games.hulk import sight
 from sim.games.hulk.board import spread
 from sim.games.hulk.schema import Weapon
-from sim.games.hulk.squares import AHEAD, SIDE, Square, beside, centre, counted, distance
+from sim.games.hulk.squares import AHEAD, SIDE, Square, beside, centre, distance
 from sim.games.hulk.state import Field, Piece
 
 OVERWATCH, FULL_AUTO, ON_THE_MOVE = "overwatch", "full-auto", "on-the-move"

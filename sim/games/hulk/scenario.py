@@ -11,12 +11,13 @@ from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
 from sim.engine.dice import stream
 from sim.engine.protocols import Game
+from sim.engine.words import counted
 from sim.games.hulk import blips, sequence, victory
 from sim.games.hulk.board import Board, spread
 from sim.games.hulk.schema import GENESTEALERS, MARINES, SIDES, MissionSchema, RulesSchema, read
-from sim.games.hulk.squares import SIDE, counted, square_at
+from sim.games.hulk.squares import SIDE, square_at
 from sim.games.hulk.state import Phase, State, new_piece
-from terrain import FileError
+from terrain.validation import refuse
 
 # Each comes to a point, to show which way it faces. A radius rounds it off.
 _FIGURES = {
@@ -126,8 +127,7 @@ class Scenario:
 
 def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scenario:
     scenario = Scenario(name, game, *read(MissionSchema, given, source))
-    if faults := [f"{source}: {fault}" for fault in _faults(scenario)]:
-        raise FileError("\n".join(faults))
+    refuse(_faults(scenario), source)
     return scenario
 
 

@@ -44,7 +44,7 @@ class Scene(scenes.Scene):
         for n, squares in enumerate(patches(dict.fromkeys(sorted(self._field.burning), 1)), 1):
             marker = {"event": "marker", "marker": f"flames-{n}", "kind": _FLAMES, "side": MARINES}
             events.append(marker | shooting.shown(squares))
-        return [event | {"turn": 0} for event in events]
+        return events
 
     def _piece(self, model: str) -> Piece:
         self.pose_of(model)

@@ -2,10 +2,11 @@
 
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, choice_of, one_of
+from sim.engine.words import counted
 from sim.games.hulk import actions, blips, shooting, sight, victory
 from sim.games.hulk.casualties import mark
 from sim.games.hulk.schema import GENESTEALERS, MARINES
-from sim.games.hulk.squares import counted, facing_of, pose_on, square_at
+from sim.games.hulk.squares import facing_of, pose_on, square_at
 from sim.games.hulk.state import Phase, State, new_piece
 
 

@@ -5,8 +5,9 @@ import shapely
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
 from sim.engine.rulings import Ruling
+from sim.engine.words import listed
 from sim.games.hulk import blips, movement, sight
-from sim.games.hulk.casualties import kill, listed, mark
+from sim.games.hulk.casualties import kill, mark
 from sim.games.hulk.rulings import FULL_AUTO, ON_THE_MOVE, OVERWATCH, blaze, rule_on
 from sim.games.hulk.schema import MARINES, Weapon
 from sim.games.hulk.squares import Square, around, centre, outline_of, pose_on

@@ -8,10 +8,12 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from sim.engine.errors import IllegalAnswerError
-from sim.engine.measuring import ShotMeasurement, Sighting, ViewMeasurement
+from sim.engine.measuring import ShotMeasurement, ViewMeasurement
+from sim.engine.reasons import Sighting
 from sim.engine.rulings import Ruling, Verdict
+from sim.engine.words import counted
 from sim.games.hulk import assault, rulings, sight
-from sim.games.hulk.squares import SIDE, counted, distance, offset, shape_of
+from sim.games.hulk.squares import SIDE, distance, offset, shape_of
 from sim.games.hulk.state import Field, Piece
 
 _RULES = {

@@ -108,7 +108,3 @@ def line(dx: int, dy: int) -> tuple[tuple[Square, ...], ...]:
         x, y = x + east * (lead <= 0), y + north * (lead >= 0)
         found.append(((x, y),))
     return tuple(found[:-1])
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

@@ -2,9 +2,9 @@
 
 from sim.engine.clerk import Clerk
 from sim.engine.endings import declare
+from sim.engine.words import counted
 from sim.games.hulk import blips
 from sim.games.hulk.schema import GENESTEALERS, MARINES
-from sim.games.hulk.squares import counted
 from sim.games.hulk.state import State
 
 

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import shapely
 
 from geometry import TOLERANCE
-from sim.engine.measuring import Glimpse, ShotMeasurement, Sighting, Toll
+from sim.engine.measuring import Glimpse, ShotMeasurement, Toll
+from sim.engine.reasons import Sighting
 from sim.engine.records import Record
 from sim.engine.rulings import Ruling, Verdict, rounded
 from sim.games.wh40k import attacks, fights, odds, outlooks, sight, targets

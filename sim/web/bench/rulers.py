@@ -7,14 +7,9 @@ import shapely
 from pydantic import BaseModel
 
 from geometry import Pose
-from sim.engine.measuring import (
-    Measurement,
-    ShotMeasurement,
-    Sighting,
-    TemplateMeasurement,
-    ViewMeasurement,
-)
+from sim.engine.measuring import Measurement, ShotMeasurement, TemplateMeasurement, ViewMeasurement
 from sim.engine.prompts import Laid
+from sim.engine.reasons import Sighting
 from sim.engine.rulings import Verdict, xy
 from sim.engine.yardsticks import CENTIMETRES, yardstick_of
 from sim.render.outlines import wedge
