@@ -1,5 +1,6 @@
 """TOML and JSON as plain data that any reader can walk, and any writer can write back."""
 
+import json
 import re
 import tomllib
 from typing import Any
@@ -54,6 +55,24 @@ def check_version(given: object, readable: int, source: object) -> None:
         raise FileError(
             f"{source}: version: {fault}: {'upgrade Hulldown' if newer else 'correct it'}"
         )
+
+
+def json_fault(error: Exception, *, quote: bool = False) -> str:
+    """Why Python could not read some JSON. Never `quote` from what could be just any file.
+
+    >>> json_fault(json.JSONDecodeError("Expecting value", "[1, ", 4))
+    'is not valid JSON at line 1, column 5: it is cut short: copy or export it again'
+    """
+    if isinstance(error, RecursionError):
+        return "is nested too deeply"
+    if not isinstance(error, json.JSONDecodeError):
+        return "holds a number that is too long to read"
+    text, at, cause = error.doc, error.pos, error.msg
+    if at >= len(text.rstrip()) or cause.startswith("Unterminated"):
+        cause = "it is cut short: copy or export it again"
+    elif quote:
+        cause += f", near {text[max(at - 20, 0) : at + 20]!r}"
+    return f"is not valid JSON at line {error.lineno}, column {error.colno}: {cause}"
 
 
 def check_json(data: object, source: object) -> None:

@@ -9,6 +9,7 @@ from terrain.errors import FileError, TableError
 from terrain.files import read_text
 from terrain.maps.ledger import ImportedMap, Ledger
 from terrain.maps.values import members, words
+from terrain.parsing import json_fault
 
 SUFFIXES = (".geojson", ".geojsonl", ".geojsons", ".dd2vtt", ".df2vtt", ".uvtt")
 
@@ -87,14 +88,8 @@ def _parsed(text: str) -> object:
     while (gap := _BETWEEN_VALUES.match(text, end)) and gap.end() < len(text):
         try:
             value, end = decoder.raw_decode(text, gap.end())
-        except json.JSONDecodeError as error:
-            cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-            near = text[max(error.pos - 20, 0) : error.pos + 20]
-            cause = "it is cut short: export it again" if cut else f"{error.msg}, near {near!r}"
-            place = f"line {error.lineno}, column {error.colno}"
-            raise TableError(f"is not valid JSON at {place}: {cause}") from None
-        except ValueError:
-            raise TableError("holds a number that is too long to read") from None
+        except ValueError as error:
+            raise TableError(json_fault(error, quote=True)) from None
         values.append(value)
     if not values:
         raise TableError("is empty")

@@ -11,7 +11,7 @@ from sim.games.epic1.titans.experience import Skill
 from terrain import FileError
 from terrain.files import read_text, write_text
 from terrain.limits import MOST_CAMPAIGN_BATTLES, MOST_IN_AN_ORDER
-from terrain.parsing import check_json, check_version
+from terrain.parsing import check_json, check_version, json_fault
 from terrain.validation import Name, Schema, validated
 
 FORMAT: Final = "hulldown-campaign"
@@ -152,7 +152,7 @@ class Roster(Entry):
         try:
             data = json.loads(text)
         except (ValueError, RecursionError) as error:
-            raise FileError(f"{path}: is not a campaign roster: {error}") from None
+            raise FileError(f"{path}: is not a campaign roster: it {json_fault(error)}") from None
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise FileError(f"{path}: is not a campaign roster: `hulldown campaign new` makes one")
         check_version(data.get("version"), VERSION, path)

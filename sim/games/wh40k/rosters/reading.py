@@ -21,6 +21,7 @@ from terrain import FileError
 from terrain.files import decoded
 from terrain.limits import DEEPEST_SELECTION, MOST_SELECTIONS
 from terrain.limits import LARGEST_ROSTER as LARGEST
+from terrain.parsing import json_fault
 
 _MOST_PARTS = 300_000
 _MOST_OF_A_KIND = 200
@@ -132,8 +133,8 @@ def _parsed(text: str, path: Path) -> dict[str, Any]:
     except DefusedXmlException:
         raise FileError(f"{path}: has a DTD or XML entities, which are refused") from None
     except (ParseError, ValueError) as error:
-        form = "XML" if text.startswith("<") else "JSON"
-        raise FileError(f"{path}: is not valid {form}: {error}") from None
+        fault = f"is not valid XML: {error}" if text.startswith("<") else json_fault(error)
+        raise FileError(f"{path}: {fault}") from None
     if not (root and (found := _listed(root.get("roster"), "roster"))):
         raise FileError(f"{path}: is not a roster from BattleScribe or New Recruit")
     return found[0]
