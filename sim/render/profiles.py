@@ -10,11 +10,11 @@ from geometry import Pose
 from sim.engine.profiles import Profile, Slice
 from sim.engine.rulings import Point
 from sim.render.canvas import Canvas
-from sim.render.ground import round_length
 from sim.render.inks import ALARM, DARK, DASHED, GREY, WHITE, Ink, Layer, faded, terrain_inks
 from sim.render.labels import Label, place_labels
 from sim.render.lettering import Face
 from sim.render.page import NOTE, STRONG, Page
+from sim.render.scales import round_length
 from sim.render.stage import Stage
 
 _SKY = Ink("sky", Layer.GROUND, "#f1f4f4", "#a9a28f", 0.6)

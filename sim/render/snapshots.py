@@ -10,7 +10,7 @@ from sim.render.action import draw_fire, draw_moves, draw_tracks, draw_zones
 from sim.render.aids import draw_arcs, draw_chains
 from sim.render.buildings import draw_buildings
 from sim.render.files import house_style
-from sim.render.ground import Ground, close_map
+from sim.render.ground import Ground
 from sim.render.incidents import draw_calls, draw_incidents
 from sim.render.labels import place_labels
 from sim.render.losses import draw_losses
@@ -19,6 +19,7 @@ from sim.render.models import Painter
 from sim.render.naming import name_models
 from sim.render.reading import tableau_of
 from sim.render.roster import write_roster
+from sim.render.scales import close_map
 from sim.render.squads import unit_by_unit
 from sim.render.statuses import draw_statuses
 from sim.render.tableau import Tableau

@@ -8,13 +8,14 @@ from shapely.geometry.base import BaseGeometry
 
 from sim.engine.records import Record
 from sim.render.canvas import Canvas, Window
-from sim.render.ground import BORDER, Ground, close_map
+from sim.render.ground import BORDER, Ground
 from sim.render.inks import Ink, Layer
 from sim.render.labels import Label, place_labels
 from sim.render.markers import draw_markers
 from sim.render.models import Painter
 from sim.render.page import Page
 from sim.render.reading import tableau_of
+from sim.render.scales import close_map
 from sim.render.statuses import draw_statuses
 
 _FRAME = Ink("frame", Layer.LABELS, edge="#a9a28f", width=1.0)

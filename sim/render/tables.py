@@ -10,12 +10,13 @@ from geometry import Shapes, SightMap
 from geometry.shapes import ShapesLike
 from sim.render.canvas import Canvas
 from sim.render.files import house_style
-from sim.render.ground import Ground, Piece, close_map
+from sim.render.ground import Ground, Piece
 from sim.render.inks import DARK, GREY, WHITE, Ink, Layer, mixed
 from sim.render.labels import Label, place_labels
 from sim.render.lettering import Face
 from sim.render.outlines import grown
 from sim.render.page import Page
+from sim.render.scales import close_map
 from terrain import Table
 
 # From dark to light, so that they read in black and white too.

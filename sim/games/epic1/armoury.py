@@ -16,9 +16,10 @@ from geometry.outlines import corners_of
 from sim.engine.templates import TemplateSchema, template_outline
 from sim.games.epic1 import odds
 from sim.games.epic1.cards import Card, Mount
+from sim.games.epic1.figures import FireSchema
 from sim.games.epic1.kernels.shots import GIANT, GUN, ROOM, Arms
 from sim.games.epic1.odds import Cover, Posture, Stance
-from sim.games.epic1.schema import FireSchema, Options
+from sim.games.epic1.schema import Options
 from sim.games.epic1.titans import chassis
 
 # A hidden set-up counter is this much wider than any stand, and so keeps a place clear for one.

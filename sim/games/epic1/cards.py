@@ -16,7 +16,7 @@ from geometry.checks import fault_in
 from geometry.outlines import corners_of
 from sim.engine.rulings import Point, rounded
 from sim.engine.words import numbered
-from sim.games.epic1.schema import CardSchema, FireSchema, MountSchema, WeaponSchema, Weight
+from sim.games.epic1.figures import CardSchema, FireSchema, MountSchema, WeaponSchema, Weight
 from sim.games.epic1.titans.chassis import Chassis
 from terrain.validation import unknown
 

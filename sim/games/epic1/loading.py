@@ -9,11 +9,12 @@ from sim.engine.errors import IllegalAnswerError
 from sim.engine.protocols import Game
 from sim.games.epic1 import points
 from sim.games.epic1.catalogue import usual_scenery, with_built_ins
+from sim.games.epic1.figures import MOST_MODELS
 from sim.games.epic1.forces import Forces
 from sim.games.epic1.muster import muster
 from sim.games.epic1.placing import settle
 from sim.games.epic1.scenario import Scenario
-from sim.games.epic1.schema import MOST_MODELS, ObjectivesSchema, ScenarioSchema
+from sim.games.epic1.schema import ObjectivesSchema, ScenarioSchema
 from sim.games.epic1.titans.design import design_faults
 from sim.games.epic1.titans.experience import Skill
 from sim.games.epic1.town import BUILDING

@@ -4,7 +4,8 @@ from enum import IntEnum
 
 from sim.engine.odds import at_least
 from sim.games.epic1.cards import Card, Mount
-from sim.games.epic1.schema import FireSchema, Options
+from sim.games.epic1.figures import FireSchema
+from sim.games.epic1.schema import Options
 
 
 class Stance(IntEnum):

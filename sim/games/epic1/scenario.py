@@ -9,9 +9,10 @@ from sim.engine.decisions import Asking
 from sim.engine.scenarios import TableScenario
 from sim.games.epic1 import points, sequence, victory
 from sim.games.epic1.catalogue import built_in
+from sim.games.epic1.figures import TitanSchema
 from sim.games.epic1.forces import Forces
 from sim.games.epic1.kernels.formations import CHAIN
-from sim.games.epic1.schema import ScenarioSchema, SideSchema, TitanSchema
+from sim.games.epic1.schema import ScenarioSchema, SideSchema
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Status
 from sim.games.epic1.titans import design

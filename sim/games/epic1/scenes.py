@@ -24,10 +24,11 @@ from sim.games.epic1.cards import elite_id
 from sim.games.epic1.catalogue import equip, usual_scenery, with_built_ins
 from sim.games.epic1.contacts import walls_touched
 from sim.games.epic1.field import Field
+from sim.games.epic1.figures import MOST_MODELS, MOST_SHIELDS
 from sim.games.epic1.forces import Detachment, Forces, Unit
 from sim.games.epic1.placing import settle
 from sim.games.epic1.scenario import Scenario
-from sim.games.epic1.schema import MOST_MODELS, MOST_SHIELDS, OrderName, RulesSchema
+from sim.games.epic1.schema import OrderName, RulesSchema
 from sim.games.epic1.terms import Marker, MarkerKind, Order, Status
 from sim.games.epic1.titans.chassis import MOUNTS, Condition, Part
 from terrain import FileError, TableError

@@ -9,12 +9,13 @@ from sim.engine.yardsticks import CENTIMETRES
 from sim.render.buildings import draw_buildings
 from sim.render.films.format import Frame, Sprite, still, track_of
 from sim.render.films.stage import Stage, label_sprite
-from sim.render.ground import Ground, Piece, round_step
+from sim.render.ground import Ground, Piece
 from sim.render.inks import GREY, Ink, Layer, faded, mixed
 from sim.render.landscape import needs_name
 from sim.render.losses import draw_losses
 from sim.render.markers import draw_markers
 from sim.render.outlines import roomiest
+from sim.render.scales import round_step
 from sim.render.telling import words
 
 _GRID = Ink("grid", Layer.GRID, edge=faded("#8a7f60", 0.2), width=0.5)

@@ -6,10 +6,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from sim.render.files import house_style
-from sim.render.ground import Ground, scale_bar
+from sim.render.ground import Ground
 from sim.render.inks import DARK, GREY, WHITE, Layer, faded, livery, mixed
 from sim.render.lettering import Face
 from sim.render.page import NOTE, Page
+from sim.render.scales import scale_bar
 from sim.studies.charts.parts import AXIS, section
 from sim.studies.findings import Findings
 from sim.studies.places import Places

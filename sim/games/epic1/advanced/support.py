@@ -17,10 +17,10 @@ from sim.engine.words import listed
 from sim.games.epic1 import odds, placing, templates, victory
 from sim.games.epic1.advanced import calls, fields, hidden, markers
 from sim.games.epic1.armoury import Template
+from sim.games.epic1.figures import SupportSchema
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.kernels.shots import TOUCHING
 from sim.games.epic1.rulings import cover_of, posture_of, sees
-from sim.games.epic1.schema import SupportSchema
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import MarkerKind
 from sim.games.epic1.titans import harm

@@ -8,7 +8,8 @@ from sim.engine.dice import Dice, stream
 from sim.engine.errors import UnknownNameError
 from sim.games.epic1.campaign.roster import Crew, Hulk, Order, Roster, Titan
 from sim.games.epic1.catalogue import with_built_ins
-from sim.games.epic1.schema import RulesSchema, TitanSchema
+from sim.games.epic1.figures import TitanSchema
+from sim.games.epic1.schema import RulesSchema
 from sim.games.epic1.titans import design
 from terrain import FileError
 from terrain.validation import unknown, validated

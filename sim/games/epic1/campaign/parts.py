@@ -9,7 +9,7 @@ from typing import get_args
 from sim.engine.errors import IllegalAnswerError
 from sim.games.epic1.campaign.forge import Forge
 from sim.games.epic1.campaign.roster import Titan
-from sim.games.epic1.schema import MOST_SHIELDS, Device, TitanSchema, most_of
+from sim.games.epic1.figures import MOST_SHIELDS, Device, TitanSchema, most_of
 from sim.games.epic1.titans import design
 from sim.games.epic1.titans.chassis import MOUNTS, Part
 from terrain.validation import unknown

@@ -6,7 +6,8 @@ from typing import Annotated, Any, Final, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from sim.games.epic1.schema import CrewSchema, TitanSchema
+from sim.games.epic1.figures import TitanSchema
+from sim.games.epic1.schema import CrewSchema
 from sim.games.epic1.titans.experience import Skill
 from terrain import FileError
 from terrain.files import read_text, write_text

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import shapely
 
 from sim.games.epic1.cards import Card, Mount
-from sim.games.epic1.schema import Options, RulesSchema, TitanSchema, WeaponSchema
+from sim.games.epic1.figures import TitanSchema, WeaponSchema
+from sim.games.epic1.schema import Options, RulesSchema
 from sim.games.epic1.titans import chassis
 from sim.games.epic1.titans.chassis import MOUNTS, PLACES, Agility, Chassis, Fist, Part
 from terrain.validation import unknown
