@@ -117,6 +117,11 @@ class TableSchema(MapKeys):
                     )
         return self
 
+    @property
+    def varies(self) -> bool:
+        """A layout with no seed of its own is made afresh for each battle."""
+        return bool(self.layout) and self.seed is None
+
     def _ids(self) -> list[str]:
         return [
             piece.id or f"{letter}{number}"

@@ -42,13 +42,8 @@ class TableScenario:
         """As a record's header lists them."""
         return [{"id": side, "name": self.name_of(side)} for side in self.sides]
 
-    @property
-    def table_varies(self) -> bool:
-        """A layout with no seed of its own is made afresh for each battle."""
-        return bool(self.data.table.layout) and self.data.table.seed is None
-
     def table_for(self, seed: int) -> Table:
-        return self._laid_out(seed) if self.table_varies else self._same_table
+        return self._laid_out(seed) if self.data.table.varies else self._same_table
 
     @cached_property
     def _same_table(self) -> Table:

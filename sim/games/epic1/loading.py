@@ -7,6 +7,7 @@ from typing import Any
 
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.protocols import Game
+from sim.engine.scenario_files import faults_in_sides
 from sim.games.epic1 import points
 from sim.games.epic1.catalogue import usual_scenery, with_built_ins
 from sim.games.epic1.figures import MOST_MODELS
@@ -20,7 +21,6 @@ from sim.games.epic1.titans.experience import Skill
 from sim.games.epic1.town import BUILDING
 from terrain import FileError, TableError
 from terrain.validation import refuse, unknown, validated
-from terrain.zones import Edge
 
 
 def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scenario:
@@ -49,8 +49,7 @@ def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path)
 
 def _faults(data: ScenarioSchema) -> Iterator[str]:
     """What is wrong between one part of a file and another."""
-    if len(data.sides) != 2:
-        yield f"sides: a battle has two sides, not {len(data.sides)}: give each a [sides.NAME]"
+    yield from faults_in_sides(data.sides)
     for key in ("first_player", "sets_up_first", "places_scenery"):
         if (side := getattr(data, key)) and side not in data.sides:
             yield f"{key}: {unknown('side', side, data.sides)}"
@@ -78,9 +77,6 @@ def _faults(data: ScenarioSchema) -> Iterator[str]:
             owned = sum(count for card, count in counts if rules.escape.is_for(card))
             if owned < rules.escape.count:
                 yield f"sides.{side}.escape: needs {rules.escape.count} models, and has {owned}"
-    edges = [Edge(rules.edge) for rules in data.sides.values() if rules.edge]
-    if len(edges) == 2 and edges[0].opposite is not edges[1]:
-        yield f"sides: the edges must be opposite, not {edges[0]} and {edges[1]}"
     if sum(bool(rules.escape) for rules in data.sides.values()) != (data.victory == "escape"):
         yield "victory = \"escape\" goes with an 'escape' for exactly one side"
     if (data.victory == "hold") != bool(data.objective):
@@ -96,7 +92,7 @@ def _faults(data: ScenarioSchema) -> Iterator[str]:
         fault = "table: models placed with 'at' need fixed terrain"
         if data.table.layout == "players":
             yield f"{fault}: list it as 'terrain', or use another layout with a 'seed'"
-        elif data.table.layout and data.table.seed is None:
+        elif data.table.varies:
             yield f"{fault}: give the layout a 'seed'"
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from sim.engine.scenario_files import FileSchema, TableSideSchema
 from sim.engine.templates import TemplateSchema
 from sim.games.epic1.figures import (
     MOST_MODELS,
@@ -20,7 +21,6 @@ from terrain import limits
 from terrain.schema import TableSchema
 from terrain.validation import Coordinate, Degrees, Length, Name, Schema, Size, unknown
 
-EdgeName = Literal["south", "north", "west", "east"]
 OrderName = Literal["first-fire", "advance", "charge", "fall-back", "damage-control", "none"]
 
 
@@ -124,9 +124,7 @@ class PrioritySchema(Schema):
     spare: Name
 
 
-class SideSchema(Schema):
-    name: Name | None = None
-    edge: EdgeName | None = None
+class SideSchema(TableSideSchema):
     set_up: SetUpSchema = SetUpSchema()
     first_orders: OrderName | None = None
     reinforcements: Literal["roll", "one-a-turn"] | None = None
@@ -176,13 +174,10 @@ class ObjectivesSchema(Schema):
         return self
 
 
-class RulesSchema(Schema):
+class RulesSchema(FileSchema):
     """What a scenario and a scene both hold."""
 
-    version: Literal[1]
     game: Literal["epic1"]
-    title: Name | None = None
-    about: Annotated[str, Field(max_length=5000)] = ""
     options: Options = Options()
     table: TableSchema = TableSchema()
     templates: dict[Name, TemplateSchema] = {}

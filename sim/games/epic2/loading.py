@@ -6,6 +6,7 @@ from typing import Any
 
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.protocols import Game
+from sim.engine.scenario_files import faults_in_sides
 from sim.engine.table_files import table_of
 from sim.games.epic2 import armies, deployment, placing
 from sim.games.epic2.assault import fortifications
@@ -17,13 +18,12 @@ from sim.games.epic2.schema import FROM_CENTRE, ScenarioSchema
 from terrain import FileError
 from terrain.limits import MOST_FORTIFICATIONS
 from terrain.validation import refuse, unknown, validated
-from terrain.zones import Edge
 
 
 def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scenario:
     data = validated(ScenarioSchema, with_built_ins(given, source), source)
     # Each round of checks relies on those before it.
-    for checks in (faults_in_figures, _faults_in_sides, _faults_in_armies):
+    for checks in (faults_in_figures, _faults_in_forces, _faults_in_armies):
         refuse(checks(data), source)
     try:
         forces = muster(data)
@@ -35,22 +35,18 @@ def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path)
     return scenario
 
 
-def _faults_in_sides(data: ScenarioSchema) -> Iterator[str]:
-    if len(data.sides) != 2:
-        yield f"sides: a battle has two sides, not {len(data.sides)}: give each a [sides.NAME]"
+def _faults_in_forces(data: ScenarioSchema) -> Iterator[str]:
+    yield from faults_in_sides(data.sides)
     if data.defender and data.defender not in data.sides:
         yield f"defender: {unknown('side', data.defender, data.sides)}"
     if data.defender and data.from_centre != FROM_CENTRE:
         yield "from_centre: an assault has its own zones: remove this key, or 'defender'"
-    edges = [Edge(side.edge) for side in data.sides.values() if side.edge]
-    if len(edges) == 2 and edges[0].opposite is not edges[1]:
-        yield f"sides: the edges must be opposite, not {edges[0]} and {edges[1]}"
     for side, rules in data.sides.items():
         for number, entry in enumerate(rules.cards, 1):
             yield from (
                 f"sides.{side}.cards[{number}]: {f}" for f in armies.faults_in_entry(entry, data)
             )
-            if entry.at and data.table.layout and data.table.seed is None:
+            if entry.at and data.table.varies:
                 yield f"sides.{side}.cards[{number}].at: needs the layout to have a 'seed'"
 
 

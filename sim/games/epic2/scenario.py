@@ -36,7 +36,7 @@ class Scenario(TableScenario):
         return self._ground(0)
 
     def start(self, seed: int) -> State:
-        ground = self._ground(seed) if self.table_varies else self._same_ground
+        ground = self._ground(seed) if self.data.table.varies else self._same_ground
         board = self.forces.empty_board.among(ground.walls)
         whole = {unit.id: Condition(0) for unit in self.forces.giants}
         return State(self.forces, ground, board, conditions=whole, scenario=self, bare=ground)

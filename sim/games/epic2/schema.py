@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from sim.engine.scenario_files import FileSchema, TableSideSchema
 from sim.engine.templates import TemplateSchema
 from sim.games.epic2.figures import (
     MOST_MODELS,
@@ -54,19 +55,14 @@ class EntrySchema(Schema):
         return self
 
 
-class SideSchema(Schema):
-    name: Name | None = None
-    edge: Literal["south", "north", "west", "east"] | None = None
+class SideSchema(TableSideSchema):
     cards: Annotated[list[EntrySchema], Field(min_length=1, max_length=200)]
 
 
-class RulesSchema(Schema):
+class RulesSchema(FileSchema):
     """What a scenario and a scene both hold."""
 
-    version: Literal[1]
     game: Literal["epic2"]
-    title: Name | None = None
-    about: Annotated[str, Field(max_length=5000)] = ""
     options: Options = Options()
     table: TableSchema
     templates: dict[Name, TemplateSchema] = {}

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 from pydantic import ConfigDict, Field, model_validator
 
 from sim.engine.catalogues import Sources, completed
+from sim.engine.scenario_files import FileSchema
 from sim.games.hulk.board import Board
 from sim.games.hulk.maps import board_of
 from terrain import FileError, TableError
@@ -75,16 +76,13 @@ class Options(Schema):
     guard: bool = False
 
 
-class RulesSchema(Schema):
+class RulesSchema(FileSchema):
     """What missions and scenes have in common."""
 
     # A map's first line may begin with spaces.
     model_config = ConfigDict(str_strip_whitespace=False)
 
-    version: int
     game: Literal["hulk"]
-    title: Name | None = None
-    about: str = ""
     map: Annotated[str, Field(max_length=20_000)] | None = None
     table: TableSchema = TableSchema()
     options: Options = Options()

@@ -12,6 +12,7 @@ from sim.engine.clerk import Clerk
 from sim.engine.dice import ScriptedDice
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.protocols import Game
+from sim.engine.scenario_files import faults_in_sides
 from sim.games.wh40k import armies, deployment, formations
 from sim.games.wh40k.catalogue import faults_in_figures, table_of, with_built_ins
 from sim.games.wh40k.moving import placing
@@ -29,7 +30,7 @@ from terrain.zones import Edge, long_edges
 def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scenario:
     data = validated(ScenarioSchema, with_built_ins(expanded(given, source), source), source)
     # Each round of checks relies on those before it.
-    rounds = (faults_in_figures, _faults_in_sides, armies.faults_in_names, armies.faults_in_armies)
+    rounds = (faults_in_figures, _faults_in_forces, armies.faults_in_names, armies.faults_in_armies)
     for checks in rounds:
         refuse(checks(data), source)
     try:
@@ -42,17 +43,13 @@ def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path)
     return scenario
 
 
-def _faults_in_sides(data: ScenarioSchema) -> Iterator[str]:
-    if len(data.sides) != 2:
-        yield f"sides: a battle has two sides, not {len(data.sides)}: give each a [sides.NAME]"
+def _faults_in_forces(data: ScenarioSchema) -> Iterator[str]:
+    yield from faults_in_sides(data.sides)
     if data.first_turn and data.first_turn not in data.sides:
         yield f"first_turn: {unknown('side', data.first_turn, data.sides)}"
-    edges = [Edge(side.edge) for side in data.sides.values() if side.edge]
-    if len(edges) == 2 and edges[0].opposite is not edges[1]:
-        yield f"sides: the edges must be opposite, not {edges[0]} and {edges[1]}"
     for side, army in data.sides.items():
         for number, entry in enumerate(army.units, 1):
-            if entry.at and data.table.layout and data.table.seed is None:
+            if entry.at and data.table.varies:
                 yield f"sides.{side}.units[{number}].at: needs the layout to have a 'seed'"
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from sim.engine.scenario_files import FileSchema, TableSideSchema
 from sim.games.wh40k.effects.schema import Detachment, Enhancement, Mode, Rule, Stratagem
 from sim.games.wh40k.figures import (
     Count,
@@ -51,9 +52,7 @@ class UnitSchema(Schema):
     """A pose for each model, and after it the floor of a ruin if it is upstairs."""
 
 
-class SideSchema(Schema):
-    name: Name | None = None
-    edge: Literal["south", "north", "west", "east"] | None = None
+class SideSchema(TableSideSchema):
     detachment: Name | None = None
     command_points: Small = 0
     unsupported: list[Name] = []
@@ -66,13 +65,10 @@ class SideSchema(Schema):
     units: Annotated[list[UnitSchema], Field(min_length=1, max_length=limits.MOST_UNITS)]
 
 
-class RulesSchema(Schema):
+class RulesSchema(FileSchema):
     """What a scenario and a scene both hold."""
 
-    version: Literal[1]
     game: Literal["wh40k"]
-    title: Name | None = None
-    about: Annotated[str, Field(max_length=5000)] = ""
     options: Options = Options()
     table: TableSchema
     weapons: dict[Name, WeaponSchema] = {}
