@@ -38,7 +38,7 @@ def spelt_as(word: str, known: Iterable[str]) -> str:
     >>> spelt_as("r1A", ["R1a", "R1b"]), spelt_as("A", ["a", "A"]), spelt_as("é", ["e", "E"])
     ('R1a', 'A', 'é')
     """
-    key, words = folded(word), list(known)
+    key, words = folded(word), dict.fromkeys(known)
     matches = [each for each in words if folded(each) == key] if word not in words else []
     return matches[0] if len(matches) == 1 else word
 

@@ -12,11 +12,13 @@ from typer.testing import CliRunner
 import sim
 from sim import files
 from sim.cli import app
+from sim.engine.forms import json_schema
 from sim.games import built_in_scenarios, example_scenes, game_names
 from sim.games.epic1.campaign.founding import EXAMPLE, found
 from sim.studies.standalone import as_toml
 from terrain import FileError, read_table
 from terrain.spelling import folded, words_in
+from tests.sim.wh40k import rostering
 
 SCENES = {name: path for name, path in example_scenes().items() if "/" in name}
 EXAMPLES = built_in_scenarios() | SCENES
@@ -51,7 +53,7 @@ def shouted(data, key=None):
         return {k if coined else shouted(k): shouted(v, k) for k, v in data.items()}
     if isinstance(data, list):
         return [shouted(each, key) for each in data]
-    if isinstance(data, str) and key not in AS_WRITTEN and not data[0].isdigit():
+    if isinstance(data, str) and key not in AS_WRITTEN and data[:1].isalpha():
         return f" {data.swapcase().replace('-', ' ')} "
     return data
 
@@ -67,9 +69,10 @@ def test_letter_case_and_stray_spaces_do_not_matter(name):
     data = tomllib.loads(EXAMPLES[name].read_text("utf-8"))
     assert shouted(data) != data
     tidied = files.tidied(shouted(data), name)
-    # Keywords of Warhammer 40,000 are made plain only as they are checked.
+    # A file's own cards keep its spelling, and 40k's keywords are made plain only when checked.
     assert [*map(folded, words_in(tidied))] == [*map(folded, words_in(data))]
-    assert tidied == data or data["game"] == "wh40k"
+    coins = any(isinstance(data.get(key), dict) for key in ("cards", "titans", "troops"))
+    assert tidied == data or coins or data["game"] == "wh40k"
     game = files.game_of(tidied, EXAMPLES[name])
     (game.load_scene if name in SCENES else game.load)(tidied, name, EXAMPLES[name])
 
@@ -102,11 +105,27 @@ def test_a_table_and_a_file_of_orders_may_be_in_capitals(tmp_path):
     (tmp_path / "table.toml").write_text(as_toml(shouted({"table": tomllib.loads(DUEL)["table"]})))
     assert [piece.kind for piece in read_table(tmp_path / "table.toml").features] == ["building"]
     orders = tomllib.loads(EXAMPLE.read_text("utf-8"))
-    loud = orders | shouted({key: orders.pop(key) for key in ("game", "orders")})
-    del loud["game"], loud["orders"]
+    loud = shouted({key: orders.pop(key) for key in ("game", "orders")}) | orders
     (tmp_path / "orders.toml").write_text(as_toml(loud), "utf-8")
     ours, theirs = (found(path, 1).roster.orders for path in (tmp_path / "orders.toml", EXAMPLE))
     assert [order.titans for order in ours] == [order.titans for order in theirs]
+
+
+def test_the_keys_that_go_with_a_roster_may_be_in_capitals(tmp_path):
+    side = 'bases = { "Warden" = "40mm" }'
+    path = rostering.scenario_file(tmp_path, rostering.watch(), side)
+    plain = sim.load(path)
+    checker = jsonschema.Draft202012Validator(json_schema(plain.game.forms["scenario"], "40k"))
+    assert checker.is_valid(tomllib.loads(path.read_text("utf-8")))
+    path.write_text(path.read_text().replace("roster =", "Roster =").replace("bases", "BASES"))
+    assert sim.load(path).data == plain.data
+
+
+def test_a_roster_s_model_may_have_the_name_of_a_built_in_one(tmp_path):
+    army = rostering.roster(rostering.hero(name="Necron Warrior"))
+    path = rostering.scenario_file(tmp_path, army, 'bases = { "Necron Warrior" = "50mm" }')
+    scenario = sim.load(path)
+    assert scenario.header(scenario.start(0))["models"][0]["radius"] == 2.5
 
 
 def test_models_and_scenarios_are_named_in_any_case():

@@ -10,11 +10,13 @@ _DIALECT = "https://json-schema.org/draft/2020-12/schema"
 def json_schema(form: type[BaseModel], title: str) -> dict[str, Any]:
     """It is of a file as it is written, before the game's own figures complete its entries."""
     schema = form.model_json_schema()
+    built_in = {"table"}
     for section, described in schema["properties"].items():
         for entry in described.get("patternProperties", {}).values():
             if section != "sides" and "$ref" in entry:
+                built_in.add(section)
                 _make_partial(schema["$defs"][entry["$ref"].rpartition("/")[2]])
-    schema["required"] = [key for key in schema["required"] if key != "table"]
+    schema["required"] = [key for key in schema["required"] if key not in built_in]
     return {"$schema": _DIALECT, **schema, "title": title}
 
 

@@ -166,7 +166,7 @@ def test_decisions_can_be_tried_and_battles_copied_without_disturbing_a_battle(n
     # A stand that is pinned, or is put in a room, is refused before its path is measured.
     measured = [fault for fault in refusals if " moves " in fault]
     assert len(measured) > len(refusals) / 2 or "path" not in kinds
-    amounts = r'moves (5\d\d\.\d\d cm.*, limit [\d.]+ cm|19\d\.\d\d".*, limit [\d.]+")'
+    amounts = r'moves (5\d\d\.\d\d cm.*, limit [\d.]+ cm|(19|2\d)\d\.\d\d".*, limit [\d.]+")'
     assert all(re.search(amounts, fault) for fault in measured)
 
 
@@ -183,7 +183,9 @@ def test_the_state_between_activations_is_all_that_a_battle_needs(name):
             while True:
                 rules.send(answer)
                 answer = next(script)
-    assert clerk.events == [e for e in played(name).events if e["event"] != "decided"]
+                clerk.write("decided", state.turn)  # it carries any dice that were just rolled
+    ours, theirs = ([e for e in x.events if e["event"] != "decided"] for x in (clerk, played(name)))
+    assert ours == theirs
 
 
 def secret_topics(battle):

@@ -322,7 +322,7 @@ def test_a_side_may_declare_and_add_units(load):
     [
         ("bases = { Wagn = 50 }", "sides.watch.bases: unknown model 'Wagn': did you mean 'wagon'"),
         ("bases = { Wagon = 5 }", "bases.Wagon"),
-        ('leads = { Hero = "Wardns 2" }', "did you mean 'wardens 2'"),
+        ('leads = { Hero = "Wardns 2" }', "did you mean 'Wardens 2'"),
         ("basses = {}", "did you mean 'bases'"),
         ("units = 3", "units"),
     ],

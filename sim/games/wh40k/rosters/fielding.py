@@ -13,11 +13,12 @@ from sim.games.wh40k.muster import ids_of
 from sim.games.wh40k.rosters.army import Army, read_army
 from sim.games.wh40k.rosters.sizes import told
 from sim.games.wh40k.rosters.units import Kind, Unit
-from sim.games.wh40k.rosters.words import is_a, plain, slug, unused, words
+from sim.games.wh40k.rosters.words import is_a, slug, unused, words
 from sim.games.wh40k.schema import SideSchema
 from terrain import FileError
 from terrain.files import named_file
 from terrain.schema import FileName
+from terrain.spelling import folded
 from terrain.validation import Name, Schema, unknown, validated
 
 _SECTIONS = ("weapons", "profiles", "datasheets", "abilities")
@@ -143,8 +144,8 @@ class _Book:
         size = {key: kind.profile[key] for key in tables}
         sources = dict.fromkeys(tables, "assumed")
         for key, table in tables.items():
-            wanted = {plain(name): value for name, value in table.items()}
-            if named := [wanted[name] for name in map(plain, kind.names) if name in wanted]:
+            wanted = {folded(name): value for name, value in table.items()}
+            if named := [wanted[name] for name in map(folded, kind.names) if name in wanted]:
                 size[key], sources[key] = named[0], "own"
         if isinstance(size["base"], tuple | list):
             size["base"] = list(size["base"])
@@ -179,11 +180,11 @@ def _led_by(leader: Unit, army: Army, entries: list[dict[str, Any]]) -> list[str
 
 
 def _misspelt_models(army: Army, wishes: Wishes) -> Iterator[str]:
-    known = {plain(name): name for unit in army.units for k in unit.kinds for name in k.names}
+    known = {folded(name): name for unit in army.units for k in unit.kinds for name in k.names}
     for key in ("bases", "heights", "hulls"):
         for name in getattr(wishes, key):
-            if plain(name) not in known:
-                yield f"{key}: {unknown('model', name, known)}"
+            if folded(name) not in known:
+                yield f"{key}: {unknown('model', name, known.values())}"
 
 
 def _attach(
@@ -204,12 +205,12 @@ def _declare(
     places: dict[str, int] = {}
     for names in (labels(army), [u.nickname for u in army.units], [u.name for u in army.units]):
         for place, name in enumerate(names):
-            places.setdefault(plain(name), place)
+            places.setdefault(folded(name), place)
     places.pop("", None)
     for key in ("leads", "aboard", "reserves"):
         for name, value in getattr(wishes, key).items():
             for each in (name, value):
-                if isinstance(each, str) and plain(each) not in places:
-                    raise FileError(f"{where}.{key}: {unknown('unit', each, places)}")
-            wish = ids[places[plain(value)]] if isinstance(value, str) else value
-            units[places[plain(name)]][key] = wish
+                if isinstance(each, str) and folded(each) not in places:
+                    raise FileError(f"{where}.{key}: {unknown('unit', each, labels(army))}")
+            wish = ids[places[folded(value)]] if isinstance(value, str) else value
+            units[places[folded(name)]][key] = wish
