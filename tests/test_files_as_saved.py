@@ -89,6 +89,14 @@ def test_a_scenario_is_the_same_however_it_is_saved(saving, tmp_path):
     assert saved.fixed.features[0].outline.area == pytest.approx(30.48 * 30.5)
 
 
+@pytest.mark.parametrize("saving", [name for name in SAVINGS if name != "no-break spaces"])
+def test_a_record_is_the_same_however_it_is_saved(saving, tmp_path):
+    record = sim.play("engage-and-destroy", 1, ["random", "random"], last_turn=0).record
+    text = str(record).replace('"event":"placed"', '"event":" Placed"')
+    (tmp_path / "BATTLE.JSONL").write_bytes(SAVINGS[saving](text))
+    assert sim.Record.read(tmp_path / "BATTLE.JSONL") == record
+
+
 def test_a_mention_takes_the_spelling_of_the_name_that_the_file_coins():
     text = DUEL.replace('first_player = "Légion"', 'first_player = "LEGION"')
     data = files.tidied(tomllib.loads(text.replace('{ "mé-tank"', '{ "Me Tank"')), "duel")

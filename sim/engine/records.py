@@ -50,6 +50,9 @@ class Record(Drawable):
         if not isinstance(header, dict) or header.get("format") != FORMAT:
             raise FileError(f"{path}: is not a Hulldown record")
         check_version(header.get("version"), VERSION, path)
+        for entry in entries.values():  # an unknown event is passed over, so "Moved" would be
+            if isinstance(entry, dict) and isinstance(entry.get("event"), str):
+                entry["event"] = entry["event"].strip().lower()
         check_record(entries, path)
         return cls(header, list(entries.values())[1:])
 

@@ -320,7 +320,7 @@ def test_a_side_may_declare_and_add_units(load):
 @pytest.mark.parametrize(
     ("side", "fault"),
     [
-        ("bases = { Wagn = 50 }", "sides.watch.bases: unknown model 'Wagn': did you mean 'wagon'"),
+        ("bases = { Wagn = 50 }", "sides.watch.bases: unknown model 'Wagn': did you mean 'Wagon'"),
         ("bases = { Wagon = 5 }", "bases.Wagon"),
         ('leads = { Hero = "Wardns 2" }', "did you mean 'Wardens 2'"),
         ("basses = {}", "did you mean 'bases'"),
