@@ -88,7 +88,7 @@ def epic2(effort: Effort) -> str:
 
 
 def wh40k(effort: Effort) -> str:
-    return _game(effort, _WH40K, (10, 20, 20), 30, 10)
+    return _game(effort, _WH40K, (6, 20, 20), 20, 10)
 
 
 def _game(effort: Effort, prefix: str, each: tuple[int, ...], level: int, planning: int) -> str:
