@@ -18,6 +18,7 @@ PLAYED = {
     "scenarios": matches.scenarios,
     "epic2": matches.epic2,
     "wh40k": matches.wh40k,
+    "hulk": matches.hulk,
 }
 PARTS = TIMED | PLAYED
 

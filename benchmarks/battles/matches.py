@@ -25,15 +25,24 @@ _HEADLINES = (
     ("titanicus/duel", "planner", "tactician", 300, 0.55, "all"),
 )
 # With up to so many models: the battles against each baseline, and between tacticians.
-_SAMPLES = ((40, (160, 60, 100)), (150, (60, 20, 30)), (10**9, (20, 10, 0)))
+_SAMPLES = ((40, (60, 20, 30)), (150, (30, 10, 10)), (10**9, (10, 4, 0)))
 
 
-_EPIC2, _WH40K = "epic2/", "40k/"
+_EPIC1 = ("space-marine/", "titanicus/")
 
 
-def _match(scenario: str, one: str, other: str, battles: int) -> Summary:
+_HULK = (
+    ("tactician", "tactician", 100),
+    *(("tactician", other, 50) for other in BASELINES),
+    *((other, "tactician", 20) for other in BASELINES),
+    ("planner", "tactician", 10),
+    ("tactician", "planner", 10),
+)
+
+
+def _match(scenario: str, one: str, other: str, battles: int, swap: bool = True) -> Summary:
     print(f"{scenario}: {one} against {other}", file=sys.stderr, flush=True)
-    swap = one != other
+    swap = swap and one != other
     count = battles + battles % 2 * swap
     found = sim.study(scenario, count, seed=SEED, commanders=(one, other), swap=swap)
     if found.failed:
@@ -67,7 +76,7 @@ def headlines(effort: Effort) -> str:
 
 def scenarios(effort: Effort) -> str:
     rows = []
-    for name in (each for each in built_in_scenarios() if not each.startswith((_EPIC2, _WH40K))):
+    for name in (each for each in built_in_scenarios() if each.startswith(_EPIC1)):
         scenario = library.load(name)
         header = scenario.header(scenario.start(0))
         *sizes, own = next(each for most, each in _SAMPLES if len(header["models"]) <= most)
@@ -84,11 +93,23 @@ def scenarios(effort: Effort) -> str:
 
 
 def epic2(effort: Effort) -> str:
-    return _game(effort, _EPIC2, (20, 20, 20), 40, 20)
+    return _game(effort, "epic2/", (20, 20, 20), 40, 20)
 
 
 def wh40k(effort: Effort) -> str:
-    return _game(effort, _WH40K, (6, 20, 20), 20, 10)
+    return _game(effort, "40k/", (6, 20, 20), 20, 10)
+
+
+def hulk(effort: Effort) -> str:
+    """The sides are too unlike to swap seats, so each figure is the Marines' wins."""
+    names = [name for name in built_in_scenarios() if name.startswith("space-hulk/")]
+    rows = []
+    for marines, brood, battles in _HULK:
+        count = effort.of(battles)
+        found = [_match(name, marines, brood, count, swap=False) for name in names]
+        rows.append((f"`{marines}`", f"`{brood}`", count, *(f.wins["marines"] for f in found)))
+    heads = ("Marines", "Brood", "Battles", *(f"`{name}`" for name in names))
+    return table(heads, ([str(cell) for cell in row] for row in rows))
 
 
 def _game(effort: Effort, prefix: str, each: tuple[int, ...], level: int, planning: int) -> str:
