@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from sim.engine.catalogues import completed
+from sim.engine.table_files import with_usual_table
 from sim.games.wh40k.effects.schema import Rule
 from sim.games.wh40k.schema import RulesSchema
-from terrain import Feature, FileError, Table, TableError
 from terrain.files import read_toml
 from terrain.validation import unknown, validated
 
@@ -37,28 +37,9 @@ def checked() -> RulesSchema:
 
 
 def with_built_ins(data: Mapping[str, Any], source: object) -> dict[str, Any]:
-    table = data.get("table", {})
-    if isinstance(table, dict) and "map" not in table:
-        table = _USUAL_TABLE | table
     own = [section for section in SECTIONS if section in data]
     given = {section: getattr(checked(), section) for section in SECTIONS}
-    return given | completed({**data, "table": table}, built_in(), own, source)
-
-
-def table_of(data: RulesSchema, source: Path) -> tuple[Table, list[Feature]]:
-    """The fixed table, and the pieces that its layout puts down."""
-    if data.table.layout == "players" or (data.table.layout and not data.table.pieces):
-        raise FileError(f'{source}: table.layout: is "scatter" or "symmetric", with its \'pieces\'')
-    try:
-        fixed, loose = data.table.fixed(source.parent), data.table.loose([])
-        data.table.laid_out(fixed, loose, 0)
-    except TableError as error:
-        raise FileError(f"{source}: table: {error}") from None
-    for piece in (*fixed.features, *loose):
-        if piece.kind not in data.grounds:
-            fault = unknown("kind", piece.kind, data.grounds)
-            raise FileError(f"{source}: table: {piece.id}: {fault} Or describe it under [grounds].")
-    return fixed, loose
+    return given | completed(with_usual_table(data, _USUAL_TABLE), built_in(), own, source)
 
 
 def faults_in_figures(data: RulesSchema) -> Iterator[str]:

@@ -7,16 +7,13 @@ from functools import lru_cache
 from itertools import product
 from typing import TypeAlias
 
+from sim.engine.odds import at_least
 from sim.games.wh40k.aims import Attack, Guard, Test
 from sim.games.wh40k.throws import Throw
 
 Chances: TypeAlias = Mapping[int, float]
 Wounds: TypeAlias = Mapping[tuple[int, int], float]
 """The chance of so many wounds that may be saved, and so many that are Devastating."""
-
-
-def passing(needs: int) -> float:
-    return (7 - needs) / 6
 
 
 @lru_cache(maxsize=1024)
@@ -36,7 +33,7 @@ def totals(throw: Throw) -> Chances:
 def outcomes(test: Test) -> tuple[float, float, float]:
     """The chances that a roll fails, plainly succeeds, and is critical, after any re-roll."""
     again = {"any": test.needs - 1, "ones": 1, None: 0}[test.reroll]
-    succeeds, critical = (passing(n) * (1 + again / 6) for n in (test.needs, test.critical))
+    succeeds, critical = (at_least(n) * (1 + again / 6) for n in (test.needs, test.critical))
     return 1 - succeeds, succeeds - critical, critical
 
 
@@ -72,8 +69,8 @@ def wounds_from(attack: Attack) -> Wounds:
 
 def losses_from(attack: Attack, guard: Guard, devastating: bool) -> Chances:
     """The wounds that one wounding attack takes from a model that has enough."""
-    saved = 0.0 if devastating else passing(guard.save)
-    shrugged = passing(guard.mortal_pain if devastating else guard.pain)
+    saved = 0.0 if devastating else at_least(guard.save)
+    shrugged = at_least(guard.mortal_pain if devastating else guard.pain)
     found = defaultdict(float, {0: saved})
     for rolled, chance in totals(attack.damage).items():
         damage = guard.damage(rolled, attack)

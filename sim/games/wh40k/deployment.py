@@ -13,10 +13,8 @@ from terrain.zones import Edge, long_edges, zone_to_json
 
 
 def roll_off(state: State, clerk: Clerk, prize: str) -> str:
-    sides = state.forces.sides
-    while len(set(dice := clerk.rolls(2))) == 1:
-        pass
-    winner = sides[dice[1] > dice[0]]
+    won, dice = clerk.roll_off()
+    winner = state.forces.sides[won]
     text = f"{state.side_name(winner)} wins the roll-off, and {prize}."
     clerk.write("rolled-off", state.turn, side=winner, dice=dice, text=text)
     return winner

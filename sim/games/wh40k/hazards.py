@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, one_of
+from sim.engine.words import counted
 from sim.games.wh40k import attacks, rolls, wounds
 from sim.games.wh40k.aims import Aim
 from sim.games.wh40k.effects import offers
@@ -24,7 +25,7 @@ def take_test(
         return
     dice = yield from rolls.each(state, clerk, users[0], "hazardous", len(users), 2)
     failed = dice.count(1)
-    text = f"{state.name_of(unit)} fails {wounds.counted(failed, 'Hazardous test')}."
+    text = f"{state.name_of(unit)} fails {counted(failed, 'Hazardous test')}."
     told = {"text": text} if failed else {}
     clerk.write("hazard", state.turn, detachment=unit, dice=dice, failed=failed, **told)
     armed = [

@@ -13,8 +13,9 @@ from sim.engine.dice import ScriptedDice
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.protocols import Game
 from sim.engine.scenario_files import faults_in_sides
+from sim.engine.table_files import table_of
 from sim.games.wh40k import armies, deployment, formations
-from sim.games.wh40k.catalogue import faults_in_figures, table_of, with_built_ins
+from sim.games.wh40k.catalogue import faults_in_figures, with_built_ins
 from sim.games.wh40k.moving import placing
 from sim.games.wh40k.muster import muster
 from sim.games.wh40k.rosters.fielding import expanded
@@ -37,7 +38,7 @@ def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path)
         forces = muster(data, data.sides)
     except ValueError as error:
         raise FileError(f"{source}: {error}") from None
-    scenario = Scenario(name, game, data, forces, *table_of(data, source))
+    scenario = Scenario(name, game, data, forces, *table_of(data.table, data.grounds, source))
     if fault := next(_faults_in_places(scenario), None):
         raise FileError(f"{source}: {fault}")
     return scenario

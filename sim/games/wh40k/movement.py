@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, one_of
+from sim.engine.words import counted
 from sim.games.wh40k import rolls, transports, wounds
 from sim.games.wh40k.effects import lasting, offers
 from sim.games.wh40k.effects.modifiers import changed
@@ -116,7 +117,7 @@ def _escape(state: State, clerk: Clerk, unit: str, tests: int) -> Asking[None]:
     if not tests:
         return
     needs = _ESCAPES_ON - lasting.modifier(state, unit, "desperate-escape")
-    lead, taken = state.models_of(unit)[0], wounds.counted(tests, "Desperate Escape test")
+    lead, taken = state.models_of(unit)[0], counted(tests, "Desperate Escape test")
     dice = yield from rolls.each(state, clerk, lead, "desperate-escape", tests, needs)
     failed = sum(die < needs for die in dice)
     fields = {"detachment": unit, "dice": dice, "needs": needs, "failed": failed}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, product
 from string import ascii_lowercase
 
+from sim.engine.words import numbered
 from sim.games.wh40k.forces import Forces, Model, Profile, Squad, Weapon
 from sim.games.wh40k.schema import RulesSchema, SideSchema, UnitSchema
 
@@ -65,9 +66,7 @@ def _model_ids(squad: str, size: int) -> Iterator[str]:
 
 
 def _weapons(names: Sequence[str], data: RulesSchema) -> Iterator[Weapon]:
-    had: Counter[str] = Counter()
-    for kind in names:
-        had[kind] += 1
-        id, figures = kind if had[kind] == 1 else f"{kind}-{had[kind]}", data.weapons[kind]
+    for id, kind in zip(numbered(names), names, strict=True):
+        figures = data.weapons[kind]
         for mode, way in ((figures.mode, figures), *figures.modes.items()):
             yield Weapon(id, kind, figures.name or kind, mode, way)

@@ -6,7 +6,8 @@ from typing import Any
 
 from sim.engine.clerk import Clerk
 from sim.engine.rulings import Ruling, Verdict
-from sim.games.wh40k import attacks, sight, wounds
+from sim.engine.words import counted
+from sim.games.wh40k import attacks, sight
 from sim.games.wh40k.aims import Aim, Attack
 from sim.games.wh40k.state import State
 
@@ -85,8 +86,8 @@ def batch(
     squad, weapon = squads[aim.model.squad], aim.weapon
     arms = f"{weapon.name} ({weapon.mode})" if weapon.mode else weapon.name
     arms = f"{len(aims)} x {arms}" if len(aims) > 1 else arms
-    counts = [wounds.counted(tally["attacks"], "attack"), wounds.counted(tally["hits"], "hit")]
-    counts += [wounds.counted(tally["wounds"], "wound")] * bool(tally["hits"])
+    counts = [counted(tally["attacks"], "attack"), counted(tally["hits"], "hit")]
+    counts += [counted(tally["wounds"], "wound")] * bool(tally["hits"])
     counts += [f"{tally[key]} {key}" for key in ("saved", "damage", "slain") if tally[key]]
     text = f"{squad.name} {squad.id}, {arms}, at {target}: {', '.join(counts)}."
     fields = {"detachment": squad.id, "weapon": weapon.type, "against": aim.target}

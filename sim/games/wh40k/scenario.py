@@ -7,7 +7,7 @@ from typing import Any
 from sim.engine.bills import Bill
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
-from sim.engine.protocols import Game
+from sim.engine.scenarios import TableScenario
 from sim.games.wh40k import armies, sequence
 from sim.games.wh40k.catalogue import RULES, SECTIONS, built_in, checked, modes_of
 from sim.games.wh40k.forces import Forces
@@ -15,7 +15,6 @@ from sim.games.wh40k.ground import Ground
 from sim.games.wh40k.schema import ScenarioSchema
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import COHERENCY
-from terrain import Feature, Table
 from terrain.validation import Schema
 
 
@@ -26,36 +25,19 @@ def _spelt_out(entry: Schema, beneath: dict[str, Any]) -> dict[str, Any]:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Scenario:
-    name: str
-    game: Game
+class Scenario(TableScenario):
     data: ScenarioSchema
     forces: Forces
-    fixed: Table
-    loose: list[Feature]
-
-    def __repr__(self) -> str:
-        return f"<Scenario {self.name}>"
-
-    @property
-    def title(self) -> str:
-        return self.data.title or self.name
-
-    @property
-    def sides(self) -> tuple[str, ...]:
-        return self.forces.sides
 
     def _ground(self, seed: int) -> Ground:
-        return Ground(self.data.table.laid_out(self.fixed, self.loose, seed), self.data.grounds)
+        return Ground(self.table_for(seed), self.data.grounds)
 
     @cached_property
     def _same_ground(self) -> Ground:
         return self._ground(0)
 
     def start(self, seed: int) -> State:
-        """A layout with no seed of its own is made afresh for each battle."""
-        table = self.data.table
-        ground = self._ground(seed) if table.layout and table.seed is None else self._same_ground
+        ground = self._ground(seed) if self.data.table.varies else self._same_ground
         state = State(
             self.forces, ground, self.forces.empty_board.among(ground.table.obstacles), self
         )
@@ -72,7 +54,7 @@ class Scenario:
     def header(self, state: State) -> dict[str, Any]:
         table, squads = state.ground.table.to_json(), self.forces.squads.values()
         return {
-            "sides": [{"id": side, "name": state.side_name(side)} for side in self.sides],
+            "sides": self.named_sides,
             "chain": COHERENCY,
             "unit": "in",
             "table": table,
@@ -122,7 +104,7 @@ class Scenario:
             idle = sorted({*army.unsupported, *(name for s in sheets for name in s.unsupported)})
             if idle:
                 notes.append(
-                    f"{army.name or side} has rules that do nothing here: {', '.join(idle)}"
+                    f"{self.name_of(side)} has rules that do nothing here: {', '.join(idle)}"
                 )
         return notes
 

@@ -39,8 +39,7 @@ class Scene(scenes.Scene):
             if height := state.feet.get(event["model"]):
                 event["pose"] = [*event["pose"], height]
         shocked = [model.id for unit in state.shocked for model in state.models_of(unit)]
-        events += [*self._status_events({"battle-shocked": shocked}), *self._markers]
-        return [event | {"turn": 0} for event in events]
+        return [*events, *self._status_events({"battle-shocked": shocked}), *self._markers]
 
     def _model(self, name: str) -> Model:
         self.pose_of(name)

@@ -10,8 +10,9 @@ from pydantic import Field, model_validator
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.protocols import Game
 from sim.engine.scene_files import PlacedSchema, check_cast, header_of, sides_of
+from sim.engine.table_files import table_of
 from sim.games.wh40k import armies
-from sim.games.wh40k.catalogue import faults_in_figures, table_of, with_built_ins
+from sim.games.wh40k.catalogue import faults_in_figures, with_built_ins
 from sim.games.wh40k.figures import MOST_MODELS, Count
 from sim.games.wh40k.forces import Forces, Model, Squad
 from sim.games.wh40k.ground import Ground
@@ -47,7 +48,8 @@ def load_scene(game: Game, given: Mapping[str, Any], name: str, source: Path) ->
     data = validated(SceneSchema, with_built_ins(given, source), source)
     for checks in (faults_in_figures, _faults_in_models):
         refuse(checks(data), source)
-    ground = Ground(data.table.laid_out(*table_of(data, source), 0), data.grounds)
+    fixed, loose = table_of(data.table, data.grounds, source)
+    ground = Ground(data.table.laid_out(fixed, loose, 0), data.grounds)
     names = {name for model in data.models for name in (model.id, model.unit)}
     for piece in (each for each in ground.pieces if each.id in names):
         fault = f"the id {piece.id!r} is that of a unit or a model: choose another"

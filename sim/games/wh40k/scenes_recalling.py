@@ -7,14 +7,12 @@ from sim.engine.clerk import Clerk, Event
 from sim.engine.dice import ScriptedDice, SeededDice
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.moments import Moment
-from sim.engine.scene_files import header_of
 from sim.games.wh40k import formations
 from sim.games.wh40k.ground import Ground
 from sim.games.wh40k.scenario import Scenario
 from sim.games.wh40k.scenes import Scene
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import Fate
-from terrain import Feature, Table
 
 _IN_FORCE = (
     *("phase", "active", "edges", "objectives", "holders"),
@@ -24,20 +22,17 @@ _IN_FORCE = (
 
 
 def scene_at(scenario: Scenario, moment: Moment) -> Scene:
-    forces, size = scenario.forces, scenario.fixed
-    table = Table(size.width, size.depth, map(Feature.from_json, moment.terrain.values()))
+    forces, table = scenario.forces, scenario.table_at(moment)
     ground = Ground(table, scenario.data.grounds)
     state = State(forces, ground, forces.empty_board.among(table.obstacles), scenario, moment.turn)
-    title, replayed = f"{scenario.title}, {moment.when}", None
+    header, replayed = scenario.header_at(moment, forces.roll_call), None
     if moment.turn and not (replayed := _replayed(state.copy(), scenario, moment.events)):
-        title += " (it does not replay, so no stratagem, vow or move counts)"
+        header["title"] += " (it does not replay, so no stratagem, vow or move counts)"
     for name in _IN_FORCE if replayed else ():
         setattr(state, name, getattr(replayed, name))
     _read(state, moment)
     if not moment.turn:
         _complete(state, scenario)
-    sides = {side: state.side_name(side) for side in forces.sides}
-    header = header_of(scenario.game, scenario.name, title, sides, forces.roll_call)
     return Scene(header, state, list(moment.markers.values()))
 
 

@@ -27,16 +27,12 @@ Step = Callable[[State, Clerk], Asking[bool | None]]
 
 def activate(state: State, clerk: Clerk) -> Asking[None]:
     state.hushed.clear()
-    if not (yield from STEPS[state.step][1](state, clerk)):
-        state.step = state.step + 1 if state.step + 1 < len(STEPS) else _TURN
+    if not (yield from _STEPS[state.step](state, clerk)):
+        state.step = state.step + 1 if state.step + 1 < len(_STEPS) else _TURN
         state.done.clear()
         state.chooser = state.forces.enemy(state.active) if state.turn else state.chooser
     if state.result is None and state.turn:
         _check_survivors(state, clerk)
-
-
-def stage_of(state: State) -> str:
-    return STEPS[state.step][0]
 
 
 def _first_turn(state: State, clerk: Clerk) -> Asking[None]:
@@ -119,26 +115,24 @@ def _declare(state: State, clerk: Clerk, winner: str | None, why: str) -> None:
     endings.declare(state, clerk, winner, name, why, dict(state.victory_points))
 
 
-def _phase(phase: Phase, *steps: tuple[str, Step]) -> list[tuple[str, Step]]:
-    return [(f"{phase}-start", partial(_begin, phase=phase)), *steps, (f"{phase}-end", _end)]
+def _phase(phase: Phase, *steps: Step) -> list[Step]:
+    return [partial(_begin, phase=phase), *steps, _end]
 
 
-STEPS: list[tuple[str, Step]] = [
-    ("lay-out", deployment.lay_out),
-    ("formations", deployment.declare_formations),
-    ("deploy", deployment.deploy_next),
-    ("first-turn", _first_turn),
-    ("scouts", deployment.scout_next),
-    ("turn-start", _begin_turn),
-    *_phase(Phase.COMMAND, ("command", _command)),
-    *_phase(Phase.MOVEMENT, ("move", movement.next_unit), ("reinforce", reserves.next_unit)),
-    *_phase(Phase.SHOOTING, ("shoot", shooting.next_unit)),
-    *_phase(Phase.CHARGE, ("charge", charges.next_unit)),
+_STEPS: list[Step] = [
+    deployment.lay_out,
+    deployment.declare_formations,
+    deployment.deploy_next,
+    _first_turn,
+    deployment.scout_next,
+    _begin_turn,
+    *_phase(Phase.COMMAND, _command),
+    *_phase(Phase.MOVEMENT, movement.next_unit, reserves.next_unit),
+    *_phase(Phase.SHOOTING, shooting.next_unit),
+    *_phase(Phase.CHARGE, charges.next_unit),
     *_phase(
-        Phase.FIGHT,
-        ("fight-first", partial(fights.next_unit, first=True)),
-        ("fight", partial(fights.next_unit, first=False)),
+        Phase.FIGHT, partial(fights.next_unit, first=True), partial(fights.next_unit, first=False)
     ),
-    ("turn-end", _end_turn),
+    _end_turn,
 ]
-_TURN = [name for name, _ in STEPS].index("turn-start")
+_TURN = _STEPS.index(_begin_turn)

@@ -195,7 +195,7 @@ class State:
         return " with ".join(f"{s.name} {s.id}" for s in [*filter(self.living, squads)] or squads)
 
     def side_name(self, side: str) -> str:
-        return self.scenario.data.sides[side].name or side if self.scenario else side
+        return self.scenario.name_of(side) if self.scenario else side
 
     def keywords(self, unit: str) -> frozenset[str]:
         """Those of all its living models; or of all its dead, once it is destroyed."""

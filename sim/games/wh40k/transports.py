@@ -3,6 +3,7 @@
 from geometry import TOLERANCE
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, one_of
+from sim.engine.words import counted
 from sim.games.wh40k import armies, battle_shock, wounds
 from sim.games.wh40k.effects import lasting, offers
 from sim.games.wh40k.effects.occasions import Occasion
@@ -104,7 +105,7 @@ def _bail_out(state: State, clerk: Clerk, unit: str, wreck: Model) -> Asking[Non
     if not (dice := clerk.rolls(len(state.models_of(unit)))):
         return
     hurt = sum(die <= (3 if emergency else 1) for die in dice)
-    text = f"{state.name_of(unit)} bails out, and takes {wounds.counted(hurt, 'mortal wound')}."
+    text = f"{state.name_of(unit)} bails out, and takes {counted(hurt, 'mortal wound')}."
     fields = {"detachment": unit, "emergency": emergency, "dice": dice, "amount": hurt}
     clerk.write("bailed-out", state.turn, **fields, text=text)
     state.deeds |= {(unit, Deed.DISEMBARKED), (unit, Deed.WINDED)}

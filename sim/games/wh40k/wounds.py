@@ -3,6 +3,7 @@
 from geometry import TOLERANCE
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, one_of
+from sim.engine.words import counted
 from sim.games.wh40k import attacks, fights, rolls, shooting, transports
 from sim.games.wh40k.aims import NEVER
 from sim.games.wh40k.effects import offers
@@ -14,10 +15,6 @@ from sim.games.wh40k.terms import INCH, Fate
 DEMISE_RANGE = 6 * INCH
 _UNNOTICED = (Fate.STRAGGLED, Fate.NO_ROOM, Fate.NEVER_CAME)
 """Losses that trigger no rule."""
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def open_to(state: State, unit: str) -> list[Model]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
+from sim.engine.words import counted
 from sim.games.wh40k import battle_shock, objectives, revival, rolls, wounds
 from sim.games.wh40k.effects import acts, conditions, strikes
 from sim.games.wh40k.effects.occasions import Context
@@ -114,7 +115,7 @@ def _harm(
     times = 1 if pool is None else sum(die >= (effect.needs or 1) for die in dice)
     amount = sum(rolls.plain(clerk, throw(effect.amount)) for _ in range(times))
     amount = min(amount, effect.most or amount)
-    what = wounds.counted(amount, "mortal wound" if effect.harm == "mortal wounds" else "model")
+    what = counted(amount, "mortal wound" if effect.harm == "mortal wounds" else "model")
     text = f"{source.name} costs {state.name_of(unit)} {what}."
     clerk.write(
         "harmed", state.turn, rule=source.id, detachment=unit, dice=dice, amount=amount, text=text

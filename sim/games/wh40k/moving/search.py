@@ -226,16 +226,5 @@ def plan_towards(
 
 
 def charge_plans(state: State, errand: Errand) -> list[Plan]:
-    """Legal charges, best first. There are none if the charge fails."""
+    """Legal charges, pile-ins or consolidations, best first. A charge that fails has none."""
     return Search(Referee(state, errand)).best_first()
-
-
-def pile_in_plans(state: State, errand: Errand) -> list[Plan]:
-    """Legal pile-ins in which some model moves, best first."""
-    return charge_plans(state, errand)
-
-
-def consolidation_plans(state: State, errand: Errand) -> list[Plan]:
-    """Legal consolidations in which some model moves, best first: into the enemy, or else on to the
-    closest objective."""
-    return charge_plans(state, errand)

@@ -11,6 +11,7 @@ import shapely
 from geometry import Pose
 from geometry.decomposition import convex_pieces
 from geometry.kernels.layout import Floats, Points, Records
+from geometry.outlines import corners_of
 from sim.games.wh40k.forces import Forces, Model
 from sim.games.wh40k.ground import Ground
 from sim.games.wh40k.kernels import bases, walking
@@ -79,7 +80,7 @@ def _fixtures(forces: Forces, ground: Ground) -> _Fixtures:
         return {"first": first, "stop": len(points), "heading": 1}
 
     outlines = {
-        p: stored([0j] if p.radius else _ring(shapely.orient_polygons(p.outline))[:-1])
+        p: stored(corners_of(shapely.orient_polygons(p.outline)))
         for p in dict.fromkeys(model.profile for model in forces.roll_call)
     }
     for model in forces.roll_call:
