@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from tests.audit.auditor import audit
-from tests.audit.battles import EPIC2, HULK, SCENARIOS, nth_battle, record_of, scenarios_named
+from tests.audit.battles import EPIC2, EVERY, HULK, WH40K, nth_battle, record_of, scenarios_named
 from tests.audit.census import Census, tabulated
 
 
@@ -74,7 +74,7 @@ class Run:
             print(f"{name}: crashed\n{census}", flush=True)
             return
         self.note(name, findings)
-        self.censuses[scenario in EPIC2, scenario in HULK].add(census)
+        self.censuses[scenario in EPIC2, scenario in HULK, scenario in WH40K].add(census)
         self.audited[scenario] += 1
         print(f"{name}: {len(findings.faults)} faults", file=sys.stderr, flush=True)
 
@@ -101,7 +101,7 @@ class Run:
 def main(argv=None):
     arguments, run = parse(argv), Run()
     named = [each for name in arguments.scenario for each in scenarios_named(name)]
-    scenarios = list(dict.fromkeys(named)) or [*SCENARIOS, *EPIC2, *HULK]
+    scenarios = list(dict.fromkeys(named)) or EVERY
     count = 0 if arguments.records else arguments.battles
     try:
         for path in arguments.records:

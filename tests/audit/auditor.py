@@ -25,6 +25,7 @@ from tests.audit.table import Table
 from tests.audit.titan_attacks import Grappling, Missiles
 from tests.audit.titan_damage import TitanDamage
 from tests.audit.transports import Transports
+from tests.audit.wh40k import auditor as wh40k
 
 CHAPTERS = (
     Movement,
@@ -58,7 +59,7 @@ def audit(text):
 def findings_on(header, events):
     findings = Findings()
     try:
-        auditors = {"epic2": epic2.audit, "hulk": hulk.audit}
+        auditors = {"epic2": epic2.audit, "hulk": hulk.audit, "wh40k": wh40k.audit}
         auditors.get(header["game"], _audit_epic1)(header, events, findings)
     except (AttributeError, LookupError, StopIteration, TypeError, ValueError) as error:
         fault = f"this cannot follow what went before, so the audit stops: {error!r}"

@@ -10,12 +10,14 @@ SCENARIOS = [
 ]
 EPIC2 = [name for name in built_in_scenarios() if name.startswith("epic2/")]
 HULK = [name for name in built_in_scenarios() if name.startswith("space-hulk/")]
+WH40K = [name for name in built_in_scenarios() if name.startswith("40k/")]
+EVERY = [*SCENARIOS, *EPIC2, *HULK, *WH40K]
 PAIRINGS = list(product(("random", "tactician"), repeat=2))
 
 
 def scenarios_named(name):
     """A scenario, with or without its family; or a whole family."""
-    return [each for each in (*SCENARIOS, *EPIC2, *HULK) if name in (each, *each.split("/"))]
+    return [each for each in EVERY if name in (each, *each.split("/"))]
 
 
 def nth_battle(n, scenarios=SCENARIOS, first=0):

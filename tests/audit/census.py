@@ -7,6 +7,7 @@ from tests.audit.epic2 import kinds as epic2
 from tests.audit.hulk import kinds as hulk
 from tests.audit.sequence import name_of
 from tests.audit.table import Table
+from tests.audit.wh40k import kinds as wh40k
 
 _SUPPORT = (
     "light-barrage medium-barrage heavy-barrage blind-missile haywire-missile mine-dispenser"
@@ -65,10 +66,10 @@ class Census:
             column = scenario.rpartition("/")[2]
             self.counts.update((kind, column) for kind in epic2.kinds_in(header, events))
             return
-        if header["game"] == "hulk":
-            self.kinds |= dict.fromkeys(hulk.KINDS)
+        if game := {"hulk": hulk, "wh40k": wh40k}.get(header["game"]):
+            self.kinds |= dict.fromkeys(hulk.KINDS if game is hulk else wh40k.kinds_for(header))
             column = scenario.rpartition("/")[2]
-            self.counts.update((kind, column) for kind in hulk.kinds_in(events))
+            self.counts.update((kind, column) for kind in game.kinds_in(events))
             return
         self.kinds |= dict.fromkeys(KINDS)
         table, topic = Table(header), None
