@@ -30,7 +30,7 @@ def kinds_in(events):
         kind = event["event"]
         yield from [kind] * (kind in KINDS)
         match event:
-            case {"event": "used", "rule": rule} if "cost" in event or event["kind"] != "stratagem":
+            case {"event": "used", "rule": rule} if "#" not in rule:
                 yield f"used {rule}"
             case {"event": "moved", "order": order, "path": path}:
                 yield f"moved {order}"

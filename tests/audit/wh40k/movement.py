@@ -116,6 +116,8 @@ def disembark(log, unit):
     barred = ["fell back", *["advanced"] * ("assault-vehicle" not in table.rules(ride))]
     log.require(not table.did(ride, *barred), "disembarking", f"{ride} has gone too fast")
     get_out(log, unit, table.standing(ride)[0])
+    far = not table.did(ride, "arrived") or moves.far_from_foes(table, table.standing(unit))
+    log.require(far, "reserves", f'{unit} comes on within 9" of an enemy')
     if late := table.did(ride, "moved", "advanced", "arrived"):
         table.deeds[unit].add("winded")
     uses.at(log, "arrived", unit)

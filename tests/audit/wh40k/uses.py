@@ -11,8 +11,8 @@ def at(log, name, unit=None, **facts):
     due, used = _compulsory(log, moment), set()
     while log.comes_now("used") and (rule := _rule_for(log, moment, log.peek(), used)):
         event = log.expect("sequence", "used")
-        used.add((event["rule"], event["unit"]))
-        use = _use(log, moment, event["rule"], event["side"], event["unit"])
+        used.add((_name_in(event), event["unit"]))
+        use = _use(log, moment, _name_in(event), event["side"], event["unit"])
         use.other, use.choice = event["other"] or use.other, event["choice"]
         _check(log, rule, use, event)
         if rule.does:
@@ -23,6 +23,11 @@ def at(log, name, unit=None, **facts):
         log.findings.line = log.n + 2
         log.require(False, "abilities", f"{sorted(due - used)} must be used now")
     return {rule for rule, _ in used}
+
+
+def _name_in(event):
+    """A rule's later clauses have numbers after its id."""
+    return event["rule"].partition("#")[0]
 
 
 def _use(log, moment, rule, side, unit):
@@ -43,8 +48,8 @@ def _clause(table, moment, name, side):
 
 def _rule_for(log, moment, event, used):
     """The rule of a use, if that is a use for this moment and not for the next."""
-    rule = _clause(log.table, moment, event["rule"], event["side"])
-    if not rule or (event["rule"], event["unit"]) in used:
+    rule = _clause(log.table, moment, _name_in(event), event["side"])
+    if not rule or (_name_in(event), event["unit"]) in used:
         return None
     if rule.compulsory:
         return rule if moment.unit in (None, event["unit"]) else None
