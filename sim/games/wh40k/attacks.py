@@ -177,7 +177,8 @@ def _cover(state: State, model: Model, aim: Aim, own: Sequence[Held]) -> str | N
     if aim.unseen:
         return "Indirect Fire"
     attackers = [m for m in state.models_of(state.unit_of(aim.model)) if m.id in state.poses]
-    return sight.has_cover(state, attackers or [aim.model], model)
+    # One that fires as it dies is no longer among its unit's models.
+    return sight.has_cover(state, list(dict.fromkeys([*attackers, aim.model])), model)
 
 
 def mortal_pain(state: State, model: Model, weapon: Weapon | None = None) -> int:

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.sim.wh40k.drills import drill, fire_at, having, may, volley
-from tests.sim.wh40k.harness import piece, unit
+from tests.sim.wh40k.harness import Skirmish, piece, unit
 
 MAN = [unit("men", 10, 10)]
 NEAR = unit("foes", 10, 2)
@@ -135,3 +135,16 @@ def test_plunging_fire_is_from_six_inches_up_at_the_ground(floor, their_floor, a
     game = drill([unit("men", 10, 10, floor=floor)], red, terrain=ruins)
     game.shoot("B1", "R1", dice=[4, 4, 6])
     assert game.last("save")["ap"] == ap
+
+
+def test_cover_counts_against_a_dying_firer_whose_mates_have_a_clear_view():
+    blue = [unit("hellblasters", 10, 10, 2, step=(12, 12))]
+    red, rubble = [unit("intercessors", 22, 10, 1)], piece("debris", 20, 8, 20.6, 12, 1)
+    game = Skirmish(blue, red, terrain=[rubble], first_turn="red", rest=3)
+    game.select("shooter", "R1")
+    game.fire("R1", "B1", "bolt-rifle", dice=[6, 6, 6, 6, 6, 6, 1, 1, 1, 1])
+    game.fire("B1", "R1", "plasma-incinerator", "standard")
+    game.finish()
+    save = game.last("save")
+    # 3+ at AP -2 is 5+, and 4+ in cover.
+    assert (game.fates["B1a"], save["by"], save["needs"]) == ("shot", "B1a", 4)
