@@ -141,7 +141,7 @@ def _has_cover(log, aim, model):
     table, claimed = log.table, bool(log.coming("save")["cover"])
     if any(table.under(model.unit, rule) for rule in ("go-to-ground", "smokescreen")):
         return True
-    firers = [each for each in table.rolls[aim.model.unit] if each.pose] or [aim.model]
+    firers = [*table.standing(aim.model.unit), *[aim.model] * aim.model.dead]
     key = claimed, model.id, model.at, model.feet, *(each.at for each in firers)
     if key not in log.judged:
         log.judged.add(key)

@@ -10,12 +10,14 @@ def audit(header, events, findings):
     with suppress(OverError):
         log = Log(header, events, findings)
         table, first = log.table, setting_up.set_up(log)
-        for table.turn in range(1, table.setup["turn_limit"] + 1):
+        for turn in range(1, table.setup["turn_limit"] + 1):
+            table.turn = turn
             table.expire("round")
             log.expect("sequence", "turn", first_player=first)
             if table.turn == 1:
                 uses.at(log, "battle-start")
-            for table.active in (first, table.enemy(first)):
+            for side in (first, table.enemy(first)):
+                table.active = side
                 _turn(log)
         for model in [each for unit in table.reserves for each in table.living(unit)]:
             losses.destroy(log, model, "never-arrived")
@@ -57,6 +59,7 @@ def _turn(log):
     _control(log, turn_ends=True)
     table.expire("turn")
     table.deeds.clear()
+    # As the battle ends, those still in reserve are lost before the survivors are counted.
     if not log.comes("removed", cause="never-arrived"):
         _check_survivors(log)
 
@@ -71,7 +74,7 @@ def _gain_command_points(log):
 
 
 def _check_status(log):
-    """What a picture would show of Battle-shock is so. The next phase's event stops the peek."""
+    """What a picture would show of Battle-shock is so."""
     table = log.table
     log.peek()
     shown = {name for name in log.shown_shocked if not table.models[name].dead}
@@ -123,8 +126,12 @@ def _charge(log):
 def _fighters(table, side, first):
     units = [unit for unit in table.fielded(side) if not table.did(unit, "fought")]
     if first:
-        units = [u for u in units if table.did(u, "charge bonus") or table.all_have(u, "fights first")]
-    return [u for u in units if table.did(u, "charged") or any(map(table.reached_by, table.standing(u)))]
+        units = [
+            u for u in units if table.did(u, "charge bonus") or table.all_have(u, "fights first")
+        ]
+    return [
+        u for u in units if table.did(u, "charged") or any(map(table.reached_by, table.standing(u)))
+    ]
 
 
 def _fight(log):
@@ -138,7 +145,9 @@ def _fight(log):
             if not (units := units or _fighters(table, table.enemy(side), first)):
                 break
             side = table.side(units[0])
-            _fights(log, units[0] if len(units) == 1 else log.one_of("fight", "fighter", side, units))
+            _fights(
+                log, units[0] if len(units) == 1 else log.one_of("fight", "fighter", side, units)
+            )
             side = table.enemy(side)
 
 
@@ -164,7 +173,7 @@ def _close_ranks(log):
 
 
 def _control(log, turn_ends=False):
-    """An objective that a side has secured stays its own until the enemy holds it as a turn ends."""
+    """A secured objective stays its side's until the enemy holds it as a turn ends."""
     table = log.table
     steady = [m for m in table.bodies() if not m.dead and m.unit not in table.shocked]
     for name in table.objectives:

@@ -1,4 +1,4 @@
-"""The scenarios' armies on a cramped table, rich in command points, for what battles seldom reach."""
+"""The scenarios' armies on a cramped table, rich in command points, for the rarer rules."""
 
 import tomllib
 from pathlib import Path

@@ -15,7 +15,7 @@ STANDING = {
     *("target-elimination", "shock-assault", "fury-of-the-first", "ballistus-strike"),
     *("assault-vehicle", "might-is-right", "da-biggest-and-da-best", "vanguard-predator"),
     *("rites-of-battle", "firestorm", "righteous-crusaders/sigismunds-seal"),
-    "gladius/fire-discipline",
+    *("gladius/fire-discipline", "gladius/the-honour-vehement"),
 }
 """The rules that the auditor knows and that nobody uses at any one moment."""
 
@@ -164,11 +164,14 @@ def attack_of(table, aim, focused):
     if melee:
         waaagh, wrath = mode_on(table, unit, "waaagh"), table.under(unit, "crusaders-wrath")
         strength += waaagh + (wrath and table.under(side, "suffer-not"))
-        ap += wrath + (table.under(unit, "honour-the-chapter") and mode_on(table, unit, "assault"))
+        assaults = mode_on(table, unit, "assault")
+        ap += wrath + (table.under(unit, "honour-the-chapter") and assaults)
         attacks += waaagh + 4 * (waaagh and "da-biggest-and-da-best" in model.rules)
         attacks += 3 * (table.under(model.squad, "finest-hour") and "finest-hour" in model.rules)
         attacks += "righteous-crusaders/sigismunds-seal" in model.rules
-        attacks += table.under(unit, "attacks")
+        honour = ("gladius/the-honour-vehement" in model.rules) * (1 + assaults)
+        strength += honour
+        attacks += honour + table.under(unit, "attacks")
         attacks *= "extra attacks" not in abilities
         damage += table.under(unit, "damage")
     else:

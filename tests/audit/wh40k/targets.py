@@ -13,7 +13,9 @@ from tests.audit.wh40k.table import CONTACT, INCH
 def _kind_of(log, bearer, mount):
     """A model's second weapon of a kind has "-2" after its name."""
     carried = bearer.card.get("weapons", ())
-    kind, number = (mount, 1) if mount in carried else re.fullmatch(r"(.+?)(?:-(\d+))?", mount).groups(1)
+    kind, number = (
+        (mount, 1) if mount in carried else re.fullmatch(r"(.+?)(?:-(\d+))?", mount).groups(1)
+    )
     log.insist(carried.count(kind) >= int(number), "weapons", f"{bearer.id} has no {mount}")
     return kind
 

@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from tests.audit.wh40k import rules
+from tests.audit.wh40k import acts, rules
 
 
 def at(log, name, unit=None, **facts):
@@ -33,7 +33,7 @@ def _name_in(event):
 def _use(log, moment, rule, side, unit):
     table = log.table
     other = moment.unit if moment.unit and table.side(moment.unit) != side else None
-    return rules.Use(log, table, moment, rule, side, unit, other)
+    return acts.Use(log, table, moment, rule, side, unit, other)
 
 
 def _clause(table, moment, name, side):

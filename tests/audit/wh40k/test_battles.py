@@ -1,0 +1,24 @@
+"""The auditor finds nothing wrong in whole battles, and the census counts them."""
+
+from functools import cache
+
+import pytest
+
+from tests.audit.auditor import audit
+from tests.audit.battles import PAIRINGS, WH40K, record_of
+from tests.audit.census import Census
+
+played = cache(record_of)
+BATTLES = {"40k/crusade": PAIRINGS[0], "40k/swarm": PAIRINGS[3], "40k/tomb": PAIRINGS[1]}
+
+
+@pytest.mark.parametrize("scenario", WH40K)
+def test_a_whole_battle_has_no_fault(scenario):
+    commanders = BATTLES[scenario]
+    text, census = played(scenario, 0, commanders), Census()
+    findings = audit(text)
+    assert list(map(str, findings.faults)) == []
+    assert findings.counts["shots"] == text.count('"fired"') > 0
+    census.take(text, commanders)
+    assert census.counts["fired", scenario.partition("/")[2]] == findings.counts["shots"]
+    assert "used core/smokescreen" in census.report().partition("Never occurred")[2]
