@@ -5,6 +5,7 @@ from typing import Any
 
 from tests.audit.shapes import TOLERANCE
 from tests.audit.wh40k import losses, movement, moves, sight, targets
+from tests.audit.wh40k.ground import SLACK
 from tests.audit.wh40k.table import INCH
 
 
@@ -27,6 +28,10 @@ class Use:
 
     def within(self, inches):
         return self.table.within(self.unit, self.other, inches)
+
+    def has_foe_within(self, inches):
+        foes = self.table.fielded(self.table.enemy(self.side))
+        return any(self.table.within(self.unit, foe, inches) for foe in foes)
 
     def vowed(self, vow):
         return self.table.under(self.side, vow)
@@ -97,6 +102,20 @@ def react(use, amount):
     use.log.says(use.log.expect("distance", "reacted"), "distance", inches=inches)
     if movement.go(use.log, use.unit, "normal", lambda _: inches):
         movement.may_embark(use.log, use.unit)
+
+
+def give_ground(use):
+    log, table, unit = use.log, use.table, use.unit
+    log.says(log.expect("distance", "reacted"), "distance", inches=6)
+    if movement.fall_back(log, unit, "fall-back", lambda _: 6):
+        home = all(model.wholly_in(table.zones[use.side], SLACK) for model in table.standing(unit))
+        fault = f"{unit} ends neither in its zone nor by an objective"
+        log.require(home or table.objectives_by(unit), "stratagems", fault)
+        movement.may_embark(log, unit)
+
+
+def bereft(use):
+    return any(aim.target == use.unit for aim in use.moment.kills)
 
 
 def push(use):

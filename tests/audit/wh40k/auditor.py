@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from tests.audit.wh40k import losses, movement, moves, setting_up, targets, uses
+from tests.audit.wh40k import figures, losses, movement, moves, setting_up, targets, uses
 from tests.audit.wh40k.log import Log, OverError
 
 
@@ -175,11 +175,10 @@ def _close_ranks(log):
 def _control(log, turn_ends=False):
     """A secured objective stays its side's until the enemy holds it as a turn ends."""
     table = log.table
-    steady = [m for m in table.bodies() if not m.dead and m.unit not in table.shocked]
     for name in table.objectives:
         levels = dict.fromkeys(table.sides, 0)
-        for model in steady:
-            levels[model.side] += model.card["oc"] * table.in_range(model, name)
+        for model in (each for each in table.bodies() if table.in_range(each, name)):
+            levels[model.side] += figures.control_of(table, model)
         claims = [side for each, side in table.claims if each == name]
         holder = max(levels, key=levels.get) if len({*levels.values()}) > 1 else ["", *claims][-1]
         for side in (each for each in claims if turn_ends and each != holder):

@@ -25,6 +25,13 @@ _PIT = {
     "zone": 8,
     "turn_limit": 3,
 }
+_FIRESTORM = {
+    "detachment": "firestorm",
+    "units": [
+        {"datasheet": "marshal", "enhancement": "firestorm/forged-in-battle"},
+        *({"datasheet": name} for name in ("infernus-squad", "intercessors", "impulsor")),
+    ],
+}
 
 
 class Rash:
@@ -40,7 +47,10 @@ class Rash:
 
 
 def brawl(name, seed):
+    """In "firestorm", the Marines of the Tomb have that detachment."""
+    name, burning = ("tomb", True) if name == "firestorm" else (name, False)
     data = tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8")) | _PIT
+    data["sides"].get("marines", {}).update(_FIRESTORM if burning else {})
     for army in data["sides"].values():
         army["command_points"] = 30
     scenario = game.GAME.load(data, f"{name}-brawl", Path("brawl.toml"))

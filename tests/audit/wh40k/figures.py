@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tests.audit.shapes import TOLERANCE
 from tests.audit.wh40k.log import throw
-from tests.audit.wh40k.table import INCH, Model, abilities_in
+from tests.audit.wh40k.table import INCH, LARGE, Model, abilities_in
 
 NEVER = 7
 DOCTRINES = ("devastator", "tactical", "assault")
@@ -15,7 +15,7 @@ STANDING = {
     *("target-elimination", "shock-assault", "fury-of-the-first", "ballistus-strike"),
     *("assault-vehicle", "might-is-right", "da-biggest-and-da-best", "vanguard-predator"),
     *("rites-of-battle", "firestorm", "righteous-crusaders/sigismunds-seal"),
-    *("gladius/fire-discipline", "gladius/the-honour-vehement"),
+    *("gladius/fire-discipline", "gladius/the-honour-vehement", "anvil", "anvil/stoic-defender"),
 }
 """The rules that the auditor knows and that nobody uses at any one moment."""
 
@@ -70,8 +70,8 @@ def is_free_to(table, unit, deed, assault=False):
     return assault or not table.did(unit, "advanced") or any(mode_on(table, unit, m) for m in modes)
 
 
-def _in_firestorm(table, unit):
-    chosen = table.setup["sides"][table.side(unit)]["detachment"] == "firestorm"
+def _in_detachment(table, unit, name):
+    chosen = table.setup["sides"][table.side(unit)]["detachment"] == name
     return chosen and table.has(unit, "adeptus astartes")
 
 
@@ -93,10 +93,12 @@ def abilities_of(table, model, profile):
         }
     else:
         gains = {
-            "assault": _in_firestorm(table, unit),
+            "assault": _in_detachment(table, unit, "firestorm"),
             "ignores cover": table.under(unit, "storm-of-fire"),
             "devastating wounds": table.under(unit, "immolation-protocols") and "torrent" in own,
-            "sustained hits 1": _leads(table, unit, "gladius/fire-discipline"),
+            "heavy": _in_detachment(table, unit, "anvil"),
+            "sustained hits 1": _leads(table, unit, "gladius/fire-discipline")
+            or table.under(unit, "battle-drill-recall"),
         }
     return abilities_in(name for name, gained in gains.items() if gained) | own
 
@@ -125,6 +127,7 @@ def _to_hit(table, aim, profile, abilities):
         modifier -= table.all_have(target, "stealth") or table.under(target, "smokescreen")
         modifier -= "pistol" not in abilities and bool(table.engaged(unit) or table.engaged(target))
         keen = "gladius/fire-discipline" in rules and mode_on(table, unit, "devastator")
+        keen |= table.under(unit, "battle-drill-recall") and table.did(unit, "stayed")
     needs = _needs(profile["skill"], modifier)
     needs = 6 if table.under(unit, "fire-overwatch") and not melee else needs
     again = sworn and "oath-of-moment" in aim.model.rules
@@ -141,17 +144,20 @@ def toughness_of(table, unit):
     return max(model.card["toughness"] for model in models)
 
 
-def _to_wound(table, aim, melee, abilities, strength):
+def _to_wound(table, aim, profile, abilities, strength):
     unit, target, rules = aim.model.unit, aim.target, table.rules(aim.model.unit)
-    ratio = strength / toughness_of(table, target)
+    melee, ratio = profile.get("range") is None, strength / toughness_of(table, target)
     score = 6 - sum([ratio > 0.5, ratio >= 1, ratio > 1, ratio >= 2])
     modifier = "lance" in abilities and table.did(unit, "charged")
     modifier += table.under(unit, "crucible-of-battle") and aim.closest and _within(aim, 6)
+    braced = "heavy" in abilities_in(profile.get("abilities", ())) and table.did(unit, "stayed")
+    modifier += braced and _in_detachment(table, unit, "anvil")
     antis = [name for name in abilities if name.startswith("anti-") and table.has(target, name[5:])]
     critical = min((int(abilities[name]) for name in antis), default=6)
     shock, predator = melee and "shock-assault" in rules, "vanguard-predator" in rules
     holding = (shock or predator) and table.objectives_by(target)
     again = "twin-linked" in abilities or (shock and holding)
+    again = again or (table.under(unit, "no-threat-too-great") and table.has(target, *LARGE))
     reroll = "any" if again else "ones" if shock or (predator and holding) else None
     return min(_needs(score, modifier), critical), critical, reroll
 
@@ -175,7 +181,7 @@ def attack_of(table, aim, focused):
         attacks *= "extra attacks" not in abilities
         damage += table.under(unit, "damage")
     else:
-        strength += _in_firestorm(table, unit) and _within(aim, 12)
+        strength += _in_detachment(table, unit, "firestorm") and _within(aim, 12)
         ap += table.under(unit, "storm-of-fire") and mode_on(table, unit, "devastator")
         eliminates = "target-elimination" in table.rules(unit) and aim.weapon == "bolt-rifle"
         attacks += 2 * (eliminates and focused)
@@ -192,7 +198,7 @@ def attack_of(table, aim, focused):
         *((str(aim.share), 0) if aim.share else (profile["attacks"], attacks)),
         *hit,
         strength,
-        *_to_wound(table, aim, melee, abilities, strength),
+        *_to_wound(table, aim, profile, abilities, strength),
         -ap,
         profile.get("damage", "1"),
         damage,
@@ -216,7 +222,18 @@ def save_of(table, model, attack, cover):
 
 def pain_of(table, model):
     own = int(model.abilities.get("feel no pain", NEVER))
-    return min(own, 6 if mode_on(table, model.unit, "uphold") else NEVER)
+    stoic = _leads(table, model.unit, "anvil/stoic-defender") and any(
+        holder == model.side and table.in_range(model, name)
+        for name, holder in table.holders.items()
+    )
+    return min(own, 6 if stoic or mode_on(table, model.unit, "uphold") else NEVER)
+
+
+def control_of(table, model):
+    control = model.card["oc"] * (1 + table.under(model.unit, "not-one-backwards-step"))
+    if model.unit not in table.shocked:
+        return control
+    return -(-control // 2) * _leads(table, model.unit, "anvil/stoic-defender")
 
 
 def leadership_of(table, unit):

@@ -13,12 +13,13 @@ def activate(log, unit):
     if unit in table.aboard and not disembark(log, unit):
         return
     gaits = ["stationary", *(["fall-back"] if table.engaged(unit) else ["normal", "advance"])]
+    gaits = gaits[:1] if table.under(unit, "not-one-backwards-step") else gaits
     gait, more = log.answer("gait", table.active, subject=unit) or "stationary", 0
     log.insist(gait in gaits, "gait", f"{unit} may choose only among {gaits}")
     if gait == "advance":
         dice = uses.roll(log, unit, "advance", 1)
         log.says(log.expect("gait", "advanced"), "distance", dice=dice, inches=(more := sum(dice)))
-    going = _fall_back if gait == "fall-back" else go
+    going = fall_back if gait == "fall-back" else go
     if gait != "stationary" and going(log, unit, gait, lambda model: model.card["move"] + more):
         may_embark(log, unit)
     elif not table.did(unit, "disembarked"):
@@ -38,7 +39,7 @@ def go(log, unit, gait, inches, tested=False):
         plan = [(table.models[name], path) for name, path, _ in log.answers["move"]["answer"]]
         walkers = [(m, path) for m, path in plan if not m.keywords & {"fly", "titanic"}]
         sides = [{other.side for other in ground.crossed(table, *each)} for each in walkers]
-        _escape(log, unit, sum(table.enemy(table.active) in each for each in sides))
+        _escape(log, unit, sum(table.enemy(table.side(unit)) in each for each in sides))
     # Losses to Desperate Escape may leave gaps in a plan that had none.
     if moves.move(log, unit, gait, inches) and models == table.standing(unit):
         moves.check_coherency(log, unit)
@@ -47,7 +48,7 @@ def go(log, unit, gait, inches, tested=False):
     return bool(table.standing(unit))
 
 
-def _fall_back(log, unit, gait, inches):
+def fall_back(log, unit, gait, inches):
     table = log.table
     uses.at(log, "falling-back", unit)
     if table.under(unit, "caught"):

@@ -12,6 +12,7 @@ INCH = 2.54
 VERTICAL = 5 * INCH + TOLERANCE
 CONTACT = 0.02
 MARKER = 2.0
+LARGE = ("monster", "vehicle")
 
 
 def abilities_in(texts):
@@ -30,7 +31,7 @@ class Model:
         self.keywords, self.radius = set(entry["keywords"]), entry["radius"]
         self.rules = {*self.sheet.get("abilities", ()), bought.get("enhancement")} - {None}
         self.abilities = abilities_in([*self.sheet.get("core", ()), *self.card.get("core", ())])
-        self.large = bool(self.keywords & {"monster", "vehicle"})
+        self.large = bool(self.keywords & {*LARGE})
         self.outline, self.height = outline_of(entry | {"radius": 0}), entry["height"]
         self.reach = self.radius + max(math.hypot(*point) for point in entry["outline"])
         self.wounds, self.dead, self.pose = self.card["wounds"], False, None

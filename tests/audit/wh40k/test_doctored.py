@@ -15,7 +15,7 @@ from tests.audit.wh40k.test_battles import BATTLES, played
 from tests.sim.wh40k.harness import Skirmish, unit
 
 SEEDS, TRIES = 6, 12
-TOMB, SWARM = "tomb", "40k/swarm"
+TOMB, SWARM = "firestorm", "40k/swarm"
 
 
 def wreck():
@@ -80,7 +80,7 @@ def doubled(header, events):
 
 
 DOCTORED = [
-    ("scope", TOMB, figures("sides", "marines", detachment="anvil")),
+    ("scope", TOMB, figures("sides", "marines", detachment="vanguard")),
     ("sequence: phase", TOMB, Event("phase", phase="shooting").is_missing()),
     ("sequence: .* may not be the mover", TOMB, answer("mover", "N1a")),
     ("dice", TOMB, Event("turn").says(rolls=[6])),
