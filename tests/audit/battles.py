@@ -1,5 +1,6 @@
 """Battles for the auditor to read. This is the only part that uses the rules."""
 
+from functools import cache
 from itertools import product
 
 from sim import library
@@ -13,6 +14,7 @@ HULK = [name for name in built_in_scenarios() if name.startswith("space-hulk/")]
 WH40K = [name for name in built_in_scenarios() if name.startswith("40k/")]
 EVERY = [*SCENARIOS, *EPIC2, *HULK, *WH40K]
 PAIRINGS = list(product(("random", "tactician"), repeat=2))
+_loaded = cache(library.load)
 
 
 def scenarios_named(name):
@@ -27,4 +29,4 @@ def nth_battle(n, scenarios=SCENARIOS, first=0):
 
 
 def record_of(scenario, seed, commanders):
-    return str(library.play(scenario, seed, commanders).record)
+    return str(library.play(_loaded(scenario), seed, commanders).record)

@@ -90,7 +90,7 @@ def tries(use, needs):
 
 def linger(use, last, needs=None):
     if not needs or tries(use, needs):
-        use.moment.model.last = last
+        use.moment.model.last.add(last)
 
 
 def no_escape(use):

@@ -47,7 +47,7 @@ def harm(log, unit, amount):
 
 
 def destroy(log, model, cause):
-    model.dead, model.fate, model.last = True, cause, None
+    model.dead, model.fate, model.last = True, cause, set()
     if model.pose and cause not in _UNNOTICED:
         uses.at(log, "slain", model.unit, model=model)
     if model.last:
@@ -104,7 +104,8 @@ def settle(log):
     while table.lingering:
         dying, table.lingering, groups = table.lingering, [], defaultdict(list)
         for model in dying:
-            groups[model.unit, model.last].append(model)
+            for last in sorted(model.last):
+                groups[model.unit, last].append(model)
         for (unit, last), models in groups.items():
             if last == "blow":
                 targets.strike(log, unit, models)

@@ -20,9 +20,9 @@ def _kind_of(log, bearer, mount):
     return kind
 
 
-def _why_not(table, model, abilities, target):
+def _why_not(table, model, abilities, target, dying=()):
     """Why a unit cannot be shot at, range and sight apart."""
-    ours, locked = table.engaging([*table.standing(model.unit), model]), table.engaged(target)
+    ours, locked = table.engaging([*table.standing(model.unit), *dying]), table.engaged(target)
     lone = target not in table.led and table.all_have(target, "lone operative")
     if table.side(target) == model.side or not table.standing(target):
         return "it is no enemy on the table"
@@ -66,7 +66,7 @@ def shoot(log, unit, only=None, dying=()):
         log.require((name, mount) not in table.spent, "weapons", f"the {mount} is spent")
         table.spent |= {(name, mount)} if "one shot" in abilities else set()
         why = "it is not the one" if only not in (None, target) else None
-        why = why or _why_not(table, model, abilities, target)
+        why = why or _why_not(table, model, abilities, target, dying)
         log.insist(not why, "shooting", f"{name} cannot shoot at {target}: {why}")
         hands[name] |= set() if model.large else {"pistol" in abilities}
         distance, reach = min(map(model.distance, table.standing(target))), profile["range"] * INCH
