@@ -189,8 +189,8 @@ def attack_of(table, aim, focused):
         if _within(aim, profile["range"] / 2):
             attacks += throw(abilities.get("rapid fire", 0))[2]
             damage += throw(abilities.get("melta", 0))[2]
-    ap = max(ap - table.under(aim.target, "armour-of-contempt"), 0)
     ap += not melee and _plunges(table, model, aim.target)
+    ap = max(ap - table.under(aim.target, "armour-of-contempt"), 0)
     hit = (None, 7, None) if "torrent" in abilities else _to_hit(table, aim, profile, abilities)
     return Attack(
         melee,

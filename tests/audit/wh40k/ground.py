@@ -75,13 +75,17 @@ def swept(model, path):
     return shapely.union_all(parts), slack
 
 
-def crossed(table, model, path):
-    """The models that it passes through. Those on other levels are left out."""
+def passed(model, path, others):
+    """Those of some models that it passes through, over or under."""
     track, slack = swept(model, path)
+    return [m for m in others if _meets(track, model.radius + m.radius, m.core, slack)]
+
+
+def crossed(table, model, path):
+    """The enemies and large friends that it passes through, if it keeps to their level."""
     levels = {round(sum(pose[3:]), 3) for pose in path}
     level = [m for m in table.bodies() if m is not model and levels == {round(m.feet, 3)}]
-    near = [m for m in level if m.large or m.side != model.side]
-    return [m for m in near if _meets(track, model.radius + m.radius, m.core, slack)]
+    return passed(model, path, [m for m in level if m.large or m.side != model.side])
 
 
 def brushed(table, model, path):

@@ -36,16 +36,26 @@ def go(log, unit, gait, inches, tested=False):
     log.expect("sequence", "ordered", detachment=unit, order=gait)
     table.deeds[unit].add(_DEEDS[gait])
     if gait == "fall-back" and not tested:
-        plan = [(table.models[name], path) for name, path, _ in log.answers["move"]["answer"]]
-        walkers = [(m, path) for m, path in plan if not m.keywords & {"fly", "titanic"}]
-        sides = [{other.side for other in ground.crossed(table, *each)} for each in walkers]
-        _escape(log, unit, sum(table.enemy(table.side(unit)) in each for each in sides))
+        _escape(log, unit, _crossers(log))
     # Losses to Desperate Escape may leave gaps in a plan that had none.
     if moves.move(log, unit, gait, inches) and models == table.standing(unit):
         moves.check_coherency(log, unit)
     if table.standing(unit):
         uses.at(log, "moved", unit)
     return bool(table.standing(unit))
+
+
+def _crossers(log):
+    """How many plan to pass over an enemy. Over one on another level, the record is believed."""
+    table, least, most = log.table, 0, 0
+    for name, path, _ in log.answers["move"]["answer"]:
+        if (model := table.models[name]).keywords.isdisjoint(("fly", "titanic")):
+            foes = ground.passed(model, path, table.foes(model.side))
+            most += bool(foes)
+            least += any(foe.feet == model.feet == 0 for foe in foes)
+    if least < most and not log.comes("moved"):
+        return min(max(len(log.coming("escape")["dice"]), least), most)
+    return least
 
 
 def fall_back(log, unit, gait, inches):
