@@ -1,5 +1,6 @@
 """Battles for the auditor to read. This is the only part that uses the rules."""
 
+from functools import cache
 from itertools import product
 
 from sim import library
@@ -10,12 +11,15 @@ SCENARIOS = [
 ]
 EPIC2 = [name for name in built_in_scenarios() if name.startswith("epic2/")]
 HULK = [name for name in built_in_scenarios() if name.startswith("space-hulk/")]
+WH40K = [name for name in built_in_scenarios() if name.startswith("40k/")]
+EVERY = [*SCENARIOS, *EPIC2, *HULK, *WH40K]
 PAIRINGS = list(product(("random", "tactician"), repeat=2))
+_loaded = cache(library.load)
 
 
 def scenarios_named(name):
     """A scenario, with or without its family; or a whole family."""
-    return [each for each in (*SCENARIOS, *EPIC2, *HULK) if name in (each, *each.split("/"))]
+    return [each for each in EVERY if name in (each, *each.split("/"))]
 
 
 def nth_battle(n, scenarios=SCENARIOS, first=0):
@@ -25,4 +29,4 @@ def nth_battle(n, scenarios=SCENARIOS, first=0):
 
 
 def record_of(scenario, seed, commanders):
-    return str(library.play(scenario, seed, commanders).record)
+    return str(library.play(_loaded(scenario), seed, commanders).record)
