@@ -4,6 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+# Outlines for ready-made pieces.
+HILL = [[-14, 0], [-9, -8], [3, -10], [13, -5], [14, 4], [5, 10], [-8, 8]]
+WOODS = [[-10, -2], [-5, -8], [6, -7], [11, 1], [5, 8], [-6, 7]]
+
 
 class Entry(NamedTuple):
     """A table of a scenario file that may have an `at`, with a pose for each model."""

@@ -21,7 +21,7 @@ _SKY = Ink("sky", Layer.GROUND, "#f1f4f4", "#a9a28f", 0.6)
 _TABLE = Ink("table", Layer.BUILDINGS, "#cfc6ab", "#7d7562", 0.8)
 _LEVEL = Ink("levels", Layer.GRID, edge=faded("#8a7f60", 0.2), width=0.5)
 _SEEN = Ink("visible", Layer.PARTS, "#a5e08a", "#2b6a1e", 0.7, legend="visible")
-_HIDDEN = Ink("hidden", Layer.PARTS, "#3a3835", "#3a3835", 0.4, legend="hidden")
+HIDDEN = Ink("hidden", Layer.PARTS, "#3a3835", "#3a3835", 0.4, legend="hidden")
 _LACKING = Ink("lacking", Layer.PARTS, "none", ALARM, 0.8, DASHED, legend="height that it lacks")
 _BEAM = Ink("beam", Layer.WASH, faded("#a5e08a", 0.4))
 _LINE = Ink("line", Layer.PROOFS, edge="#2b6a1e", width=1.1, legend="line of sight", key="line")
@@ -106,7 +106,7 @@ def _draw_ends(canvas: Canvas, stage: Stage, axes: _Axes, profile: Profile) -> l
     if profile.free:
         canvas.draw(_SEEN, [axes.box(target, lowest, target.top)])
     if lowest > target.foot:
-        canvas.draw(_HIDDEN, [axes.box(target, target.foot, min(lowest, target.top))])
+        canvas.draw(HIDDEN, [axes.box(target, target.foot, min(lowest, target.top))])
     if not profile.free and math.isfinite(lowest):
         lacking = axes.box(target, target.top, lowest) & shapely.box(*canvas.window)
         canvas.draw(_LACKING, [lacking])

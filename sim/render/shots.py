@@ -21,7 +21,7 @@ from sim.render.lettering import Face
 from sim.render.models import draw_noses
 from sim.render.outlines import core, towards, wedge
 from sim.render.page import NOTE, Page
-from sim.render.profiles import draw_profile
+from sim.render.profiles import HIDDEN, draw_profile
 from sim.render.stage import Stage
 from sim.render.tableau import Standing
 from sim.render.tolls import draw_tolls
@@ -47,7 +47,6 @@ _ASIDE = Ink("outside-arc", Layer.PARTS, WHITE, "#8d8674", 0.4, None, ".....", "
 _COVERED = Ink(
     "covered", Layer.PARTS, "#ffc94d", "#8a5a00", 0.4, None, "/////", "in sight, behind cover"
 )
-_HIDDEN = Ink("hidden", Layer.PARTS, "#3a3835", "#3a3835", 0.4, legend="hidden")
 _PROOF = Ink("proof", Layer.MARKS, ALARM, WHITE, 0.5, legend="a point in cover", key="cross")
 
 _WORDS = Face(8.5)
@@ -265,7 +264,7 @@ def _draw_parts(canvas: Canvas, weapon: _Weapon) -> None:
     if sighting.ruling.line is not None and sighting.ruling.verdict is not Verdict.OUT_OF_ARC:
         canvas.draw(_VISIBLE, _areas(in_the_open & weapon.sector))
     canvas.draw(_COVERED, _areas(sighting.covered))
-    canvas.draw(_HIDDEN, [sighting.hidden])
+    canvas.draw(HIDDEN, [sighting.hidden])
     if sighting.ruling.hidden:
         canvas.mark(_PROOF, [Pose(*sighting.ruling.hidden)], 4)
 

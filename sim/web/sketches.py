@@ -3,7 +3,7 @@
 The page keeps a tool's `draft` without reading it, and sends it back with each gesture.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
@@ -14,6 +14,8 @@ from shapely.geometry.base import BaseGeometry
 from geometry import Pose
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.rulings import Point, xy
+
+KNOB_GAP = 2.0
 
 Number = Annotated[float, Field(ge=-1e5, le=1e5, allow_inf_nan=False)]
 Spot = tuple[Number, Number]
@@ -57,6 +59,11 @@ def outline_of(shape: BaseGeometry) -> str:
     return "".join(f"M{' '.join(f'{n:g}' for n in each)}{'Z' * closed}" for each in numbers)
 
 
+def middle_of(points: Iterable[complex]) -> complex:
+    some = list(points)
+    return sum(some) / len(some)
+
+
 @dataclass
 class Sketch:
     """A `style` is a class of the page's style sheet, and never a user's word."""
@@ -97,6 +104,18 @@ class Sketch:
     def knob(self, on: Sequence[str], style: str, at: complex, title: str) -> None:
         """A handle of one size on the screen: "move", "turn", "stop" or "aim"."""
         self.handles.append({"on": on, "style": style, "at": xy(at), "title": title, "drags": True})
+
+    def lever(self, poses: Mapping[str, Pose], reach: Callable[[str], float], turn: str) -> None:
+        """A knob ahead of some models with the title `turn`, if any, and one behind to move all."""
+        middle = middle_of(pose.at for pose in poses.values())
+        heading = next(iter(poses.values())).heading
+        depth = max(abs(((p.at - middle) / heading).real) + reach(n) for n, p in poses.items())
+        arm = heading * (depth + KNOB_GAP)
+        self.line("lever", [middle - arm * (len(poses) > 1), middle + arm * bool(turn)])
+        if turn:
+            self.knob(["turn"], "turn", middle + arm, turn)
+        if len(poses) > 1:
+            self.knob(["all"], "move", middle - arm, "Move them all")
 
     def tell(self, style: str, refusal: IllegalAnswerError) -> None:
         self.notice = {"style": style, "rule": refusal.rule, "fault": refusal.fault}

@@ -125,8 +125,3 @@ class Standing:
             if gap > 0.75 * limit:
                 middle, tape = complex(*link.centroid.coords[0]), self.yardstick
                 sketch.tag(style, middle, f"{tape.figure(gap, 1)} of {tape.told(limit)}")
-
-
-def middle_of(points: Iterable[complex]) -> complex:
-    some = list(points)
-    return sum(some) / len(some)

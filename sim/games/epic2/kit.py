@@ -4,12 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from sim.engine.catalogues import completed
-from sim.engine.kits import Entry, Kit
+from sim.engine.kits import HILL, WOODS, Entry, Kit
 from sim.games.epic2.catalogue import built_in
 from sim.games.epic2.scenario import Scenario
-
-_HILL = [[-14, 0], [-9, -8], [3, -10], [13, -5], [14, 4], [5, 10], [-8, 8]]
-_WOODS = [[-10, -2], [-5, -8], [6, -7], [11, 1], [5, 8], [-6, 7]]
 
 
 def _models(data: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
@@ -34,11 +31,11 @@ KIT = Kit(
     title="Space Marine Battles",
     pieces={
         "Building": {"shape": "box", "size": [8, 7], "height": 5},
-        "Hill": {"kind": "hill", "outline": _HILL, "height": 2},
-        "Woods": {"kind": "woods", "outline": _WOODS, "height": 3},
+        "Hill": {"kind": "hill", "outline": HILL, "height": 2},
+        "Woods": {"kind": "woods", "outline": WOODS, "height": 3},
         "Rubble": {"kind": "rubble", "shape": "box", "size": [8, 7], "height": 0.5},
         "Crater": {"kind": "crater", "shape": "round", "size": 6, "height": 0},
-        "Marsh": {"kind": "marsh", "outline": _WOODS, "height": 0},
+        "Marsh": {"kind": "marsh", "outline": WOODS, "height": 0},
         "Road": {"kind": "road", "shape": "box", "size": [40, 5], "height": 0},
         "River": {"kind": "river", "shape": "box", "size": [40, 6], "height": 0},
     },

@@ -4,12 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from sim.engine.catalogues import completed
-from sim.engine.kits import Entry, Kit
+from sim.engine.kits import HILL, WOODS, Entry, Kit
 from sim.games.wh40k.catalogue import built_in
 from sim.games.wh40k.scenario import Scenario
-
-_HILL = [[-14, 0], [-9, -8], [3, -10], [13, -5], [14, 4], [5, 10], [-8, 8]]
-_WOODS = [[-10, -2], [-5, -8], [6, -7], [11, 1], [5, 8], [-6, 7]]
 
 
 def _box(kind: str, length: float, width: float, height: float) -> dict[str, Any]:
@@ -40,8 +37,8 @@ KIT = Kit(
     pieces={
         "Ruins": _box("ruins", 8, 6, 5),
         "Tall ruins": _box("ruins", 8, 6, 8),
-        "Woods": {"kind": "woods", "outline": _WOODS, "height": "4in"},
-        "Hill": {"kind": "hill", "outline": _HILL, "height": "2in"},
+        "Woods": {"kind": "woods", "outline": WOODS, "height": "4in"},
+        "Hill": {"kind": "hill", "outline": HILL, "height": "2in"},
         "Container": _box("building", 5, 2.5, 2.5),
         "Barricade": _box("barricade", 5, 0.5, 1),
         "Debris": _box("debris", 2, 2, 2),

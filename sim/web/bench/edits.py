@@ -18,6 +18,7 @@ from tomlkit.items import Array
 from geometry import Pose
 from sim.engine.kits import Entry
 from sim.engine.spread import spread
+from sim.render.films.format import short
 from sim.web.bench.layouts import Layout, found_at, pose_in
 from sim.web.errors import RequestError
 from sim.web.tools.posing import in_ranks
@@ -28,11 +29,6 @@ from terrain.zones import Edge
 _SPOTS_TRIED = 600
 # Centimetres that a new thing keeps from all others.
 _CLEAR = 0.5
-
-
-def short(number: float) -> float:
-    """To a hundredth of a millimetre, and with no ".0" to write."""
-    return int(rounded) if (rounded := round(float(number), 3)).is_integer() else rounded
 
 
 def typed(text: str) -> float | str:

@@ -7,9 +7,10 @@ import shapely
 from pydantic import BaseModel
 
 from geometry import Pose
+from sim.render.films.format import short
 from sim.web.bench import edits
 from sim.web.bench.layouts import Layout, found_at
-from sim.web.sketches import Control, Gesture, Sketch, button, entry, group
+from sim.web.sketches import KNOB_GAP, Control, Gesture, Sketch, button, entry, group
 from sim.web.tools.posing import towards
 
 Edit = Callable[[Any], object]
@@ -17,7 +18,6 @@ Edit = Callable[[Any], object]
 
 _NUDGES = {"west": -1, "north": 1j, "south": -1j, "east": 1}
 _ARROWS = dict(zip(_NUDGES, "←↑↓→", strict=True))
-_KNOB_GAP = 2.0
 
 
 class Selection(BaseModel):
@@ -141,8 +141,8 @@ def show_handles(sketch: Sketch, layout: Layout, held: Selection | None) -> None
                 pose = edits.pose_of(layout, kind, name)
                 reach = shape.hausdorff_distance(shapely.Point(pose[:2]))
                 sketch.mark("chosen fine", shape)
-                sketch.line("lever", [pose.at, pose.ahead(reach + _KNOB_GAP).at])
-                sketch.knob(["turn"], "turn", pose.ahead(reach + _KNOB_GAP).at, "Turn")
+                sketch.line("lever", [pose.at, pose.ahead(reach + KNOB_GAP).at])
+                sketch.knob(["turn"], "turn", pose.ahead(reach + KNOB_GAP).at, "Turn")
 
 
 def nudges(layout: Layout, held: Selection) -> Control:
@@ -175,7 +175,7 @@ def controls(layout: Layout, held: Selection | None) -> list[Control]:
         fix = button("Keep only the pieces shown, as fixed terrain", "fix-layout")
         found.append(group(f"The layout is \u201c{table['layout']}\u201d", [fix]))
     sizes = {"width": layout.size.real, "depth": layout.size.imag}
-    fields = [entry(k, str(table.get(k, edits.short(n))), "table", k) for k, n in sizes.items()]
+    fields = [entry(k, str(table.get(k, short(n))), "table", k) for k, n in sizes.items()]
     title = entry("title", str(layout.data.get("title", "")), "title")
     return [*found, group("The table", fields, "fields"), group("", [title], "wide")]
 

@@ -6,6 +6,7 @@ from typing import Any
 import tomlkit
 
 from sim.games import game_named, game_names
+from sim.render.films.format import short
 from sim.web.bench import edits
 from sim.web.bench.layouts import layout_of
 from sim.web.errors import MissingError, RequestError
@@ -86,7 +87,7 @@ def with_map(text: str, name: str, upload: Upload) -> tuple[str, list[str]]:
         table.pop(key, None)
     for key, length in (("width", ground.width), ("depth", ground.depth)):
         if key not in table:
-            table[key] = edits.short(length)
+            table[key] = short(length)
     taken = [str(piece.get("id") or f"t{n}") for n, piece in enumerate(own, 1)]
     ids = distinct([feature.id for feature in ground.features], taken)
     pieces = zip(ground.features, ids, strict=True)

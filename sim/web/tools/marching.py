@@ -11,14 +11,24 @@ from sim.engine import prompts
 from sim.engine.paths import MOST_STEPS
 from sim.engine.prompts import Step
 from sim.render.telling import counted
-from sim.web.sketches import Control, Gesture, Sketch, Spot, Stance, button, group, meter
-from sim.web.standing import middle_of
+from sim.web.sketches import (
+    KNOB_GAP,
+    Control,
+    Gesture,
+    Sketch,
+    Spot,
+    Stance,
+    button,
+    group,
+    meter,
+    middle_of,
+)
 from sim.web.tools.moving import journey
 from sim.web.tools.posing import MOST_FLOORS, Floor, floor_switch, show_floors, towards
 from sim.web.tools.tool import Draft, Tool
 
 # Centimetres: from the squad to a knob that works it, and the table to show beyond its reach.
-_KNOB_GAP, _ROUND_ABOUT = 2.0, 8.0
+_ROUND_ABOUT = 8.0
 
 _Path = Annotated[list[Stance], Field(min_length=1, max_length=MOST_STEPS + 2)]
 
@@ -142,11 +152,11 @@ class Marching(Tool[March, prompts.Marching]):
         standing = self.standing
         (model, end), *others = ends.items()
         if others:
-            foot = min(pose.y - standing.reach(name) for name, pose in ends.items()) - _KNOB_GAP
+            foot = min(pose.y - standing.reach(name) for name, pose in ends.items()) - KNOB_GAP
             across = middle_of(pose.at for pose in ends.values()).real
             sketch.knob(["all"], "move", complex(across, foot), "Move them all in formation")
         elif not standing.models[model]["radius"]:  # a round base faces no way
-            tip = end.ahead(standing.reach(model) + _KNOB_GAP).at
+            tip = end.ahead(standing.reach(model) + KNOB_GAP).at
             sketch.line("lever", [end.at, tip])
             sketch.knob(["turn", model], "turn", tip, "Pivot at the end")
 

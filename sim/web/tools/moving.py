@@ -11,14 +11,14 @@ from sim.engine import prompts
 from sim.engine.paths import length_of, steps_of
 from sim.engine.rulings import xy
 from sim.render.telling import counted
-from sim.web.sketches import Control, Gesture, Sketch, button, group, meter
-from sim.web.standing import Standing, middle_of
+from sim.web.sketches import Control, Gesture, Sketch, button, group, meter, middle_of
+from sim.web.standing import Standing
 from sim.web.tools.posing import towards
 from sim.web.tools.routes import Leg, Rehearsal, Route, route_of, turning_of
 from sim.web.tools.tool import Draft, Tool
 
 # Centimetres: from a model to a knob that works it, and how far its arcs are shown.
-_KNOB_GAP, _ARCS = 2.0, 7.0
+_ARCS = 7.0
 _COMPASS = (
     "east",
     "north-east",
@@ -154,7 +154,8 @@ class Moving(Tool[Plan, prompts.Moving]):
             m: [*leg.rest, None][0] or ends[m] for m, leg in moved.items()
         }
         standing.show_chain(sketch, standing.models[next(iter(gaits))]["detachment"], places)
-        self._knobs(sketch, {model: ends[model] for model in held})
+        turn = "Turn at the end" * any(not self.given.gaits[model].walks for model in held)
+        sketch.lever({model: ends[model] for model in held}, self.standing.reach, turn)
         sketch.look_at([pose[:2] for pose in starts.values()], max(g.most for g in gaits.values()))
         sketch.controls += self._controls(draft, moved)
         if len(gaits) == 1:
@@ -187,18 +188,6 @@ class Moving(Tool[Plan, prompts.Moving]):
                 sketch.tag(style, end.at, standing.yardstick.told(gone, 1), standing.reach(model))
         sketch.mark(f"{'chosen' if model == draft.selected else 'halo'} {style}", body)
         sketch.grip(["model", model], body, model)
-
-    def _knobs(self, sketch: Sketch, ends: Mapping[str, Pose]) -> None:
-        middle = middle_of(pose.at for pose in ends.values())
-        heading = next(iter(ends.values())).heading
-        reach = self.standing.reach
-        depth = max(abs(((p.at - middle) / heading).real) + reach(m) for m, p in ends.items())
-        arm, turns = heading * (depth + _KNOB_GAP), any(not self.given.gaits[m].walks for m in ends)
-        sketch.line("lever", [middle - arm * (len(ends) > 1), middle + arm * turns])
-        if turns:
-            sketch.knob(["turn"], "turn", middle + arm, "Turn at the end")
-        if len(ends) > 1:
-            sketch.knob(["all"], "move", middle - arm, "Move them all")
 
     def _controls(self, draft: Plan, moved: Mapping[str, Leg]) -> list[Control]:
         gaits, held, meters = self.given.gaits, self._held(draft), []

@@ -12,13 +12,12 @@ from shapely.geometry.base import BaseGeometry
 from geometry import Pose
 from geometry.poses import bearing
 from sim.engine import prompts
-from sim.web.sketches import Control, Gesture, Sketch, Stance, button, group
-from sim.web.standing import middle_of
+from sim.web.sketches import Control, Gesture, Sketch, Stance, button, group, middle_of
 from sim.web.tools.tool import Draft, Tool
 
 _ANGLE_STEP = 5.0
 # Centimetres: between models in a rank, and from a thing to the knobs that work it.
-_ELBOW_ROOM, _KNOB_GAP = 0.6, 2.0
+_ELBOW_ROOM = 0.6
 _RANKS = {"Line": 1.0, "Two ranks": 0.5, "Column": 0.0}
 MOST_FLOORS = 10
 Floor = Annotated[int, Field(ge=0, le=100)]
@@ -159,7 +158,8 @@ class Posing(Tool[Poses, prompts.Posing]):
             wanted = [draft.floors.get(name, 0) for name in poses if draft.selected in (None, name)]
             sketch.controls.append(floor_switch(given.storeys.most, max(wanted, default=0)))
             show_floors(sketch, poses, self._floors_in(answer))
-        self._knobs(sketch, poses, draft.selected)
+        held = {name: poses[name] for name in poses if name == draft.selected} or poses
+        sketch.lever(held, self._reach, "Turn")
         if len(poses) > 1:
             detachment = self.standing.unit_of(given.names[0])
             self.standing.show_chain(sketch, detachment, poses)
@@ -167,17 +167,6 @@ class Posing(Tool[Poses, prompts.Posing]):
         else:
             sketch.hint = "Tap the table or drag to place it. The ring turns it."
         return answer
-
-    def _knobs(self, sketch: Sketch, poses: Mapping[str, Pose], selected: str | None) -> None:
-        held = {name: poses[name] for name in poses if name == selected} or poses
-        middle = middle_of(pose.at for pose in held.values())
-        heading = next(iter(held.values())).heading
-        depth = max(abs(((p.at - middle) / heading).real) + self._reach(n) for n, p in held.items())
-        arm = heading * (depth + _KNOB_GAP)
-        sketch.line("lever", [middle - arm * (len(held) > 1), middle + arm])
-        sketch.knob(["turn"], "turn", middle + arm, "Turn")
-        if len(held) > 1:
-            sketch.knob(["all"], "move", middle - arm, "Move them all")
 
     def _body(self, name: str, pose: Pose) -> BaseGeometry:
         piece = self.given.piece

@@ -9,8 +9,7 @@ from pydantic import Field
 
 from sim.engine import prompts
 from sim.engine.prompts import Aim
-from sim.web.sketches import Control, Gesture, Sketch, button, facts, group
-from sim.web.standing import middle_of
+from sim.web.sketches import Control, Gesture, Sketch, button, facts, group, middle_of
 from sim.web.tools.tool import Draft, Tool
 
 # Centimetres of table to show round the squad and its targets.
