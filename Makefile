@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint wheel benchmarks
+.PHONY: demo test lint examples wheel benchmarks
 
 demo: .venv/installed
 	mkdir -p out
@@ -18,6 +18,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+examples: .venv/installed-dev
+	$(BIN)/pytest -q -n auto --maxprocesses 4 tests/check_examples.py
 
 wheel: .venv/installed-dev
 	$(BIN)/pytest -q tests/install/check_install.py

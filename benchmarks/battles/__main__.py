@@ -22,8 +22,7 @@ PLAYED = {
 }
 PARTS = TIMED | PLAYED
 
-_DOCS = Path(__file__).parents[2] / "docs"
-_PAGES = dict.fromkeys(TIMED, "performance.md") | {"wh40k": "games/40k-battles.md"}
+_PAGE = Path(__file__).parents[2] / "docs" / "performance.md"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -43,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 figures = f"{machine()}.\n\n{figures}"
             print(figures, end="\n\n", flush=True)
             if options.docs:
-                refresh(_DOCS / _PAGES.get(part, "commanders.md"), part, figures)
+                refresh(_PAGE, part, figures)
     except DisagreementError as error:
         print(f"error: {error}", file=sys.stderr)
         return 1

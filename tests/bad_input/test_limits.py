@@ -15,8 +15,8 @@ TOP = 'version = 1\ngame = "epic1"\n'
 
 
 def test_the_manual_gives_every_limit():
-    page = (Path(__file__).parents[2] / "docs" / "limits.md").read_text("utf-8")
-    given = set(re.findall(r"\d[\d,.e+]*\d|\d", page))
+    page = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text("utf-8")
+    given = set(re.findall(r"\d[\d,.e+]*\d|\d", page.partition("## Bad input")[2]))
     for name in filter(str.isupper, vars(limits).keys() - {"MB"}):
         value = getattr(limits, name)
         for limit in value.values() if isinstance(value, dict) else [value]:

@@ -65,7 +65,9 @@ def test_every_command_and_option_is_still_there(line):
     command, words = get_command(app), line.split()[1:]
     while words and not words[0].startswith("-"):
         command = command.commands[words.pop(0)]
-    assert set(words) <= {option for each in command.params for option in each.opts}
+    assert set(words) <= {
+        option for each in command.params for option in each.opts + each.secondary_opts
+    }
 
 
 @pytest.mark.parametrize("package", PACKAGES)

@@ -192,11 +192,11 @@ def test_a_warning_when_orks_have_nobody_to_give_them_orders(tmp_path):
     assert warnings == ["blue has no command unit to give its Orks orders"]
 
 
-MANUAL = Path(__file__).parents[3] / "docs" / "games"
+MANUAL = Path(__file__).parents[3] / "docs" / "games" / "space-marine-battles.md"
 
 
 def test_the_manual_has_every_key_and_word():
-    text = "".join((MANUAL / f"{page}.md").read_text() for page in ("epic2", "epic2-scenarios"))
+    text = MANUAL.read_text("utf-8")
     words = {w for each in (figures.Effect, figures.Rule, figures.Ability) for w in get_args(each)}
     for each in (*vars(figures).values(), *vars(schema).values()):
         if isinstance(each, type) and each.__module__.startswith("sim.games.epic2"):
@@ -205,6 +205,6 @@ def test_the_manual_has_every_key_and_word():
 
 
 def test_the_manuals_example_loads(tmp_path):
-    example = re.search(r"```toml\n(.*?)```", (MANUAL / "epic2-scenarios.md").read_text(), re.S)
+    example = re.search(r"```toml\n(\[troops.*?)```", MANUAL.read_text("utf-8"), re.S)
     forces = sim.load(written(tmp_path, example[1], '{ card = "mortar-battery" }')).forces
     assert [gun.mount for gun in forces.units["B1c"].troop.guns] == ["mortar", "bolter"]

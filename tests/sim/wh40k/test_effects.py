@@ -15,7 +15,7 @@ TRIALS = {
     "enhancements": of_armies.ENHANCEMENTS,
     "abilities": of_armies.ABILITIES,
 }
-PAGE = (Path(__file__).parents[3] / "docs/games/40k-effects.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[3] / "docs/games/40k.md").read_text(encoding="utf-8")
 COST_TWO = {
     *("core/counter-offensive", "boarding-actions/counter-offensive"),
     *("gladius/only-in-death-does-duty-end", "anvil/no-threat-too-great"),
