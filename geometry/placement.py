@@ -90,9 +90,9 @@ def best_burst(
     sighted = obstacles is not None or models is not None
     if source is None and (sighted or reach != math.inf):
         raise ShapeError("a limit of reach or sight needs a source")
-    limits = _limits(bounds, arc, source, reach)
     nothing, square = _stock()
     walls = counted_walls(nothing if obstacles is None else obstacles, above, plus, less, models)
+    limits = _limits(bounds, arc, source, reach)
     view = bursts.View(*walls, square, copy_of(square)) if sighted else None
     if needed < 0 and not (worth > 0).any():
         return None
@@ -190,14 +190,15 @@ def _limits(
     source: ShapesLike | None,
     reach: float,
 ) -> bursts.Limits:
+    firer = _stock()[0] if source is None else one_shape(source, "the source")
+    reach = one_length(reach, "reach", 0, math.inf)
     low, high, wedge = complex(-math.inf, -math.inf), complex(math.inf, math.inf), ALL_ROUND
     if bounds is not None:
         low, high = 0j, table_corner(bounds)
     if arc is not None:
         x, y, bearing, width = one_arc(arc)
         wedge = (complex(x, y), rotation(bearing), width)
-    firer = _stock()[0] if source is None else one_shape(source, "the source")
-    return bursts.Limits(low, high, wedge, one_length(reach, "reach", 0, math.inf), firer.packed)
+    return bursts.Limits(low, high, wedge, reach, firer.packed)
 
 
 @cache

@@ -8,12 +8,15 @@ if TYPE_CHECKING:
     from sim.engine.decisions import Decision
     from sim.engine.dice import ScriptedDice, SeededDice
     from sim.engine.errors import (
+        BadSeedError,
         IllegalAnswerError,
         NoAnswerError,
         NoSuchMomentError,
         OutOfDiceError,
         UnknownNameError,
     )
+    from sim.engine.measuring import Measurement
+    from sim.engine.protocols import Commander, Scenario
     from sim.engine.records import Record
     from sim.engine.rulings import Ruling, Verdict
     from sim.engine.scenes import Scene
@@ -34,14 +37,18 @@ if TYPE_CHECKING:
 
 __all__ = [
     "CONCEDE",
+    "BadSeedError",
     "Battle",
+    "Commander",
     "Decision",
     "IllegalAnswerError",
+    "Measurement",
     "NoAnswerError",
     "NoSuchMomentError",
     "OutOfDiceError",
     "Record",
     "Ruling",
+    "Scenario",
     "Scene",
     "ScriptedDice",
     "SeededDice",
@@ -71,6 +78,7 @@ _HOMES = (
     "engine.dice",
     "engine.rulings",
     "engine.battle",
+    "engine.measuring",
     "engine.scenes",
     "library",
     "sources",

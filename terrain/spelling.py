@@ -38,7 +38,7 @@ def spelt_as(word: str, known: Iterable[str]) -> str:
     >>> spelt_as("r1A", ["R1a", "R1b"]), spelt_as("A", ["a", "A"]), spelt_as("é", ["e", "E"])
     ('R1a', 'A', 'é')
     """
-    key, words = folded(word), list(known)
+    key, words = folded(word), dict.fromkeys(known)
     matches = [each for each in words if folded(each) == key] if word not in words else []
     return matches[0] if len(matches) == 1 else word
 
@@ -152,8 +152,8 @@ class _Speller:
             elif place in _OWN_TABLES:
                 name = _tidy(key)
             else:
-                name = _found(key, (Lexicon(_choices(_forms(kinds[0]))), *self._entries))
-                name = name or _tidy(key)
+                choices = Lexicon(_choices(_forms(kinds[0])))
+                name = _found(key, (choices, *self._entries)) or _tidy(key)
             if spellings.setdefault(name, key) != key:
                 fault = f"{spellings[name]!r} and {key!r} are the same name: keep one"
                 raise FileError(f"{self._source}: {place + ': ' if place else ''}{fault}")

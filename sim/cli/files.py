@@ -105,6 +105,9 @@ def check(
     elif kind == "record":
         record = Record.read(path)
         ground = Table.from_json(record.header["table"])
+        if not any(event["event"] == "ended" for event in record.events):
+            note = "The battle has no end: it is unfinished, or the file is cut short."
+            ground = Table(ground.width, ground.depth, ground.features, [note])
         facts = {"models": len(record.header["models"]), "turns": record.turns}
     else:
         scenario = library.load(file, table=table, armies=armies or ())
@@ -157,7 +160,7 @@ def _set_up(scenario: "Scenario", path: Path) -> tuple[dict[str, Any], list[str]
     try:
         record = library.play(scenario, 0, players, last_turn=0).record
     except NoAnswerError as error:
-        raise FileError(f"{path}: {error}: {advice}") from None
+        raise FileError(f"{path}: {error}") from None
     bent = [event for event in record.events if event["event"] in ("eased", "left-out")]
     for event in bent:
         if event.get("wider"):

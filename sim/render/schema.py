@@ -50,6 +50,8 @@ class Model(Outlined):
     face_down: bool = False
     wounds: Annotated[int, Field(ge=1)] = 1
     keywords: list[str] = []
+    spare: bool = False
+    """It may never be needed, so a roster leaves it out while it is in reserve."""
 
     @property
     def is_stand(self) -> bool:
@@ -84,7 +86,7 @@ class Header(Entry):
 
     @property
     def yardstick(self) -> Yardstick:
-        return yardstick_of({"unit": self.unit})
+        return yardstick_of({"unit": self.unit, "square": self.square})
 
     def name_of(self, detachment: str) -> str:
         """Such as "Boyz O3"."""

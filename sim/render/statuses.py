@@ -63,7 +63,7 @@ def draw_statuses(canvas: Canvas, tableau: Tableau) -> list[BaseGeometry]:
             shape, size = _SHAPES.get(status, ("dot", 2.2))
             rim = DARK if colour == GOLD else WHITE
             pip = Ink("statuses", Layer.MARKS, colour, rim, 0.5, legend=words, key=shape)
-            spots = [_on_edge(each, 225 + 40 * worn[each.model.id]) for each in models]
+            spots = [_on_edge(each, 225 + 60 * worn[each.model.id]) for each in models]
             canvas.mark(pip, spots, _size(canvas, models[0], size))
             worn.update(each.model.id for each in models)
     _draw_passengers(canvas, tableau)

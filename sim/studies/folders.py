@@ -14,6 +14,7 @@ from sim.studies.own_commanders import unpack
 from sim.studies.plans import FORMAT, VERSION, Plan, changes
 from sim.studies.standalone import as_toml
 from terrain.files import read_text, read_toml, write_text
+from terrain.parsing import check_json, check_version
 from terrain.validation import validated
 
 PLAN, SCENARIO, JOURNAL = "study.json", "scenario.toml", "battles.jsonl"
@@ -46,10 +47,23 @@ def claimed(path: Path, plan: Plan) -> Iterator[Folder]:
         yield Folder(path, plan, journal)
 
 
+def refuse_mixing(folder: Folder, plan: Plan) -> None:
+    """A study of another release may be read, but new battles would not be like its own."""
+    if upgrades := list(plan.upgrades(folder.plan)):
+        raise StudyError(
+            f"{folder.path}: cannot take more battles: {'; '.join(upgrades)}."
+            " Name another folder, or a smaller -n to report on those that it has."
+        )
+
+
 def _refuse_foreign(path: Path) -> None:
     if path.exists() and not path.is_dir():
         raise StudyError(f"{path}: is a file: name a folder")
     if (path / PLAN).exists():
+        # A folder may come from someone else, and must not lead us to files outside it.
+        for each in (path / PLAN, *path.iterdir(), *(path / "commanders").rglob("*")):
+            if each.is_symlink() or not (each.is_file() or each.is_dir()):
+                raise StudyError(f"{each}: is a link or a device: remove it from the study")
         _stored(path)
     elif path.is_dir():
         names = (each.name for each in path.iterdir())
@@ -67,11 +81,8 @@ def _stored(path: Path) -> Plan:
         data = None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise StudyError(f"{path / PLAN}: is damaged, or is not Hulldown's: name another folder")
-    if data.get("version") != VERSION:
-        raise StudyError(
-            f"{path}: is a study of format version {data.get('version')!r}, and this release"
-            f" reads version {VERSION}: upgrade Hulldown"
-        )
+    check_version(data.get("version"), VERSION, path / PLAN)
+    check_json(data, path / PLAN)
     return validated(Plan, data, path / PLAN)
 
 
@@ -95,7 +106,8 @@ def _resumed(path: Path, plan: Plan) -> Plan:
         if len(found) > _MOST_DIFFERENCES:
             found[_MOST_DIFFERENCES:] = [f"and {len(found) - _MOST_DIFFERENCES} more"]
         advice = "Name another folder, or delete this one to begin again."
-        if plan.model_copy(update={"scenario": stored.scenario, "name": stored.name}) == stored:
+        if not any(plan.model_copy(update={"scenario": stored.scenario}).differences(stored)):
             advice += f" To compare the two, study {copy} --versus the changed file."
         raise StudyError("\n  ".join([f"{path}: holds a different study:", *found]) + f"\n{advice}")
-    return stored
+    # Only a name is taken from the folder: what is run and written is what was asked for.
+    return plan.model_copy(update={"name": stored.name})

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 from sim.web.errors import MissingError
 from terrain import FileError
 from terrain.files import read_text, write_text
+from terrain.parsing import check_version
 
 VERSION = 1
 _ID = re.compile(r"[0-9a-f]{16}")
@@ -44,6 +45,8 @@ class Saved(BaseModel):
     log: list[Entry] = Field(default=[Entry(by="start")], min_length=1)
     handed_over: dict[str, int | None] = {}
     """The last turn that the tactician plays for a person; None is all of them."""
+    spared: dict[str, dict[str, int | None]] = {}
+    """By side: the routine matters that it is not asked about, each until the end of a turn."""
     status: str = ""
     finished: bool = False
 
@@ -86,11 +89,7 @@ class Shelf:
         path = self._path(battle)
         text = read_text(path)
         try:
-            if (version := _Stamp.model_validate_json(text).version) != VERSION:
-                raise FileError(
-                    f"{path}: is a battle of format version {version}, and this release reads"
-                    f" version {VERSION}: upgrade Hulldown"
-                )
+            check_version(_Stamp.model_validate_json(text).version, VERSION, path)
             return Saved.model_validate_json(text)
         except ValidationError:  # its message would quote the file, secrets and all
             raise FileError(f"{path}: is damaged, or is not a battle") from None

@@ -1,7 +1,7 @@
 """Files that come from the page. None of them can name a file on the server's disk."""
 
+import re
 import tempfile
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,9 +14,11 @@ from sim.engine.clerk import Event
 from sim.engine.protocols import Scenario
 from sim.engine.records import FORMAT, VERSION, Record
 from sim.games import built_in_scenarios, example_scenes
+from sim.studies.standalone import as_toml
 from sim.web.errors import MissingError
 from terrain import FileError
 from terrain.files import read_text
+from terrain.parsing import parse_toml
 from terrain.validation import unknown
 
 
@@ -25,10 +27,10 @@ class Upload(BaseModel):
     data: Base64Bytes
 
     @contextmanager
-    def on_disk(self) -> Iterator[Path]:
+    def on_disk(self, stem: str = "upload") -> Iterator[Path]:
         """A copy for the usual readers, under a name of our own. Their errors cite the user's."""
         with tempfile.TemporaryDirectory(prefix="hulldown-") as folder:
-            path = Path(folder) / "upload"
+            path = Path(folder) / stem
             path.write_bytes(self.data)
             try:
                 yield path
@@ -49,14 +51,7 @@ def built_in_text(name: str) -> str:
 
 
 def parsed(text: str, name: str) -> dict[str, Any]:
-    try:
-        text.encode()
-        data = tomllib.loads(text)
-    except ValueError as error:
-        raise FileError(f"{name}: is not valid TOML: {error}") from None
-    except RecursionError:
-        raise FileError(f"{name}: is nested too deeply") from None
-    return files.tidied(data, name)
+    return files.tidied(parse_toml(text, name), name)
 
 
 def map_named_in(data: Mapping[str, Any]) -> str | None:
@@ -66,9 +61,9 @@ def map_named_in(data: Mapping[str, Any]) -> str | None:
 
 def mapless(data: Mapping[str, Any], name: str) -> Mapping[str, Any]:
     """Data that is safe to give to a game, which would look for a map or roster on this disk."""
-    files.refuse_outside_rosters(data, name)
     if map_named_in(data) is not None:
         raise FileError(f"{name}: table.map: open the file in Lay out, which asks for its map")
+    files.refuse_outside_files(data, name)
     return data
 
 
@@ -76,6 +71,22 @@ def scenario_in(data: Mapping[str, Any], name: str) -> Scenario:
     if files.is_scene(data):
         raise FileError(f"{name}: is a scene, with no 'sides' to play")
     return files.game_of(data, Path(name)).load(mapless(data, name), name, Path(name))
+
+
+def with_roster(data: Mapping[str, Any], name: str, side: int, roster: Upload) -> str:
+    """The text of a scenario, with an army builder's file spelt out in place of one side."""
+    scenario, source = scenario_in(data, name), Path(name)
+    if (desk := scenario.game.rosters) is None or side not in range(len(scenario.sides)):
+        raise FileError(f"{name}: has no such side that a roster could replace")
+    # A roster takes the first side's place, and the side is named after its file.
+    sides = list(data["sides"].items())
+    sides.insert(0, sides.pop(side))
+    stem = re.sub(r"[^A-Za-z0-9]+", "-", roster.name.rpartition(".")[0])[:40].strip("-")
+    with roster.on_disk(f"{stem or 'army'}.roster") as path:
+        whole = desk.expanded(desk.enlisted({**data, "sides": dict(sides)}, [path], source), source)
+    sides = list(whole["sides"].items())
+    sides.insert(side, sides.pop(0))
+    return as_toml({**whole, "sides": dict(sides)})
 
 
 def set_up(scenario: Scenario, events: Iterable[Event] = (), seed: int = 0) -> Record:

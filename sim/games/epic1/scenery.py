@@ -13,8 +13,8 @@ from sim.engine.errors import IllegalAnswerError
 from sim.engine.spread import spread
 from sim.games.epic1.state import State
 from sim.games.epic1.town import BUILDING
-from terrain import Edge, Feature
-from terrain.zones import long_edges
+from terrain import Feature
+from terrain.zones import Edge, long_edges
 
 RULE = "Preparing for Battle"
 
@@ -89,10 +89,8 @@ def _check_room_is_left(state: State, piece: Feature, outline: shapely.Polygon) 
 
 
 def roll_off(state: State, clerk: Clerk) -> str:
-    dice = [0, 0]
-    while dice[0] == dice[1]:
-        dice = clerk.rolls(2)
-    winner = state.forces.sides[dice.index(max(dice))]
+    won, dice = clerk.roll_off()
+    winner = state.forces.sides[won]
     text = f"{state.scenario.name_of(winner)} wins the roll-off, {max(dice)} to {min(dice)}."
     clerk.write("rolled-off", state.turn, side=winner, dice=dice, text=text)
     return winner

@@ -3,8 +3,10 @@
 from functools import cached_property
 
 from geometry import TOLERANCE
+from sim.engine.odds import contest
 from sim.engine.rulings import Ruling, Verdict, xy
 from sim.games.epic2 import daemon_engines, dice, modifiers, saves, sight
+from sim.games.epic2.field import Field
 from sim.games.epic2.figures import PSYCHIC
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.ground import SEEN_INTO
@@ -13,7 +15,6 @@ from sim.games.epic2.kernels.sight import Stance
 from sim.games.epic2.readiness import Readiness
 from sim.games.epic2.saves import Attack
 from sim.games.epic2.sight import Mark, Thing
-from sim.games.epic2.state import Field
 from sim.games.epic2.terms import ALTITUDE, Marker, Status
 from sim.games.epic2.troops import Gun
 
@@ -179,7 +180,8 @@ class Gunnery(Readiness):
         """The exact chance for so many dice. There is none for a Titan, or where more is rolled."""
         effect, field = gun.fire.effect, self.field
         if effect in _DUELS and not target.troop.giant:
-            return dice.duel_chance(will_of(gun, target)) * saves.death_chance(field, target, None)
+            wins = contest(0, 2, will_of(gun, target))[0]
+            return wins * saves.death_chance(field, target, None)
         if target.troop.giant or effect not in (*_SAVED, *_UNSAVED):
             return None
         attack = attack_of(field, firer, gun)

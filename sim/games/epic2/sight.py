@@ -10,10 +10,10 @@ from geometry.batches import with_scratch
 from geometry.kernels.arcs import Arc
 from geometry.kernels.layout import Packed, Scratch
 from geometry.kernels.views import ALL_ROUND
+from sim.games.epic2.field import Field
 from sim.games.epic2.forces import COUNTER, SPOT, Unit
 from sim.games.epic2.kernels import kinds, sight
 from sim.games.epic2.kernels.sight import NO_PIECES, Stance
-from sim.games.epic2.state import Field
 from sim.games.epic2.terms import CONTACT, MarkerKind
 from terrain import Feature
 
@@ -35,12 +35,6 @@ class Mark(NamedTuple):
 def stance(field: Field, unit: Unit) -> Stance:
     at, heading, _, top, shape, kind = field.board.layout.figures[unit.figure].item()
     return unit.figure, shape, at, heading, top, bool(kind & kinds.ANY_HIGH)
-
-
-def stance_at(field: Field, unit: Unit, pose: Pose) -> Stance:
-    """As if a model stood elsewhere, at ground level."""
-    top = field.ground.lie(pose.at).elevation + unit.troop.height
-    return unit.figure, stance(field, unit)[1], pose.at, pose.heading, top, False
 
 
 def spot(field: Field, point: complex, shape: int = SPOT) -> Stance:

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import product
-from string import ascii_uppercase
+from string import ascii_lowercase, ascii_uppercase
 
 import shapely
 
 from sim.games.hulk.board import HEIGHT, Board, patches
 from sim.games.hulk.squares import SIDE, Square, beside, centre, outline_of, shape_of
 from terrain import Feature, Table, TableError
+from terrain.limits import MOST_SQUARES
 
 _HULL, _TRANSPARENT, _DOOR, _OBJECTIVE = "#", "=", "+", "*"
 _SECTIONS, _ENTRIES = ascii_uppercase + ".", "123456789"
@@ -20,7 +21,6 @@ _LEGEND = (
     "A to Z or . for floor, # or a space for hull, + for a door, = for a transparent wall,"
     " 1 to 9 for an entry, > ^ < v for a Marine's start, and * for the objective"
 )
-_LONGEST = 100
 
 
 def board_of(text: str | None, table: Table) -> Board:
@@ -74,8 +74,19 @@ def board_of(text: str | None, table: Table) -> Board:
 
 
 def _check_size(columns: int, rows: int) -> None:
-    if not (0 < columns <= _LONGEST and 0 < rows <= _LONGEST):
-        raise TableError(f"a board is 1 to {_LONGEST} squares each way, not {columns} by {rows}")
+    if not (0 < columns <= MOST_SQUARES and 0 < rows <= MOST_SQUARES):
+        raise TableError(
+            f"a board is 1 to {MOST_SQUARES} squares each way, not {columns} by {rows}"
+        )
+
+
+def _slip(sign: str) -> str:
+    if sign.isspace():
+        what = "a tab" if sign == "\t" else f"the blank {sign!r}"
+        return f"{what}: line the map up with plain spaces, one to a square"
+    if sign in ascii_lowercase:
+        return f"{sign!r}: floor is in capitals, and a small v is a Marine who faces south"
+    return f"{sign!r}: use {_LEGEND}"
 
 
 def _read(text: str) -> dict[Square, str]:
@@ -84,7 +95,7 @@ def _read(text: str) -> dict[Square, str]:
     for number, row in enumerate(lines, 1):
         for column, sign in enumerate(row, 1):
             if sign not in _KNOWN:
-                raise TableError(f"line {number}, column {column} has {sign!r}: use {_LEGEND}")
+                raise TableError(f"its line {number}, column {column} has {_slip(sign)}")
     for sign, count in Counter(text).items():
         if sign in _ENTRIES and count > 1:
             raise TableError(f"entry {sign} is there {count} times: give each its own digit")
@@ -97,7 +108,10 @@ def _read(text: str) -> dict[Square, str]:
 
 
 def _sections(signs: dict[Square, str]) -> dict[Square, int]:
-    """A square with no letter takes the nearest, though never from beyond a door."""
+    """A square with no letter takes the nearest, though never from beyond a door.
+
+    Only a capital on both sides carries a section through a door.
+    """
     letters = {square: sign for square, sign in signs.items() if sign in _SECTIONS}
     marked = [at for at, sign in signs.items() if sign not in (*_SECTIONS, _HULL, _TRANSPARENT)]
     for doors in (False, True):
@@ -109,6 +123,9 @@ def _sections(signs: dict[Square, str]) -> dict[Square, int]:
         }:
             letters |= found
         letters |= {square: "" for square in waiting if square not in letters}
+        for number, patch in enumerate(list(patches(letters))):
+            if letters[patch[0]] in ("", "."):
+                letters |= dict.fromkeys(patch, f"{doors} {number}")
     return {square: n for n, patch in enumerate(patches(letters), 1) for square in patch}
 
 

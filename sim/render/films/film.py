@@ -65,7 +65,7 @@ class Film:
                 "depth": stage.tableau.depth,
                 "grid": self._scenery.grid,
                 "size": Ground.under(stage.tableau).size,
-                "squares": stage.tableau.header.yardstick.told(self._scenery.grid),
+                "squares": Ground.under(stage.tableau).yardstick.told(self._scenery.grid),
                 "scale": short(stage.scale),
                 "crowded": stage.crowded,
                 "squads": bool(self._volleys),
@@ -153,7 +153,8 @@ class Film:
         cast = self._stage.reader.cast
         model = cast.get(str(event.get("model")))
         if event["event"] == "marched":
-            model = next((m for m in cast.values() if m.detachment == event["detachment"]), None)
+            marching = event.get("detachment")
+            model = next((m for m in cast.values() if m.detachment == marching), None)
         tableau = self._stage.tableau
         model = model if act in _VERBS or (act is Act.FIGHT and self._volleys) else None
         side = model.side if model else None
