@@ -109,5 +109,5 @@ def _resumed(path: Path, plan: Plan) -> Plan:
         if not any(plan.model_copy(update={"scenario": stored.scenario}).differences(stored)):
             advice += f" To compare the two, study {copy} --versus the changed file."
         raise StudyError("\n  ".join([f"{path}: holds a different study:", *found]) + f"\n{advice}")
-    # Only a name is taken from the folder: what is run and written is what was asked for.
-    return plan.model_copy(update={"name": stored.name})
+    # Only labels are taken from the folder: what is run and written is what was asked for.
+    return plan.model_copy(update=stored.model_dump(include={"name", "release", "rules_revision"}))

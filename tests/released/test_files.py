@@ -58,6 +58,5 @@ def test_a_study_of_another_release_is_reported_on_but_not_added_to(hulldown, ke
         winners = [row["winner"] for row in csv.DictReader(file)]
     command = ("study", "study/scenario.toml", "-o", "study", "-n")
     assert "was 0, and is now" in hulldown.refusal(*command, len(winners) + 1)
-    if key == "release":
-        summary = hulldown.json(*command, len(winners))
-        assert summary["wins"] == {side: winners.count(side) for side in ("blue", "red")}
+    summary = hulldown.json(*command, len(winners))
+    assert summary["wins"] == {side: winners.count(side) for side in ("blue", "red")}
