@@ -3,6 +3,8 @@
 import math
 from collections.abc import Mapping
 
+import shapely
+
 from sim.games.wh40k.figures import Category, GroundSchema
 from sim.games.wh40k.terms import INCH
 from terrain import Feature, Table
@@ -15,6 +17,13 @@ class Ground:
         self.table, self._kinds = table, kinds
         self.pieces = table.features
         self.categories: list[Category] = [kinds[piece.kind].category for piece in self.pieces]
+
+    def surface(self, point: complex) -> float:
+        """The height of the highest hill at a point, its very edge included."""
+        sorted_out = zip(self.pieces, self.categories, strict=True)
+        hills = (piece for piece, category in sorted_out if category == "hill")
+        under = (h for h in hills if shapely.intersects_xy(h.outline, point.real, point.imag))
+        return max((hill.height for hill in under), default=0.0)
 
     def floors(self, piece: Feature) -> list[float]:
         """The heights of a ruin's floors, from the ground up. The top of its walls is not one."""

@@ -27,7 +27,7 @@ def in_range(state: State, model: Model, name: str) -> bool:
     point = state.objectives[name]
     if not _within(state, model, point, OBJECTIVE_RANGE + TOLERANCE):
         return False
-    return abs(state.feet.get(model.id, 0) - _height_at(state, point)) <= VERTICAL + TOLERANCE
+    return abs(state.feet.get(model.id, 0) - state.ground.surface(point)) <= VERTICAL + TOLERANCE
 
 
 def _within(state: State, model: Model, point: complex, gap: float) -> bool:
@@ -38,13 +38,6 @@ def _within(state: State, model: Model, point: complex, gap: float) -> bool:
     if profile.radius:
         return True
     return bool(shapely.distance(pose.place(profile.outline), shapely.Point(xy(point))) <= limit)
-
-
-def _height_at(state: State, point: complex) -> float:
-    ground = state.ground
-    pieces = zip(ground.pieces, ground.categories, strict=True)
-    hills = (piece for piece, category in pieces if category == "hill")
-    return max((h.height for h in hills if shapely.contains_xy(h.outline, *xy(point))), default=0)
 
 
 def in_range_of(state: State, models: Sequence[Model]) -> list[str]:

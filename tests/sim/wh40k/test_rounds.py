@@ -55,6 +55,11 @@ def test_an_objective_reaches_three_inches_from_its_edge_and_five_up(gap, floor,
     assert list(game.state.holders.values()) == holders
 
 
+def test_an_objective_on_the_edge_of_a_hill_is_on_top_of_it():
+    keys = {"objectives": [(12, 10)], "terrain": [piece("hill", 12, 5, 20, 15, 6)]}
+    assert not drill(MAN, FOE, **keys).state.holders  # it is 6" up, and control reaches 5"
+
+
 @pytest.mark.parametrize(("oc", "holder"), [(1, "blue"), (2, None), (3, "red")])
 def test_the_greater_objective_control_in_range_holds_it(oc, holder):
     blue = [unit("men", 17, 10, 4)]  # only the first two are in range

@@ -101,19 +101,11 @@ def _fixtures(forces: Forces, ground: Ground) -> _Fixtures:
 
 
 @lru_cache(maxsize=1024)
-def _surface(ground: Ground, point: complex) -> float:
-    """The height of the highest hill at a point."""
-    sorted_out = zip(ground.pieces, ground.categories, strict=True)
-    hills = (piece for piece, category in sorted_out if category == "hill")
-    under = (h for h in hills if shapely.intersects_xy(h.outline, point.real, point.imag))
-    return max((hill.height for hill in under), default=0.0)
-
-
 @lru_cache(maxsize=8)
 def _markers(ground: Ground, points: tuple[complex, ...]) -> Records:
     disc = {"heading": 1, "stop": 1, "radius": OBJECTIVE_RADIUS, "reach": OBJECTIVE_RADIUS}
     marker = disc | {"role": b.MARKER, "range": OBJECTIVE_RANGE}
-    places = ({"at": at, "owner": n, "height": _surface(ground, at)} for n, at in enumerate(points))
+    places = ({"at": at, "owner": n, "height": ground.surface(at)} for n, at in enumerate(points))
     return _rows(b.BODY, [marker | place for place in places])
 
 
