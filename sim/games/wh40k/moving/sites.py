@@ -115,7 +115,7 @@ def markers_of(state: State) -> Records:
 
 def floor_at(ground: Ground, at: complex, height: float) -> int:
     """The floor that a model at some height is on; 0 on a hill."""
-    if height > _surface(ground, at):
+    if height > ground.surface(at):
         for piece, category in zip(ground.pieces, ground.categories, strict=True):
             if category == "ruins" and shapely.intersects_xy(piece.outline, at.real, at.imag):
                 for floor, level in enumerate(ground.floors(piece)):
