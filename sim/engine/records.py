@@ -17,6 +17,26 @@ FORMAT = "hulldown-record"
 VERSION = 1
 
 
+def slays(event: Event) -> bool:
+    """Whether a squad's attack takes a model's last wound. Its `volley` is then still to come."""
+    fatal = event["event"] == "hurt" and event.get("wounds") == 0
+    return fatal and event.get("cause") in ("shot", "slain")
+
+
+def in_order_told(events: Iterable[Event]) -> Iterator[Event]:
+    """A volley is summed up when it is over, but is told before what comes of its casualties."""
+    held: list[Event] = []
+    for event in events:
+        if event["event"] == "volley":
+            yield from (event, *held)
+            held = []
+        elif held or slays(event):
+            held.append(event)
+        else:
+            yield event
+    yield from held
+
+
 @dataclass(frozen=True, repr=False)
 class Record(Drawable):
     """A header and events, as they read back from a file."""
@@ -79,4 +99,5 @@ class Record(Drawable):
 
     def story(self) -> Iterator[Event]:
         """The events that a spectator would be told."""
-        return (event for event in self.events if "text" in event and "seen_by" not in event)
+        told = in_order_told(self.events)
+        return (event for event in told if "text" in event and "seen_by" not in event)

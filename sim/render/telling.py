@@ -9,7 +9,7 @@ from typing import Any
 
 from sim.engine.clerk import Event
 from sim.engine.errors import NoSuchMomentError
-from sim.engine.records import Record
+from sim.engine.records import Record, in_order_told
 from sim.engine.yardsticks import yardstick_of
 
 # Control characters, and those that reorder a line, would let a name rewrite a terminal.
@@ -40,7 +40,7 @@ def turns_told(record: Record, only: int | None = None) -> dict[int, list[str]]:
     teller = Teller(record.header)
     turns: dict[int, list[str]] = {0: []}
     for turn, events in groupby(record.events, lambda event: event["turn"]):
-        turns.setdefault(turn, []).extend(filter(None, map(teller.tell, events)))
+        turns.setdefault(turn, []).extend(filter(None, map(teller.tell, in_order_told(events))))
     return turns if only is None else {only: turns.get(only, [])}
 
 

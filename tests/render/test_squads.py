@@ -6,6 +6,7 @@ import pytest
 from matplotlib.text import Text
 
 from sim import render
+from sim.render.films import Film
 from sim.render.telling import story
 from tests.sim.wh40k.harness import Skirmish, piece, unit
 
@@ -36,3 +37,19 @@ def test_the_story_is_in_inches_and_ends_each_sentence_once(record):
     assert "Boyz R2 moves to about (47.0, 30.0)." in told
     assert "uses Waaagh!\n" in told
     assert not re.search(r"\bcm\b|[!?.]\.", told)
+
+
+def test_a_volley_is_told_before_what_comes_of_it():
+    red = [unit("boyz", 20, 10, 1), unit("boyz", 50, 30, 5)]
+    game = Skirmish([unit("intercessors", 10, 10, 1)], red, rest=1)
+    game.shoot("B1", "R1", "bolt-rifle", dice=[5] * 8)
+    record = game.battle.record
+    kinds = [event["event"] for event in record.events]
+    assert kinds.index("wiped-out") < kinds.index("volley")
+    for lines in (
+        [line.strip() for line in story(record).splitlines()],
+        [event["text"] for event in record.story()],
+        [line["text"] for step in Film.of(record)["steps"] for line in step["lines"]],
+    ):
+        assert lines.count("Boyz R1 is destroyed.") == 1
+        assert lines[lines.index("Boyz R1 is destroyed.") - 1].endswith("1 slain.")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count, takewhile
 
 from sim.engine.clerk import Event
-from sim.engine.records import Record
+from sim.engine.records import Record, slays
 from sim.render import schema, telling
 from sim.render.entries import entry_of
 from sim.render.films import pacing
@@ -24,6 +24,8 @@ from sim.render.tableau import Tableau
 
 _TITLES = {Act.FIGHT: "Close combat", Act.NEWS: "Meanwhile", Act.END: "The result"}
 _CONSEQUENCES = ("removed", "template", "status", "terrain")
+_SEQUELS = ("wiped-out", "tried")
+"""News with nothing to show. An explosion is told as it is seen."""
 _VERBS = {Act.MOVE: "moves", Act.FIRE: "fires"}
 
 
@@ -42,6 +44,8 @@ class Film:
         self._volleys = Volleys(stage, self._shot_numbers) if stage.tableau.header.squads else None
         self._take: Take | None = Take(Act.SET_UP, 0, 0)
         self._terrain_changed: int | None = 1
+        self._sequels: list[str] | None = None
+        """Lines that wait for the volley that caused them, once it has slain a model."""
         self.extend(record.events)
 
     @classmethod
@@ -101,7 +105,7 @@ class Film:
             self._begin_turn(event["turn"])
         if event["event"] == "phase" and self._volleys:
             self._begin_phase(event)
-        text, subjects = self._teller.tell(event), pacing.subjects_of(event, stage.moment)
+        (text, *sequels), subjects = self._lines_of(event), pacing.subjects_of(event, stage.moment)
         take = self._take_for(event, subjects, bool(text), later)
         stage.reader.take(event, entry)
         self._tallies.note(event)
@@ -133,6 +137,20 @@ class Film:
             if telling.is_loss(event):
                 line["loss"] = True
             take.lines.append(line)
+        take.lines.extend({"text": each, "at": at, "done": done} for each in sequels)
+
+    def _lines_of(self, event: Event) -> list[str]:
+        """An event's own line, which may be empty, and any that have waited for it."""
+        text = self._teller.tell(event)
+        if self._sequels is None:
+            self._sequels = [] if slays(event) else None
+        elif event["event"] == "volley":
+            lines, self._sequels = [text, *self._sequels], None
+            return lines
+        elif text and event["event"] in _SEQUELS:
+            self._sequels.append(text)
+            return [""]
+        return [text]
 
     def _drive(self, news: Tableau, take: Take, at: int) -> int:
         [move] = news.moves
