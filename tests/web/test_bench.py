@@ -57,6 +57,32 @@ def test_what_is_laid_out_is_what_the_commands_read(client, tmp_path):
     assert bench.text.count('order = "charge"') == 2
 
 
+def test_a_game_in_inches_is_laid_out_in_inches(client, tmp_path):
+    bench = Bench(client, built_in="wh40k/scene")
+    before = bench.text
+    bench.drag("model", "T", by=(2.55, 0))
+    bench.gesture("press", "nudge", "south")
+    assert changed_lines(before, bench.text) == [
+        '- at = ["24in", "17in"]',
+        '+ at = ["25in", "16.95in"]',
+    ]
+    for key, value in (("x", "26"), ("y", "40cm"), ("facing", "90")):
+        bench.gesture("press", "set", key, value=value)
+    bench.gesture("press", "table", "width", value="44")
+    bench.gesture("press", "copy")
+    scene = sim.scene(saved(bench, tmp_path))
+    assert (*scene.poses["T"], scene.table.width) == approx((26 * 2.54, 40, 90, 44 * 2.54))
+    assert re.search(r'at = \["\d+in", "\d+in"\]', bench.text.split("[[models]]")[-1])
+
+
+@pytest.mark.parametrize("model", ["T", "B1", "A1"])
+def test_a_copy_takes_no_units_name_and_stands_on_the_ground(client, tmp_path, model):
+    bench = Bench(client, built_in="wh40k/scene")
+    bench.gesture("tap", "model", model)
+    bench.gesture("press", "copy")
+    assert "C" in sim.scene(saved(bench, tmp_path)).poses
+
+
 def test_a_change_that_would_spoil_the_file_is_refused(client):
     bench = Bench(client, built_in="scene")
     dragged = bench.drag("model", "A", by=(16, 7.5), done=False)

@@ -18,6 +18,7 @@ from tomlkit.items import Array
 from geometry import Pose
 from sim.engine.kits import Entry
 from sim.engine.spread import spread
+from sim.engine.yardsticks import INCHES
 from sim.render.films.format import short
 from sim.web.bench.layouts import Layout, found_at, pose_in
 from sim.web.errors import RequestError
@@ -37,6 +38,16 @@ def typed(text: str) -> float | str:
         return short(number) if math.isfinite(number := float(text)) else text
     except ValueError:
         return text.strip()
+
+
+def typed_length(text: str, layout: Layout) -> float | str:
+    """A bare number is in the unit that the table is marked in."""
+    value = typed(text)
+    return f"{value}in" if layout.in_inches and not isinstance(value, str) else value
+
+
+def _place(layout: Layout, pose: Pose) -> list[float | str]:
+    return [layout.written(pose.x), layout.written(pose.y), short(pose.facing)]
 
 
 def table_in(file: Any) -> Any:
@@ -69,7 +80,7 @@ def move(file: Any, layout: Layout, kind: str, name: str, to: Pose) -> None:
         entry = layout.entry_of(name)
         places = found_at(file, entry.keys)["at"]
         own = list(entry.models[0]).index(name)
-        places[own] = [*map(short, to), *list(places[own])[3:]]
+        places[own] = [*_place(layout, to), *list(places[own])[3:]]
         return
     given, was = thing_in(file, layout, kind, name), pose_of(layout, kind, name)
     origin = pose_in(given.get("at") or (0, 0)).at
@@ -79,7 +90,7 @@ def move(file: Any, layout: Layout, kind: str, name: str, to: Pose) -> None:
     # A coordinate that has not changed keeps its unit.
     for axis, (old, new) in enumerate(((origin.real, at.real), (origin.imag, at.imag))):
         if short(old) != short(new):
-            given["at"][axis] = short(new)
+            given["at"][axis] = layout.written(new)
     if short(to.facing) != short(was.facing):
         given["facing"] = short(to.facing % 360)
 
@@ -104,7 +115,9 @@ def _name_pieces(file: Any, layout: Layout) -> None:
 
 
 def _unused(layout: Layout, names: Iterable[str]) -> str:
-    taken = {*layout.standing.models, *layout.standing.moment.terrain}
+    models = layout.standing.models
+    units = (model.get("detachment") for model in models.values())
+    taken = {*models, *units, *layout.standing.moment.terrain}
     return next(name for name in names if name not in taken)
 
 
@@ -116,7 +129,9 @@ def _spots(layout: Layout) -> Iterator[complex]:
         centres = (complex(x + 0.5, y + 0.5) * side for x, y in squares)
         return iter(sorted(centres, key=lambda spot: abs(spot - size / 2)))
     spots = (complex(*spread(n)) for n in range(_SPOTS_TRIED))
-    whole = (complex(round(s.real * size.real), round(s.imag * size.imag)) for s in spots)
+    unit = INCHES.size if layout.in_inches else 1
+    across, up = size.real / unit, size.imag / unit
+    whole = (complex(round(s.real * across), round(s.imag * up)) * unit for s in spots)
     return iter(sorted(whole, key=lambda spot: abs(spot - size / 2)))
 
 
@@ -172,13 +187,15 @@ def add_piece(file: Any, layout: Layout, piece: Mapping[str, Any]) -> str:
     spot = _room_for(layout, centred.place(shape), (Pose(s.real, s.imag) for s in _spots(layout)))
     name = _unused(layout, (f"{keys.get('kind', 'building')[0]}{n}" for n in count(1)))
     at = spot.at + centred.at
-    add_pieces(file, [{"id": name, **keys, "at": [short(at.real), short(at.imag)]}])
+    add_pieces(
+        file, [{"id": name, **keys, "at": [layout.written(at.real), layout.written(at.imag)]}]
+    )
     return name
 
 
 def add_model(file: Any, layout: Layout, model: Mapping[str, Any]) -> str:
     name = _unused(layout, (f"{a}{n or ''}" for n in count() for a in ascii_uppercase))
-    given = {"id": name, **{key: model[key] for key in model if key not in ("id", "at")}}
+    given = {"id": name, **{key: model[key] for key in model if key not in ("id", "at", "floor")}}
     if layout.square:
         body: BaseGeometry = shapely.Point(0, 0).buffer(layout.square / 2)
     else:
@@ -187,7 +204,7 @@ def add_model(file: Any, layout: Layout, model: Mapping[str, Any]) -> str:
         alone = Layout(bare | {"models": [given | {"at": [500, 500]}]}, layout.name).standing
         body = alone.body(name, Pose(0, 0, alone.poses[name].facing))
     spot = _room_for(layout, body, (Pose(s.real, s.imag) for s in _spots(layout)))
-    file["models"].append(copy.deepcopy(given) | {"at": [short(spot.x), short(spot.y)]})
+    file["models"].append(copy.deepcopy(given) | {"at": _place(layout, spot)[:2]})
     return name
 
 
@@ -215,7 +232,7 @@ def put_down(file: Any, layout: Layout, entry: Entry, number: int) -> None:
         for _ in entry.models[1:]:
             entries.insert(place + 1, entries[place].unwrap())
     poses = in_ranks(reaches, middle, across).values()
-    entries[place + number]["at"] = [[short(each) for each in pose] for pose in poses]
+    entries[place + number]["at"] = [_place(layout, pose) for pose in poses]
 
 
 def spelt_out(feature: Mapping[str, Any]) -> dict[str, Any]:

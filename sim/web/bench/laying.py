@@ -7,7 +7,7 @@ import shapely
 from pydantic import BaseModel
 
 from geometry import Pose
-from sim.render.films.format import short
+from sim.engine.yardsticks import INCHES
 from sim.web.bench import edits
 from sim.web.bench.layouts import Layout, found_at
 from sim.web.sketches import KNOB_GAP, Control, Gesture, Sketch, button, entry, group
@@ -17,6 +17,7 @@ Edit = Callable[[Any], object]
 """A change to a file."""
 
 _NUDGES = {"west": -1, "north": 1j, "south": -1j, "east": 1}
+_LENGTHS = ("x", "y", "length", "width", "height")
 _ARROWS = dict(zip(_NUDGES, "←↑↓→", strict=True))
 
 
@@ -40,7 +41,8 @@ def selected_by(gesture: Gesture, layout: Layout, held: Selection | None) -> Sel
 def wanted_pose(gesture: Gesture, layout: Layout, held: Selection) -> Pose | None:
     """Where a gesture would put what is selected, if it moves it at all."""
     pose = edits.pose_of(layout, held.kind, held.name)
-    step, turn = (layout.square, 90) if layout.square else (0.1, 1)
+    fine = 0.05 * INCHES.size if layout.in_inches else 0.1
+    step, turn = (layout.square, 90) if layout.square else (fine, 1)
     match gesture.do, gesture.on:
         case "drag", ["model" | "piece", _]:
             steps = gesture.shift / step
@@ -59,7 +61,7 @@ def wanted_pose(gesture: Gesture, layout: Layout, held: Selection) -> Pose | Non
 
 def edit_for(gesture: Gesture, layout: Layout, held: Selection | None) -> Edit | None:
     """One that adds or renames something returns the selection for it."""
-    kit, value = layout.game.kit, edits.typed(gesture.value)
+    kit, value = layout.game.kit, edits.typed_length(gesture.value, layout)
     if held and (to := wanted_pose(gesture, layout, held)):
         return lambda file: edits.move(file, layout, held.kind, held.name, to)
     match gesture.on if gesture.do == "press" else None:
@@ -114,7 +116,8 @@ def _keys_of(layout: Layout, held: Selection) -> dict[str, Any]:
 
 
 def _set(file: Any, layout: Layout, held: Selection, key: str, text: str) -> Selection:
-    now = _keys_of(layout, held) | {key: edits.typed(text)}
+    value = edits.typed_length(text, layout) if key in _LENGTHS else edits.typed(text)
+    now = _keys_of(layout, held) | {key: value}
     if held.kind == "model" and layout.scenario:
         own = layout.entry_of(held.name)
         found_at(file, own.keys)["at"][list(own.models[0]).index(held.name)] = list(now.values())
@@ -146,7 +149,8 @@ def show_handles(sketch: Sketch, layout: Layout, held: Selection | None) -> None
 
 
 def nudges(layout: Layout, held: Selection) -> Control:
-    step, turn = ("a square", "90°") if layout.square else ("1 mm", "1°")
+    fine = '0.05"' if layout.in_inches else "1 mm"
+    step, turn = ("a square", "90°") if layout.square else (fine, "1°")
     ways = [button(_ARROWS[way], "nudge", way) | {"title": f"{step} {way}"} for way in _NUDGES]
     turns = [
         button(sign, "nudge", way) | {"title": f"{turn} {way}"}
@@ -175,7 +179,7 @@ def controls(layout: Layout, held: Selection | None) -> list[Control]:
         fix = button("Keep only the pieces shown, as fixed terrain", "fix-layout")
         found.append(group(f"The layout is \u201c{table['layout']}\u201d", [fix]))
     sizes = {"width": layout.size.real, "depth": layout.size.imag}
-    fields = [entry(k, str(table.get(k, short(n))), "table", k) for k, n in sizes.items()]
+    fields = [entry(k, layout.shown(table.get(k, n)), "table", k) for k, n in sizes.items()]
     title = entry("title", str(layout.data.get("title", "")), "title")
     return [*found, group("The table", fields, "fields"), group("", [title], "wide")]
 
@@ -184,8 +188,9 @@ def _inspector(layout: Layout, held: Selection) -> list[Control]:
     choices = dict(layout.game.kit.choices) if layout.game.kit else {}
     choices["side"] = [side["id"] for side in layout.record.header["sides"]]
     fields = [
-        entry(key, str(value), "set", key, choices=["", *choices[key]] if key in choices else None)
+        entry(key, text, "set", key, choices=["", *choices[key]] if key in choices else None)
         for key, value in _keys_of(layout, held).items()
+        for text in [layout.shown(value) if key in _LENGTHS else str(value)]
     ]
     deployed = layout.scenario and held.kind == "model"
     acts = [button("Take its entry off the table" if deployed else "Remove", "remove")]

@@ -12,8 +12,9 @@ from sim.engine.moments import at_line
 from sim.engine.protocols import Scenario
 from sim.engine.records import Record
 from sim.engine.scenes import Scene
+from sim.engine.yardsticks import INCHES, yardstick_of
 from sim.render.films import Film
-from sim.render.films.format import Whole
+from sim.render.films.format import Whole, short
 from sim.web.standing import Standing
 from sim.web.uploads import mapless, parsed, scenario_in, set_up
 from terrain import centimetres
@@ -81,6 +82,20 @@ class Layout:
     def square(self) -> float | None:
         """The side of a square, in a game that is played on them."""
         return self.record.header.get("square")
+
+    @property
+    def in_inches(self) -> bool:
+        return yardstick_of(self.record.header) is INCHES
+
+    def written(self, length: float) -> float | str:
+        """Some centimetres, as a file should have them."""
+        if not self.in_inches:
+            return short(length)
+        return f"{round(length / INCHES.size, 4) + 0.0:.10g}in"
+
+    def shown(self, length: Any) -> str:
+        """A file's length for a field, where a bare number would be taken for the game's unit."""
+        return str(length if isinstance(length, str) else self.written(length))
 
     def model_number(self, model: str) -> int:
         """Its place in a scene's list."""
