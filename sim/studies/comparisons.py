@@ -7,7 +7,7 @@ from itertools import groupby
 from sim.studies.findings import Findings
 from sim.studies.measures import Samples, scores
 from sim.studies.outcomes import Outcome
-from sim.studies.summaries import Difference, Summary
+from sim.studies.summaries import Difference, OddBattle, Summary
 
 _MOST_NAMED = 2
 
@@ -22,7 +22,7 @@ def compared(
     renamed = same if set(ours) == set(theirs) else dict(zip(ours, theirs, strict=True))
     keys = {f"wins:{old}": f"wins:{new}" for old, new in renamed.items()}
     before, after, change = Samples(), Samples(), Samples()
-    changed: list[Outcome] = []
+    changed: dict[str, OddBattle] = {}
     for _, seed in groupby(pairs, lambda pair: pair[0].seed):
         olds, news = [], []
         for one, other in seed:
@@ -32,7 +32,9 @@ def compared(
                 olds.append({key: old[key] for key in new if key in old})
                 news.append({key: new[key] for key in new if key in old})
                 if len(changed) < _MOST_NAMED and renamed.get(one.winner or "") != other.winner:
-                    changed.append(other)
+                    # With one commander on both sides, a swapped battle is the same battle.
+                    named = variant.odd_battle("changed", other)
+                    changed[named.replay] = named
         before.add_seed(olds)
         after.add_seed(news)
         change.add_seed(
@@ -45,5 +47,5 @@ def compared(
         for key, each in change.differences().items()
     }
     summary = variant.summary()
-    odd = [*summary.odd_battles, *(variant.odd_battle("changed", each) for each in changed)]
+    odd = [*summary.odd_battles, *changed.values()]
     return replace(summary, differences=differences, odd_battles=odd)

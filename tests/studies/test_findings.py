@@ -90,6 +90,14 @@ def test_variants_are_compared_on_battles_that_both_finished(plan, skirmish):
     assert [odd.seed for odd in summary.odd_battles if odd.why == "changed"] == [1, 2]
 
 
+def test_a_changed_battle_is_named_once_though_it_is_played_from_both_seats(plan):
+    made = plan(commanders=["tactician", "tactician"], swap=True)
+    ours, theirs = outcomes(made, "rrrr"), outcomes(made, "bbbb")
+    found = Findings(made, ours, []), Findings(made, theirs, [])
+    summary = compared(*found, zip(ours, theirs, strict=True))
+    assert [odd.seed for odd in summary.odd_battles if odd.why == "changed"] == [0, 1]
+
+
 def test_names_stay_text_in_spreadsheets_and_charts(plan, skirmish, tmp_path):
     name = r"=$\bad{$ [/b]"
     skirmish.write_text(skirmish.read_text().replace('"Red"', f"'{name}'").replace(".red", '."@r"'))
