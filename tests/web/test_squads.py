@@ -9,7 +9,7 @@ import pytest
 
 from sim.engine.battle import Battle
 from sim.games.wh40k.catalogue import checked
-from sim.games.wh40k.prompts.spending import gist
+from sim.games.wh40k.prompts.spending import gist, gist_of_marks
 from sim.library import load
 from tests.sim.wh40k import rostering
 from tests.sim.wh40k.harness import piece, unit
@@ -165,8 +165,21 @@ def test_every_stratagem_is_put_in_words():
     }
     assert told["armour-of-contempt"] == "AP worse by 1 in attacks on it"
     assert told["core/grenade"] == "6 dice: each 4+ costs a mortal wound"
+    assert told["gladius/squad-tactics"] == (
+        'may move D6" now (without Tactical); may move 6" now (with Tactical)'
+    )
     assert all(told.values())
     assert "None" not in json.dumps(told)
+
+
+def test_a_rule_that_leaves_a_mark_says_what_comes_of_it():
+    state, data = load("40k/tomb").start(0), checked()
+    duty = data.stratagems["gladius/only-in-death-does-duty-end"]
+    assert gist_of_marks(state, duty) == "when a model is slain, fights before it is removed"
+    assert (
+        gist_of_marks(state, data.abilities["oath-of-moment"])
+        == "re-roll hit rolls against the marked enemy"
+    )
 
 
 def test_each_kind_of_question_has_a_tool():

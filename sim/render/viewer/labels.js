@@ -6,7 +6,7 @@ import { clamp, set, svg } from "./dom.js";
 const HEIGHT = 14;
 const PADDING = 2.5;
 const GAPS = [2, 12, 26];
-const LONGEST = 32; // letters
+const LONGEST = 40; // letters
 const NAME_FONT = "bold 10.5px system-ui, sans-serif";
 const PLAIN_FONT = "10px system-ui, sans-serif";
 // Behind a model that faces south, ahead of it, either side, and then the corners.

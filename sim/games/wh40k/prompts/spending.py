@@ -1,5 +1,6 @@
 """Stratagems and abilities as they are offered to a person: when, for how much, and to what end."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,7 +10,7 @@ from sim.engine.decisions import Decision
 from sim.engine.prompts import Prompt
 from sim.games.wh40k.effects.occasions import Occasion
 from sim.games.wh40k.effects.offers import Offer, described
-from sim.games.wh40k.effects.schema import Effect
+from sim.games.wh40k.effects.schema import Effect, Rule
 from sim.games.wh40k.moving import sites
 from sim.games.wh40k.prompts.walking import around
 from sim.games.wh40k.state import State
@@ -67,7 +68,12 @@ def prompt(decision: Decision, view: State) -> Prompt:
         return described(view, source, use) + f" · {source.cost} CP" * (source.cost is not None)
 
     def detail(option: Any) -> str:
-        return gist(view, offers[option].effects) if option in offers else ""
+        if option not in offers:
+            return ""
+        rule, effects = offers[option].source.clause, offers[option].effects
+        if isinstance(rule, Rule) and rule.also and all(effect.mark for effect in effects):
+            return gist_of_marks(view, rule)
+        return gist(view, effects)
 
     def shape(option: Any) -> BaseGeometry | None:
         """The unit that a use is on, if nothing else that is offered is on the same one."""
@@ -107,10 +113,24 @@ def gist(state: State, effects: Sequence[Effect]) -> str:
     told = (
         _told(state, each)
         + " in attacks on it" * each.incoming
-        + f" ({', '.join(each.only)})" * bool(each.only)
+        + f" ({', '.join(map(_condition, each.only))})" * bool(each.only)
         for each in [e for e in effects if not e.mark] or effects
     )
     return "; ".join(dict.fromkeys(told))
+
+
+def gist_of_marks(state: State, rule: Rule) -> str:
+    """A rule that only leaves a mark does its work in the clauses that ask about the mark."""
+    told = []
+    for part in rule.also:
+        when = "when a model is slain, " if "slain" in part.when else "later, " * bool(part.when)
+        aimed = any("other marked" in test for effect in part.effects for test in effect.only)
+        bare = [
+            e.model_copy(update={"only": [t for t in e.only if "marked" not in t]})
+            for e in part.effects
+        ]
+        told.append(when + gist(state, bare) + " against the marked enemy" * aimed)
+    return "; ".join(told)
 
 
 def _told(state: State, effect: Effect) -> str:
@@ -128,11 +148,12 @@ def _told(state: State, effect: Effect) -> str:
         return _of_rolls(effect)
     if effect.harm:
         pool = f"{effect.pool} dice: each {effect.needs}+ costs " if effect.pool else ""
+        pool = f"a {effect.needs}+ costs " if str(effect.pool) == "1" else pool
         return f"{pool}{effect.amount} {effect.harm}".replace("1 mortal wounds", "a mortal wound")
     if effect.mode:
         return gist(state, state.forces.data.modes[effect.mode].effects)
     if effect.act:
-        far = f' {effect.inches:g}"' if effect.inches else ""
+        far = f' {effect.amount}"' if effect.act in ("move", "fall-back") else ""
         return _ACTS.get(effect.act, f"may {effect.act.replace('-', ' ')}{far} now")
     if effect.test:
         return _TESTS.get(effect.test, f"a {effect.test.capitalize()} test")
@@ -141,6 +162,16 @@ def _told(state: State, effect: Effect) -> str:
     if effect.revive:
         return "comes back" if effect.revive == "bearer" else f"regains {effect.amount} wounds"
     return f"gains {effect.grant.title()}" if effect.grant else "marks it for this rule"
+
+
+def _condition(test: str) -> str:
+    """
+    >>> _condition("mode tactical"), _condition("not mode tactical"), _condition("ranged")
+    ('with Tactical', 'without Tactical', 'ranged')
+    """
+    if mode := re.fullmatch(r"(not )?(?:mode|army) (\S+)", test):
+        return f"{'without' if mode[1] else 'with'} {mode[2].replace('-', ' ').title()}"
+    return test
 
 
 def _of_rolls(effect: Effect) -> str:
