@@ -169,7 +169,8 @@ class Armoury:
     def _odds(self, cards: Mapping[str, Card], options: Options) -> np.ndarray:
         guns = list(itertools.chain(*self.guns.values()))
         table = np.zeros((len(guns), len(Stance), len(cards), 2, len(Cover), len(Posture)))
-        for gun, stance, card in itertools.product(guns, Stance, cards.values()):
+        alike = {odds.defences(card): card for card in cards.values()}
+        for gun, stance, card in itertools.product(guns, Stance, alike.values()):
             mount, fire = gun.mount, gun.fire
             if gun.at_infantry != card.infantry or odds.why_not(mount, fire, stance, options):
                 continue
@@ -185,4 +186,6 @@ class Armoury:
                     else odds.kill_chance(fire, mount.barrels, score - total, card, options, elite)
                     for score in fire.to_hit
                 ]
+        for card in cards.values():
+            table[:, :, card.index] = table[:, :, alike[odds.defences(card)].index]
         return table

@@ -71,6 +71,11 @@ def modifiers(
     return {cause: amount for cause, amount in causes.items() if amount}
 
 
+def defences(target: Card) -> tuple[bool, bool, int, int]:
+    """All that the odds of a shot take from its target's card."""
+    return bool(target.titan), target.infantry, target.armour, target.save
+
+
 def target_modifiers(target: Card | None, cover: Cover, posture: Posture) -> dict[str, int]:
     causes = {"target falls back": -int(posture == Posture.FLEEING)}
     if target is None:
