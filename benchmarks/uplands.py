@@ -1,5 +1,6 @@
 """A table with heights: hills, woods, buildings and Titans, and pairs of models to stand on it."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -57,6 +58,7 @@ def _titans(rng: np.random.Generator, count: int) -> tuple[Array, Array]:
     return 2 + 1.5 * size, 4.5 + 4.5 * size
 
 
+@cache
 def terrain() -> tuple[Prisms, int]:
     """Four hills, five woods, nine buildings and four Titans; and how many of them are hills."""
     rng = np.random.default_rng(3)

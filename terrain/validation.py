@@ -62,9 +62,10 @@ class Schema(pydantic.BaseModel):
     @classmethod
     def _known_keys(cls, given: Any) -> Any:
         if isinstance(given, Mapping):
-            strangers = [str(key) for key in given if key not in cls.model_fields]
+            known = cls.model_fields
+            strangers = [str(key) for key in given if key not in known]
             if shown := strangers[:_MOST_FAULTS_SHOWN]:
-                raise ValueError("; ".join(unknown("key", k, cls.model_fields) for k in shown))
+                raise ValueError("; ".join(unknown("key", k, known) for k in shown))
         return given
 
 

@@ -66,6 +66,8 @@ def _feed(battle: Battle, recorded: dict[str, Any]) -> str | None:
 
 
 def _mismatch(recorded: Any, replayed: Any, key: str) -> str | None:
+    if recorded == replayed:
+        return None
     if isinstance(recorded, dict) and isinstance(replayed, dict):
         # Wording may improve from one release to the next without any change to the rules.
         names = [name for name in recorded | replayed if name != "text"]
@@ -76,7 +78,7 @@ def _mismatch(recorded: Any, replayed: Any, key: str) -> str | None:
         parts = [
             (a, b, f"{key}[{n}]") for n, (a, b) in enumerate(zip(recorded, replayed, strict=True))
         ]
-    elif recorded == replayed or (
+    elif (
         isinstance(recorded, int | float)
         and isinstance(replayed, float)
         and math.isclose(recorded, replayed, abs_tol=_SAME_NUMBER)
