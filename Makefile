@@ -8,6 +8,8 @@ demo: .venv/installed
 	$(BIN)/hulldown play space-marine/engage-and-destroy --seed 7 \
 		--record out/battle.jsonl --snapshot out/battle.png
 
+# Without bytecode, each process that a test starts would compile the whole project again.
+test: export PYTHONDONTWRITEBYTECODE =
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --maxprocesses 4
 	@# Again as plain Python, where an index out of bounds raises.
