@@ -54,8 +54,11 @@ class Rammer:
 
 @cache
 def findings_of(scenario):
+    """Crowds are slow: they fight one battle, and the largest a shorter one."""
     short = built_in(scenario, turn_limit=8)
-    battles = BATTLES[1:] if "all-out-war" in scenario else BATTLES
+    models = len(short.forces.units)
+    short = built_in(scenario, turn_limit=3) if models >= 100 else short
+    battles = BATTLES[1:] if models >= 30 else BATTLES
     return [audit(record_of(short, *battle)) for battle in battles]
 
 

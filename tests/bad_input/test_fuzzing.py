@@ -1,13 +1,12 @@
 """Damaged data is taken or refused, and nothing else happens. `HULLDOWN_FUZZ=100` tries harder."""
 
-import os
 from itertools import count
 
 import pytest
 
+from tests.bad_input.mutating import EFFORT
 from tests.bad_input.readers import TRIALS, attempt
 
-EFFORT = int(os.environ.get("HULLDOWN_FUZZ", "1"))
 TRIES = {"table": 30, "map": 60, "roster": 6, "study": 6, "orders": 1}
 
 

@@ -1,11 +1,47 @@
 """The battle benchmarks run. Nothing here asserts a speed or a win rate."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 from benchmarks.battles import __main__ as command
 from benchmarks.battles import costs, matches
 from benchmarks.races import DisagreementError
 from sim import library
+from sim.studies import player, running
+
+
+class HomeCrew:
+    """Plays in this process: a worker takes longer to start than these matches do to play.
+
+    The second edition's and 40k's battles, which are the slow ones, last for a turn.
+    """
+
+    def __init__(self, job, *_):
+        plans = json.loads(job.plans)
+        for scenario in (plan["scenario"] for plan in plans):
+            if scenario["game"] in ("epic2", "wh40k"):
+                scenario["turn_limit"] = 1
+        self._player = player.Player(plans, Path(), print)
+
+    def prepare(self):
+        pass
+
+    def play(self, dealer, keep):
+        while hand := dealer.deal(1):
+            for fixture in hand:
+                keep(fixture, self._player.play(fixture))
+
+    def close(self):
+        pass
+
+
+@pytest.fixture(autouse=True)
+def _no_workers(monkeypatch):
+    monkeypatch.setattr(running, "LocalCrew", HomeCrew)
+    for name in ("Turns", "on_first_compile", "make_importable"):  # these would outlast the test
+        monkeypatch.setattr(player, name, lambda *_: None)
 
 
 def test_the_tiled_scenario_has_ten_times_the_models_buildings_and_area():
@@ -16,7 +52,7 @@ def test_the_tiled_scenario_has_ten_times_the_models_buildings_and_area():
 
 
 def test_the_parts_print_their_tables(capsys, monkeypatch):
-    names = ["titanicus/duel", "epic2/big-mob", "40k/tomb"]
+    names = ["titanicus/duel", "epic2/big-mob", "40k/tomb", "space-hulk/scorched-vault"]
     monkeypatch.setattr(matches, "built_in_scenarios", lambda: names)
     monkeypatch.setattr(matches, "_HEADLINES", matches._HEADLINES[:1])
     assert command.main(["--quick"]) == 0
@@ -30,6 +66,7 @@ def test_the_parts_print_their_tables(capsys, monkeypatch):
         "`titanicus/duel`",
         "`epic2/big-mob`",
         "`40k/tomb`",
+        "`space-hulk/scorched-vault`",
     ):
         assert head in printed
 

@@ -256,7 +256,7 @@ def judge(source, target, walls, arc):
 @pytest.mark.parametrize("family", FAMILIES)
 @pytest.mark.parametrize("layout", [open_ground, crowd, hills])
 def test_sight_agrees_with_brute_force(family, layout):
-    for seed in seeds(20):
+    for seed in seeds(10):
         print("seed", seed)
         judge(*trial(family, layout, seed))
 

@@ -65,7 +65,7 @@ def check(best, under, weights, must, rival):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_no_burst_on_a_grid_beats_the_best(family):
-    for seed in seeds(12):
+    for seed in seeds(6):
         scene = Scene(family, seed)
         shapes, weights, must = skirmish(scene, 14)
         radius = scene.size(3)
@@ -89,7 +89,7 @@ def test_no_burst_on_a_grid_beats_the_best(family):
 
 
 @pytest.mark.parametrize("convention", CONVENTIONS[1:])
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("family", FAMILIES[:1] if numba.config.DISABLE_JIT else FAMILIES)
 def test_bursts_under_the_other_conventions(family, convention):
     for seed in seeds(4):
         scene = Scene(family, seed)

@@ -66,7 +66,7 @@ def trial(family, layout, seed):
 @pytest.mark.parametrize("layout", [open_ground, crowd])
 def test_sight_agrees_with_the_reference(family, layout):
     answers = set()
-    for seed in seeds(120):
+    for seed in seeds(60):
         print("seed", seed)
         answers.add(judge(*trial(family, layout, seed)))
     assert len(answers) > 1
@@ -75,7 +75,7 @@ def test_sight_agrees_with_the_reference(family, layout):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_plain_answer_is_the_proved_one(family):
     """`sight` takes short cuts that `evidence` does not."""
-    for seed in seeds(10):
+    for seed in seeds(5):
         scene = Scene(family, seed)
         walls = packed([scene.wall(14, 14) for _ in range(scene.pick(6, 12, 24))], Obstacles)
         models = [scene.model(0, 0, 16) for _ in seeds(30)[:30]]

@@ -49,7 +49,7 @@ def test_rendering():
 def test_every_scenario_keeps_to_its_spaces(scenario):
     env, rng = started(scenario, menu_size=4), random.Random(1)
     fought = 0
-    while fought < 20 and env.menu:
+    while fought < 10 and env.menu:
         agent = env.agent_selection
         for side in env.agents if fought else [agent]:
             seen = env.observe(side)

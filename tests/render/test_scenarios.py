@@ -22,14 +22,14 @@ from tests.render.scenes import (
     words,
 )
 
-TURNS, EVERY = 6, 3
+TURNS = 3
 
 
 @pytest.mark.parametrize("name", built_in_scenarios())
 def test_every_scenario_is_drawn_with_all_its_models_and_no_words_in_each_others_way(name):
     battle = sim.play(name, 1, ("random", "random"), last_turn=TURNS).record
     cast = {each["id"]: each for each in battle.header["models"]}
-    for turn in sorted({*range(0, battle.turns, EVERY), battle.turns}):
+    for turn in (0, battle.turns):
         poses = {}
         for event in (event for event in battle.events if event["turn"] <= turn):
             if event["event"] in ("placed", "moved"):

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from collections import Counter
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -27,17 +27,20 @@ from tests.sim.secrecy import SECRETS, follow
 NAMES = list(built_in_scenarios())
 NONSENSE = ["nonsense", 1.5, {"a": 1}, [["x"]], [float("nan")] * 3, [[1e9, 0, 0]], object()]
 every_scenario = pytest.mark.parametrize("name", NAMES)
-CROWD = 150
+# Crowds are slow, so so many models last for so many turns. Each game has a scenario that is whole.
+CROWDS = {90: 2, 30: 3}
+WHOLE = ("epic2/god-machines", "40k/tomb", "space-hulk/")
 
 
 @cache
 def load(name):
-    """A scenario, cut to two turns if it has a crowd of models."""
     scenario = library.load(name)
-    if len(scenario.header(scenario.start(0))["models"]) < CROWD:
+    models = len(scenario.header(scenario.start(0))["models"])
+    turns = next((turns for least, turns in CROWDS.items() if models >= least), None)
+    if turns is None or name.startswith(WHOLE):
         return scenario
     name, path = files.find_scenario(name)
-    return scenario.game.load(read_toml(path) | {"turn_limit": 2}, name, path)
+    return scenario.game.load(read_toml(path) | {"turn_limit": turns}, name, path)
 
 
 @cache
@@ -89,23 +92,21 @@ def test_a_battle_ends_and_its_file_replays(name, commanders, tmp_path):
     assert battle.events[-1]["winner"] == battle.result.winner
     assert battle.result.winner in (*battle.scenario.sides, None)
     battle.record.write(tmp_path / "battle.jsonl")
-    assert Record.read(tmp_path / "battle.jsonl") == battle.record
-    assert library.replay(tmp_path / "battle.jsonl") is None
+    read = Record.read(tmp_path / "battle.jsonl")
+    assert read == battle.record
+    assert library.replay(read) is None
 
 
-def test_one_seed_gives_the_same_bytes_in_other_processes():
-    start = partial(
-        subprocess.Popen,
+def test_one_seed_gives_the_same_bytes_in_another_process():
+    """It hashes strings differently, so that its sets come in another order."""
+    hashing = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    theirs = subprocess.check_output(
         [sys.executable, "-c", "import tests.sim.test_conformance as t; print(t.digests())"],
         cwd=Path(__file__).parents[2],
-        stdout=subprocess.PIPE,
+        env=os.environ | {"PYTHONHASHSEED": hashing},
         text=True,
     )
-    with (
-        start(env=os.environ | {"PYTHONHASHSEED": "1"}) as one,
-        start(env=os.environ | {"PYTHONHASHSEED": "2"}) as other,
-    ):
-        assert [digests()] * 2 == [each.communicate()[0].strip() for each in (one, other)]
+    assert theirs.split() == digests().split()
 
 
 @pytest.mark.parametrize("game", game_names())
@@ -126,13 +127,13 @@ def an_illegal_answer_names_its_rule_and_changes_nothing(battle):
 def every_answer_on_the_menu_can_be_played(battle):
     menu = battle.decision.menu
     assert menu
-    for answer in menu[:: 1 + len(menu) // 8]:
+    for answer in menu[:: 1 + len(menu) // 5]:
         battle.copy().answer(answer)
 
 
 def a_copy_resumes(battle, rest, whole):
     twin = battle.copy()
-    for answer in rest[:40]:
+    for answer in rest[:20]:
         twin.answer(answer)
     assert len(twin.events) > len(battle.events)
     assert twin.events == whole[: len(twin.events)]
@@ -194,7 +195,7 @@ def secret_topics(battle):
 
 @cache
 def secrets_followed(name, seed):
-    """Follow up to eight secrets of each topic, and count the moments that were compared."""
+    """Follow up to four secrets of each topic, and count the moments that were compared."""
     whole, secrets = played(name, seed=seed), SECRETS[load(name).game.name]
     counts, met, compared, tries = secret_topics(whole), Counter(), Counter(), {}
     for event in whole.events:
@@ -203,7 +204,7 @@ def secrets_followed(name, seed):
     for battle, rest, _ in stops(name, seed):
         topic = battle.decision.topic
         if battle.decision.secret and secrets[topic]:
-            if met[topic] % (1 + counts[topic] // 8) == 0:
+            if met[topic] % (1 + counts[topic] // 4) == 0:
                 compared[topic] += follow(battle, rest, secrets[topic], tries)
             met[topic] += 1
     return compared

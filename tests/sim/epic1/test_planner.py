@@ -1,6 +1,7 @@
 """`planner`, the guesses that it plans on, and the two baselines."""
 
 from collections import Counter
+from itertools import accumulate
 from random import Random
 
 import pytest
@@ -111,11 +112,11 @@ def test_its_battles_repeat_and_replay(name):
 
 def test_it_beats_the_tactician_more_often_than_not():
     game, seats = library.load("engage-and-destroy"), ["planner", "tactician"]
-    won = sum(
+    won = (
         library.play(game, n // 2, seats[:: 1 - 2 * (n % 2)]).result.winner == game.sides[n % 2]
         for n in range(16)
     )
-    assert won > 8
+    assert 9 in accumulate(won), "it won no more than 8 of 16"
 
 
 def test_the_forecast_of_a_duel_is_the_arithmetic():

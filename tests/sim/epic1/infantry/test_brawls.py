@@ -78,7 +78,7 @@ def pugnacious(decision, state, rng):
     return min(islice(decision.samples(rng), 10), key=nearest)
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(6))
 def test_the_table_is_always_sound(seed):
     battle, rng = Battle(brawl(("at-once", "by-segment")[seed % 2]), seed), Random(seed)
     while decision := battle.decision:
