@@ -89,7 +89,7 @@ def test_no_burst_on_a_grid_beats_the_best(family):
 
 
 @pytest.mark.parametrize("convention", CONVENTIONS[1:])
-@pytest.mark.parametrize("family", FAMILIES[:1] if numba.config.DISABLE_JIT else FAMILIES)
+@pytest.mark.parametrize("family", FAMILIES[:1] if config.DISABLE_JIT else FAMILIES)
 def test_bursts_under_the_other_conventions(family, convention):
     for seed in seeds(4):
         scene = Scene(family, seed)
