@@ -100,7 +100,6 @@ def _fixtures(forces: Forces, ground: Ground) -> _Fixtures:
     return _Fixtures(np.array(points), _rows(b.BODY, bodies), _rows(b.MOVER, movers))
 
 
-@lru_cache(maxsize=1024)
 @lru_cache(maxsize=8)
 def _markers(ground: Ground, points: tuple[complex, ...]) -> Records:
     disc = {"heading": 1, "stop": 1, "radius": OBJECTIVE_RADIUS, "reach": OBJECTIVE_RADIUS}
@@ -115,7 +114,7 @@ def markers_of(state: State) -> Records:
 
 def floor_at(ground: Ground, at: complex, height: float) -> int:
     """The floor that a model at some height is on; 0 on a hill."""
-    if height > _surface(ground, at):
+    if height > ground.surface(at):
         for piece, category in zip(ground.pieces, ground.categories, strict=True):
             if category == "ruins" and shapely.intersects_xy(piece.outline, at.real, at.imag):
                 for floor, level in enumerate(ground.floors(piece)):
