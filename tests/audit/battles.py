@@ -29,4 +29,5 @@ def nth_battle(n, scenarios=SCENARIOS, first=0):
 
 
 def record_of(scenario, seed, commanders):
-    return str(library.play(_loaded(scenario), seed, commanders).record)
+    scenario = _loaded(scenario) if isinstance(scenario, str) else scenario
+    return str(library.play(scenario, seed, commanders).record)

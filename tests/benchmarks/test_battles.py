@@ -15,13 +15,13 @@ from sim.studies import player, running
 class HomeCrew:
     """Plays in this process: a worker takes longer to start than these matches do to play.
 
-    The second edition's and 40k's battles, which are the slow ones, last for a turn.
+    All but the first edition's battles, which are small, last for one turn.
     """
 
     def __init__(self, job, *_):
         plans = json.loads(job.plans)
         for scenario in (plan["scenario"] for plan in plans):
-            if scenario["game"] in ("epic2", "wh40k"):
+            if scenario["game"] != "epic1":
                 scenario["turn_limit"] = 1
         self._player = player.Player(plans, Path(), print)
 
@@ -55,6 +55,7 @@ def test_the_parts_print_their_tables(capsys, monkeypatch):
     names = ["titanicus/duel", "epic2/big-mob", "40k/tomb", "space-hulk/scorched-vault"]
     monkeypatch.setattr(matches, "built_in_scenarios", lambda: names)
     monkeypatch.setattr(matches, "_HEADLINES", matches._HEADLINES[:1])
+    monkeypatch.setattr(costs, "_TURNS", 1)
     assert command.main(["--quick"]) == 0
     printed = capsys.readouterr().out
     for head in (
