@@ -25,11 +25,11 @@ def test_another_encoding_is_refused_unless_there_is_a_fallback(tmp_path):
     ("text", "message"),
     [
         ("a = 1\nwidth = 4ft", r"line 2.*: width = 4ft"),
-        ("a =\N{NO-BREAK SPACE}1", r"a =\\xa01"),
+        ("a =\N{THIN SPACE}1", r"a =\\u20091"),
         ("a = " + "9" * 5000, "not valid TOML"),
         ("a = " + "[" * 5000, "nested too deeply|not valid TOML"),
     ],
-    ids=["bare unit", "no-break space", "long number", "deep"],
+    ids=["bare unit", "thin space", "long number", "deep"],
 )
 def test_bad_toml(tmp_path, text, message):
     (tmp_path / "a.toml").write_text(text, encoding="utf-8")
