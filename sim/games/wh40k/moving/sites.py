@@ -100,7 +100,6 @@ def _fixtures(forces: Forces, ground: Ground) -> _Fixtures:
     return _Fixtures(np.array(points), _rows(b.BODY, bodies), _rows(b.MOVER, movers))
 
 
-@lru_cache(maxsize=1024)
 @lru_cache(maxsize=8)
 def _markers(ground: Ground, points: tuple[complex, ...]) -> Records:
     disc = {"heading": 1, "stop": 1, "radius": OBJECTIVE_RADIUS, "reach": OBJECTIVE_RADIUS}
