@@ -15,7 +15,7 @@ def serve(
     port: Annotated[
         int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any that is free.")
     ] = 8040,
-    battles: Annotated[
+    folder: Annotated[
         Path | None,
         typer.Option(metavar="FOLDER", envvar="HULLDOWN_BATTLES", help="Where battles are kept."),
     ] = None,

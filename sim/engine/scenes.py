@@ -138,11 +138,11 @@ class Scene(ABC):
     def _repr_png_(self) -> bytes:
         return self.record._repr_png_()
 
-    def nudged(self, model: str, x: Length = 0, y: Length = 0, turn: float = 0) -> Self:
+    def nudged(self, model: str, x: Length = 0, y: Length = 0, degrees: float = 0) -> Self:
         """The scene with one model shifted east by `x` and north by `y`, and turned to its left."""
         pose = self.pose_of(model)
         shifted = Pose(pose.x + _length(x), pose.y + _length(y), pose.facing)
-        return self._moved(model, shifted.turned(_angle(turn)))
+        return self._moved(model, shifted.turned(_angle(degrees)))
 
     def named(self, name: str) -> str:
         """The id of the model or detachment that a name stands for, in any letter case."""

@@ -66,7 +66,7 @@ def test_the_arc_margin_is_the_turn_that_loses_the_shot():
     assert left.arc_margin == pytest.approx(math.degrees(math.atan2(5.75, 18.95)))
     assert right.arc_margin == pytest.approx(-math.degrees(math.atan2(4.25, 21.05)))
     for more, verdict in ((-0.01, Verdict.EXPOSED), (0.01, Verdict.OUT_OF_ARC)):
-        turned = found.nudged("A", turn=left.arc_margin + more)
+        turned = found.nudged("A", degrees=left.arc_margin + more)
         assert turned.shot("A", "B").weapons[0].ruling.verdict is verdict
 
 

@@ -24,7 +24,7 @@ def test_it_listens_on_loopback_alone(tmp_path):
 
 def test_a_port_in_use_is_a_clear_error(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        options = ["--port", str(taken.getsockname()[1]), "--battles", str(tmp_path)]
+        options = ["--port", str(taken.getsockname()[1]), "--folder", str(tmp_path)]
         result = CliRunner().invoke(app, ["serve", "--no-browser", *options])
     assert result.exit_code == 2
     assert "choose another with --port" in result.stderr

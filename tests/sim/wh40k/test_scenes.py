@@ -72,7 +72,7 @@ def test_a_nudge_finds_the_end_of_the_range():
 
 def test_a_model_upstairs_plunges_and_is_measured_on_the_slant():
     found = scene(MARINE | {"floor": 2}, BOY, terrain=[piece("ruins", 8, 8, 12, 12, 8)])
-    for each in (found, found.nudged("A", turn=90)):
+    for each in (found, found.nudged("A", degrees=90)):
         rifle = weapon(each.shot("A", "B"), "bolt-rifle")
         assert (rifle["ap"], rifle["range_in"]) == (-2, pytest.approx(math.hypot(10 - BASE, 6)))
 
