@@ -34,7 +34,7 @@ def serve(
         raise UsageError(f"serve needs {error.name}: pip install 'hulldown[web]'") from None
 
     terminal.announce_compiling()
-    folder = battles or usual_folder()
+    folder = folder or usual_folder()
     server = Server(port, folder)
     say(server.address)
     sys.stdout.flush()

@@ -136,7 +136,7 @@ CALLS = {
     | {"seed": (1, [*NUMBER, 1.5, 10**400]), "last_turn": (0, [*NUMBER, -1, 0.5])}
     | {"commanders": (["random"] * 2, ["random", ["random"], ["random", "nobody"]])},
     SCENE.nudged: {"model": ("A", NAME), "x": (0.1, [NAN, INF, 1e300, "far"])}
-    | {"turn": (1, FINITE)},
+    | {"degrees": (1, FINITE)},
     SCENE.shot: {"model": ("A", NAME), "target": ("B", [*NAME, "A"])},
     SCENE.view: {"model": ("A", NAME)},
     SCENE.sight_map: {"viewers": ("A", NAME), "cell": (20, [NAN, INF, 1e300, 1e-9, 0, -1])},
