@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint examples wheel benchmarks
+.PHONY: demo test test-slow lint examples wheel benchmarks
 
 demo: .venv/installed
 	mkdir -p out
@@ -9,9 +9,13 @@ demo: .venv/installed
 		--record out/battle.jsonl --snapshot out/battle.png
 
 # Without bytecode, each process that a test starts would compile the whole project again.
-test: export PYTHONDONTWRITEBYTECODE =
+test test-slow: export PYTHONDONTWRITEBYTECODE =
+
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+	$(BIN)/pytest -q -n auto --maxprocesses 4 -m "not slow"
+
+test-slow: .venv/installed-dev
+	$(BIN)/pytest -q -n auto --maxprocesses 4 -m slow
 	@# Again as plain Python, where an index out of bounds raises.
 	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n auto --maxprocesses 4 tests/geometry
 

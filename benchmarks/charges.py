@@ -163,8 +163,8 @@ def position(scenario: Any, seed: int) -> tuple[State, Errand]:
 
 def main(count: int) -> None:
     path = built_in_scenarios()["40k/crusade"]
-    # With zones so deep, either side may be set up almost anywhere.
-    scenario = game_named("wh40k").load(read_toml(path) | {"zone": 30}, "crowd", path)
+    # The zones meet in the middle, and `position` gives each unit the one that it needs.
+    scenario = game_named("wh40k").load(read_toml(path) | {"zone": 22}, "crowd", path)
     tally: Counter[str] = Counter()
     seconds = []
     for seed in range(count):

@@ -51,6 +51,7 @@ def test_the_tiled_scenario_has_ten_times_the_models_buildings_and_area():
     assert (ten.table.width, ten.table.depth) == (500, 120)
 
 
+@pytest.mark.slow
 def test_the_parts_print_their_tables(capsys, monkeypatch):
     names = ["titanicus/duel", "epic2/big-mob", "40k/tomb", "space-hulk/scorched-vault"]
     monkeypatch.setattr(matches, "built_in_scenarios", lambda: names)

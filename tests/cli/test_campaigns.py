@@ -20,6 +20,7 @@ def founded(hulldown):
     return hulldown
 
 
+@pytest.mark.slow
 def test_12_battles_that_are_killed_part_way_resume_to_the_same_end(founded):
     Path("whole.json").write_bytes(Path("war.json").read_bytes())
     command = [sys.executable, "-m", "sim", "campaign", "play", "war.json", "--until", "12", *QUICK]

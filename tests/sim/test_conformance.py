@@ -97,6 +97,7 @@ def test_a_battle_ends_and_its_file_replays(name, commanders, tmp_path):
     assert library.replay(read) is None
 
 
+@pytest.mark.slow
 def test_one_seed_gives_the_same_bytes_in_another_process():
     """It hashes strings differently, so that its sets come in another order."""
     hashing = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"

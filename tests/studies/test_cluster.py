@@ -34,6 +34,7 @@ def dask(tmp_path):
         process.wait(60)
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_files_though_a_worker_is_killed(
     skirmish, dask, trouble, tmp_path, files, monkeypatch
 ):

@@ -20,6 +20,7 @@ def journal(folder):
     return [json.loads(line) for line in (folder / "battles.jsonl").read_text().splitlines()[1:]]
 
 
+@pytest.mark.slow
 def test_battles_that_raise_hang_or_kill_fail_alone(skirmish, trouble, tmp_path):
     trouble(1, "raise KeyError(self)")
     trouble(2, "sys.exit(3)")
@@ -46,6 +47,7 @@ def test_battles_that_raise_hang_or_kill_fail_alone(skirmish, trouble, tmp_path)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a signal to a process group")
+@pytest.mark.slow
 def test_ctrl_c_loses_nothing_and_any_workers_give_the_same_files(
     skirmish, trouble, tmp_path, files
 ):

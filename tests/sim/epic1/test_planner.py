@@ -110,6 +110,7 @@ def test_its_battles_repeat_and_replay(name):
     assert library.replay(one.record) is None
 
 
+@pytest.mark.slow
 def test_it_beats_the_tactician_more_often_than_not():
     game, seats = library.load("engage-and-destroy"), ["planner", "tactician"]
     won = (
