@@ -15,6 +15,8 @@ from numba import types
 from numba.core import event
 from numba.extending import typeof_impl
 
+from geometry.kernels.linking import Linker
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _HERE = Path(__file__).parent
@@ -62,7 +64,12 @@ typeof_impl.register(_Kernel)(lambda kernel, _: numba.typeof(kernel.linked))
 
 def _compiled(function: Callable[..., Any], form: str, **options: bool) -> Any:
     compiled = numba.njit(
-        nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **options
+        nogil=True,
+        error_model="numpy",
+        no_cfunc_wrapper=True,
+        _nrt=False,
+        pipeline_class=Linker,
+        **options,
     )(function)
     folder = cache_folder(Path(inspect.getfile(function)).parent)
     if folder is not None:

@@ -1,4 +1,4 @@
-"""The cache of compiled kernels."""
+"""How kernels are compiled and cached."""
 
 import os
 import shutil
@@ -56,6 +56,31 @@ def test_the_cache_is_used_until_a_helper_is_edited(tmp_path):
     assert ask() == ["1"]
     write_toy(tmp_path, 2)
     assert ask() == ["compiling", "2"]
+
+
+def test_a_helper_gets_machine_code_only_inside_its_caller(tmp_path):
+    ask = """
+from toy.outer import inner, outer
+print(outer(), inner())
+for form in (inner.linked, inner._called):
+    (compiled,) = form.overloads.values()
+    print(compiled.fndesc.mangled_name in compiled.library.get_asm_str())
+"""
+    write_toy(tmp_path, 1)
+    assert python("-c", ask, cwd=tmp_path, HULLDOWN_CACHE="off") == ["1", "1", "False", "True"]
+
+
+def test_a_cached_helper_links_into_a_kernel_that_is_compiled_later(tmp_path):
+    def ask(module):
+        code = f"from toy.{module} import {module}; print({module}())"
+        return python("-c", code, cwd=tmp_path, HULLDOWN_CACHE=str(tmp_path / "cache"))
+
+    write_toy(tmp_path, 1)
+    imports = "from toy.inner import inner"
+    (tmp_path / "toy/later.py").write_text(
+        KERNEL.format(imports=imports, name="later", value="inner() + 1")
+    )
+    assert ask("outer") + ask("later") == ["1", "2"]
 
 
 @pytest.mark.parametrize("cache", ["off", "a-file/cache"])
