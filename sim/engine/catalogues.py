@@ -40,6 +40,19 @@ def completed(
     return merged
 
 
+def laid_over(
+    data: Mapping[str, Any],
+    built_in: Mapping[str, Any],
+    checked: object,
+    sections: Sequence[str],
+    source: object,
+) -> dict[str, Any]:
+    """As `completed`. A section that the file lacks comes from `checked`, and is not read again."""
+    own = [section for section in sections if section in data]
+    usual = {section: getattr(checked, section) for section in sections}
+    return usual | completed(data, built_in, own, source)
+
+
 def _overlaid(base: dict[str, Any], own: dict[str, Any], keep_name: bool) -> dict[str, Any]:
     dropped = set() if keep_name else {"name"}
     if any(keys & own.keys() for keys in _FOOTPRINTS[1:]) or (

@@ -1,18 +1,21 @@
 """What the scenarios of games on an open table have in common."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from sim.engine.moments import Moment
 from sim.engine.protocols import Game
 from sim.engine.scene_files import header_of
 from terrain import Feature, Table
 
+Ground = TypeVar("Ground")
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TableScenario:
+class TableScenario(ABC, Generic[Ground]):
     """A game narrows `data`, which has a `title`, a `table` and named `sides`, and `forces`."""
 
     name: str
@@ -42,16 +45,23 @@ class TableScenario:
         """As a record's header lists them."""
         return [{"id": side, "name": self.name_of(side)} for side in self.sides]
 
-    def table_for(self, seed: int) -> Table:
-        return self._laid_out(seed) if self.data.table.varies else self._same_table
+    def designs(self) -> dict[str, tuple[int, str]]:
+        """There are none in a game whose prices include any weapons."""
+        return {}
+
+    @abstractmethod
+    def ground_of(self, table: Table) -> Ground:
+        """A table in the form that the rules use."""
+
+    def ground_for(self, seed: int) -> Ground:
+        return self._laid_out(seed) if self.data.table.varies else self._same_ground
 
     @cached_property
-    def _same_table(self) -> Table:
+    def _same_ground(self) -> Ground:
         return self._laid_out(0)
 
-    def _laid_out(self, seed: int) -> Table:
-        table: Table = self.data.table.laid_out(self.fixed, self.loose, seed)
-        return table
+    def _laid_out(self, seed: int) -> Ground:
+        return self.ground_of(self.data.table.laid_out(self.fixed, self.loose, seed))
 
     def table_at(self, moment: Moment) -> Table:
         pieces = map(Feature.from_json, moment.terrain.values())

@@ -1,7 +1,8 @@
 """Small turns of phrase that every game's story needs."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from string import ascii_lowercase
 
 
 def counted(number: int, noun: str) -> str:
@@ -25,3 +26,23 @@ def numbered(names: Iterable[str]) -> Iterator[str]:
     for name in names:
         seen[name] += 1
         yield name if seen[name] == 1 else f"{name}-{seen[name]}"
+
+
+def letters(n: int) -> str:
+    """What follows a detachment's id in that of its nth model.
+
+    >>> letters(0), letters(25), letters(26), letters(702)
+    ('a', 'z', 'aa', 'aaa')
+    """
+    return (letters(n // 26 - 1) if n >= 26 else "") + ascii_lowercase[n % 26]
+
+
+def initials(sides: Collection[str]) -> dict[str, str]:
+    """What each side's ids begin with: its initial, if they all are different letters.
+
+    >>> initials(["marines", "orks"]), initials(["red", "rebel"]), initials(["1st", "2nd"])
+    ({'marines': 'M', 'orks': 'O'}, {'red': 'A', 'rebel': 'B'}, {'1st': 'A', '2nd': 'B'})
+    """
+    own = [side[0].upper() for side in sides]
+    usable = len(set(own)) == len(own) and all(map(str.isalpha, own))
+    return {side: own[n] if usable else chr(ord("A") + n) for n, side in enumerate(sides)}

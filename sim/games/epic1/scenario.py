@@ -16,11 +16,11 @@ from sim.games.epic1.schema import ScenarioSchema, SideSchema
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Status
 from sim.games.epic1.titans import design
-from terrain import Feature
+from terrain import Feature, Table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Scenario(TableScenario):
+class Scenario(TableScenario[Table]):
     data: ScenarioSchema
     forces: Forces
 
@@ -32,8 +32,11 @@ class Scenario(TableScenario):
     def rules_for(self, side: str) -> SideSchema:
         return self.data.sides[side]
 
+    def ground_of(self, table: Table) -> Table:
+        return table
+
     def start(self, seed: int) -> State:
-        table = self.table_for(seed)
+        table = self.ground_for(seed)
         reserves = list(self.forces.detachments)
         state = State(
             self.forces, table, self.forces.board(table), scenario=self, reserves=reserves

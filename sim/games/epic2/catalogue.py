@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sim.engine.catalogues import completed
+from sim.engine.catalogues import completed, laid_over
 from sim.engine.table_files import with_usual_table
 from sim.games.epic2.figures import AT_POINT
 from sim.games.epic2.schema import RulesSchema
@@ -28,21 +28,19 @@ def built_in() -> dict[str, Any]:
 
 
 @cache
-def _checked() -> dict[str, Any]:
-    """The built-in sections as a schema's objects, which pydantic need not read again."""
-    whole = {"version": 1, "game": "epic2", "table": {}} | built_in()
-    rules = validated(RulesSchema, whole, _DATA)
-    return {section: getattr(rules, section) for section in _SECTIONS}
+def _checked() -> RulesSchema:
+    return validated(RulesSchema, {"version": 1, "game": "epic2", "table": {}} | built_in(), _DATA)
 
 
 def is_built_in(data: RulesSchema, section: str, name: str) -> bool:
     """Whether an entry is a built-in one that the file has left as it was."""
-    return bool(getattr(data, section)[name] == _checked()[section].get(name))
+    return bool(getattr(data, section)[name] == getattr(_checked(), section).get(name))
 
 
 def with_built_ins(data: Mapping[str, Any], source: object) -> dict[str, Any]:
-    own = [section for section in _SECTIONS if section in data]
-    return _checked() | completed(with_usual_table(data, _USUAL_TABLE), built_in(), own, source)
+    return laid_over(
+        with_usual_table(data, _USUAL_TABLE), built_in(), _checked(), _SECTIONS, source
+    )
 
 
 def faults_in_figures(data: RulesSchema) -> Iterator[str]:

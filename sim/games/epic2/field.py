@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Self
 
 from geometry import Board, Pose
+from sim.engine.copies import Copyable
 from sim.games.epic2.figures import Ability
 from sim.games.epic2.forces import Forces, Unit
 from sim.games.epic2.ground import Ground, Lie
@@ -22,11 +22,8 @@ _MOVES_THE_FIGURE = (Status.HIGH, Status.POPPED_UP, Status.CAPTURED)
 
 
 @dataclass(eq=False)
-class Field:
-    """The table and the models on it, which is all that a ruling needs.
-
-    A copy has its own dicts and lists, and shares what is in them, so that must never change.
-    """
+class Field(Copyable):
+    """The table and the models on it, which is all that a ruling needs."""
 
     forces: Forces
     ground: Ground
@@ -49,14 +46,6 @@ class Field:
     """What each gun that must be loaded is loaded with."""
     drained: dict[tuple[str, str], int] = field(default_factory=dict)
     """The dice that each plasma blastgun is short of a full charge."""
-
-    def copy(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.__dict__ = {
-            name: value.copy() if type(value) in (dict, list, Board) else value
-            for name, value in self.__dict__.items()
-        }
-        return twin
 
     def having(self, status: Status) -> frozenset[str]:
         return self.statuses.get(status, _NOBODY)

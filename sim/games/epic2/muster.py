@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from string import ascii_lowercase
 
 from geometry import Pose
+from sim.engine.words import initials, letters
 from sim.games.epic2 import armies
 from sim.games.epic2.forces import Card, Detachment, Forces, Unit, Work
 from sim.games.epic2.schema import EntrySchema, ScenarioSchema
@@ -17,9 +17,7 @@ _RECON, _BOARDERS, _TURRET = {"recon-speeder": 1}, {"terminators": 4}, "defence-
 def muster(data: ScenarioSchema) -> Forces:
     """Imperial's second detachment is I2, of I2a and I2b. A fault raises `ValueError`."""
     roll = _Roll(data)
-    initials = [side[0].upper() for side in data.sides]
-    usable = len(set(initials)) == len(initials) and all(map(str.isalpha, initials))
-    for side, initial in zip(data.sides, initials if usable else "AB", strict=True):
+    for side, initial in initials(data.sides).items():
         company = None
         for number, entry in enumerate(data.sides[side].cards, 1):
             name = f"{initial}-card-{number}"
@@ -29,14 +27,6 @@ def muster(data: ScenarioSchema) -> Forces:
             except ValueError as error:
                 raise ValueError(f"sides.{side}.cards[{number}]: {error}") from None
     return Forces(data, tuple(data.sides), roll.units, roll.detachments, roll.cards, roll.works)
-
-
-def _letters(n: int) -> str:
-    """
-    >>> _letters(0), _letters(25), _letters(26)
-    ('a', 'z', 'aa')
-    """
-    return (_letters(n // 26 - 1) if n >= 26 else "") + ascii_lowercase[n % 26]
 
 
 class _Roll:
@@ -110,7 +100,7 @@ class _Roll:
         name = f"{initial}{self._counts[f' {side}']}"
         troops = [self._troop(kind, weapon) for kind, count in models.items() for _ in range(count)]
         members = tuple(
-            Unit(name + _letters(n), len(self.units) + n, troop, side, name, card, post)
+            Unit(name + letters(n), len(self.units) + n, troop, side, name, card, post)
             for n, troop in enumerate(troops)
         )
         self.units |= {unit.id: unit for unit in members}

@@ -16,10 +16,11 @@ from sim.games.epic2.schema import ScenarioSchema
 from sim.games.epic2.state import State
 from sim.games.epic2.terms import CHAIN
 from sim.games.epic2.titans.condition import Condition
+from terrain import Table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Scenario(TableScenario):
+class Scenario(TableScenario[Ground]):
     data: ScenarioSchema
     forces: Forces
 
@@ -28,15 +29,11 @@ class Scenario(TableScenario):
         size = self.data.points or max(bill.total for bill in self.bills().values())
         return self.data.to_win or victory.points_to_win(size)
 
-    def _ground(self, seed: int) -> Ground:
-        return Ground(self.table_for(seed), self.data.grounds)
-
-    @cached_property
-    def _same_ground(self) -> Ground:
-        return self._ground(0)
+    def ground_of(self, table: Table) -> Ground:
+        return Ground(table, self.data.grounds)
 
     def start(self, seed: int) -> State:
-        ground = self._ground(seed) if self.data.table.varies else self._same_ground
+        ground = self.ground_for(seed)
         board = self.forces.empty_board.among(ground.walls)
         whole = {unit.id: Condition(0) for unit in self.forces.giants}
         return State(self.forces, ground, board, conditions=whole, scenario=self, bare=ground)
@@ -102,7 +99,3 @@ class Scenario(TableScenario):
 
     def bills(self) -> dict[str, Bill]:
         return {side: armies.bill(self.data, side) for side in self.sides}
-
-    def designs(self) -> dict[str, tuple[int, str]]:
-        """A card's price includes any weapons that its Titans may have."""
-        return {}

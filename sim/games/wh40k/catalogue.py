@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sim.engine.catalogues import completed
+from sim.engine.catalogues import completed, laid_over
 from sim.engine.table_files import with_usual_table
 from sim.games.wh40k.effects.schema import Rule
 from sim.games.wh40k.schema import RulesSchema
@@ -37,9 +37,7 @@ def checked() -> RulesSchema:
 
 
 def with_built_ins(data: Mapping[str, Any], source: object) -> dict[str, Any]:
-    own = [section for section in SECTIONS if section in data]
-    given = {section: getattr(checked(), section) for section in SECTIONS}
-    return given | completed(with_usual_table(data, _USUAL_TABLE), built_in(), own, source)
+    return laid_over(with_usual_table(data, _USUAL_TABLE), built_in(), checked(), SECTIONS, source)
 
 
 def faults_in_figures(data: RulesSchema) -> Iterator[str]:

@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count, product
-from string import ascii_lowercase
+from itertools import count
 
-from sim.engine.words import numbered
+from sim.engine.words import initials, letters, numbered
 from sim.games.wh40k.forces import Forces, Model, Profile, Squad, Weapon
 from sim.games.wh40k.schema import RulesSchema, SideSchema, UnitSchema
 
@@ -26,7 +25,7 @@ def muster(data: RulesSchema, sides: Mapping[str, SideSchema]) -> Forces:
             wounds = sum(kind.figures.wounds for kind in kinds)
             models = tuple(
                 Model(id, next(figures), side, name, kind, price * kind.figures.wounds / wounds)
-                for id, kind in zip(_model_ids(name, len(kinds)), kinds, strict=False)
+                for id, kind in zip(_model_ids(name, len(kinds)), kinds, strict=True)
             )
             title = entry.name or sheet.name or entry.datasheet
             squads.append(Squad(name, title, side, price, sheet, entry, models))
@@ -43,10 +42,8 @@ def profile_of(kind: str, datasheet: str, data: RulesSchema) -> Profile:
 
 
 def ids_of(side: str, sides: Mapping[str, SideSchema]) -> list[str]:
-    """A side's squads are numbered after its initial, or A and B if the sides share one."""
-    initials = [name[0].upper() for name in sides]
-    place = list(sides).index(side)
-    letter = initials[place] if len(set(initials)) == len(initials) else chr(ord("A") + place)
+    """A side's squads are numbered after its initial."""
+    letter = initials(sides)[side]
     return [entry.id or f"{letter}{n}" for n, entry in enumerate(sides[side].units, 1)]
 
 
@@ -58,11 +55,8 @@ def points_of(entry: UnitSchema, data: RulesSchema) -> int:
     return price + (data.enhancements[entry.enhancement].points if entry.enhancement else 0)
 
 
-def _model_ids(squad: str, size: int) -> Iterator[str]:
-    if size == 1:
-        yield squad
-    for width in count(1):
-        yield from (squad + "".join(each) for each in product(ascii_lowercase, repeat=width))
+def _model_ids(squad: str, size: int) -> list[str]:
+    return [squad] if size == 1 else [squad + letters(n) for n in range(size)]
 
 
 def _weapons(names: Sequence[str], data: RulesSchema) -> Iterator[Weapon]:

@@ -15,6 +15,7 @@ from sim.games.wh40k.ground import Ground
 from sim.games.wh40k.schema import ScenarioSchema
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import COHERENCY
+from terrain import Table
 from terrain.validation import Schema
 
 
@@ -25,19 +26,15 @@ def _spelt_out(entry: Schema, beneath: dict[str, Any]) -> dict[str, Any]:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Scenario(TableScenario):
+class Scenario(TableScenario[Ground]):
     data: ScenarioSchema
     forces: Forces
 
-    def _ground(self, seed: int) -> Ground:
-        return Ground(self.table_for(seed), self.data.grounds)
-
-    @cached_property
-    def _same_ground(self) -> Ground:
-        return self._ground(0)
+    def ground_of(self, table: Table) -> Ground:
+        return Ground(table, self.data.grounds)
 
     def start(self, seed: int) -> State:
-        ground = self._ground(seed) if self.data.table.varies else self._same_ground
+        ground = self.ground_for(seed)
         state = State(
             self.forces, ground, self.forces.empty_board.among(ground.table.obstacles), self
         )
@@ -110,7 +107,3 @@ class Scenario(TableScenario):
 
     def bills(self) -> dict[str, Bill]:
         return {side: armies.bill(self.data, self.forces, side) for side in self.sides}
-
-    def designs(self) -> dict[str, tuple[int, str]]:
-        """A datasheet's price includes its weapons."""
-        return {}

@@ -1,11 +1,11 @@
 """All that outlives one activation. Nothing in it is secret."""
 
-import copy
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from geometry import Board, Pose
+from sim.engine.copies import Copyable
 from sim.engine.protocols import Result
 from sim.games.wh40k.forces import Forces, Model, Squad
 from sim.games.wh40k.ground import Ground
@@ -41,7 +41,7 @@ class Mark(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class State:
+class State(Copyable):
     forces: Forces
     ground: Ground
     board: Board
@@ -108,13 +108,6 @@ class State:
     owed: list[tuple[str, tuple[str, ...]]] = field(default_factory=list)
     """Failed Hazardous tests that wait for a charge to end: the unit, and who may suffer."""
     _survey: Survey | None = None
-
-    def copy(self) -> Self:
-        twin = copy.copy(self)
-        for name, value in vars(self).items():
-            if type(value) in (dict, set, list, Board):
-                setattr(twin, name, value.copy())
-        return twin
 
     def view(self, side: str) -> Self:
         return self.copy()
