@@ -7,9 +7,9 @@ from typing import Any
 
 from sim.engine.catalogues import completed, laid_over
 from sim.engine.table_files import with_usual_table
-from sim.games.epic2.figures import AT_POINT
 from sim.games.epic2.schema import RulesSchema
 from sim.games.epic2.titans import fitting
+from sim.games.epic2.weapons import AT_POINT
 from terrain.files import read_toml
 from terrain.validation import unknown, validated
 

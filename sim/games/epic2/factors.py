@@ -2,10 +2,10 @@
 
 from sim.games.epic2 import auras, modifiers
 from sim.games.epic2.field import Field
-from sim.games.epic2.figures import WeaponSchema
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.state import State
 from sim.games.epic2.terms import Order, Status
+from sim.games.epic2.weapons import WeaponSchema
 
 
 def gear_of(field: Field, unit: Unit) -> dict[str, WeaponSchema]:

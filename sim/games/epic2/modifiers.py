@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from geometry import TOLERANCE
 from sim.games.epic2 import auras, daemon_engines
 from sim.games.epic2.field import Field
-from sim.games.epic2.figures import Rule
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.terms import Marker, Order, Status
 from sim.games.epic2.troops import Gun
+from sim.games.epic2.weapons import Rule
 from terrain import Feature
 
 

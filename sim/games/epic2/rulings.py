@@ -7,7 +7,6 @@ from sim.engine.odds import contest
 from sim.engine.rulings import Ruling, Verdict, xy
 from sim.games.epic2 import daemon_engines, dice, modifiers, saves, sight
 from sim.games.epic2.field import Field
-from sim.games.epic2.figures import PSYCHIC
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.ground import SEEN_INTO
 from sim.games.epic2.kernels import kinds
@@ -17,6 +16,7 @@ from sim.games.epic2.saves import Attack
 from sim.games.epic2.sight import Mark, Thing
 from sim.games.epic2.terms import ALTITUDE, Marker, Status
 from sim.games.epic2.troops import Gun
+from sim.games.epic2.weapons import PSYCHIC
 
 BODYGUARD = 10.0
 AUTOMATIC = 0

@@ -15,8 +15,8 @@ from sim.games.epic2.figures import (
     Points,
     Score,
     TroopSchema,
-    WeaponSchema,
 )
+from sim.games.epic2.weapons import WeaponSchema
 from terrain import limits
 from terrain.schema import TableSchema
 from terrain.validation import Coordinate, Degrees, Length, Name, Schema, Size, Spot

@@ -8,13 +8,13 @@ from sim.engine.decisions import Asking, one_of, some_of
 from sim.engine.rulings import Ruling
 from sim.games.epic2 import barrages, damage, dice, psychic, saves, sight, volleys
 from sim.games.epic2.declarations import Volley, point_of, thing_of
-from sim.games.epic2.figures import AT_POINT, PSYCHIC
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.rulings import AUTOMATIC, Gunnery, attack_of
 from sim.games.epic2.state import State
 from sim.games.epic2.terms import Order, Shot, Status
 from sim.games.epic2.titans import gargant_weapons, missiles, repairs
 from sim.games.epic2.troops import Gun
+from sim.games.epic2.weapons import AT_POINT, PSYCHIC
 from terrain import Feature
 
 

@@ -23,10 +23,10 @@ from sim.games.epic2 import (
 )
 from sim.games.epic2.barrages import Sighted
 from sim.games.epic2.field import Field
-from sim.games.epic2.figures import AT_POINT
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.rulings import Gunnery, attack_of
 from sim.games.epic2.troops import UNLIMITED, Gun
+from sim.games.epic2.weapons import AT_POINT
 
 ANY_ROUND = "*"
 """What a gun is loaded with when a scene does not say, so that each round is ruled on."""

@@ -8,7 +8,6 @@ from sim.engine.rulings import Ruling, Verdict
 from sim.engine.words import counted
 from sim.games.epic2 import auras, saves
 from sim.games.epic2.barrages import Sighted
-from sim.games.epic2.figures import AT_POINT, PSYCHIC
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.ground import SEEN_INTO
 from sim.games.epic2.rulings import Gunnery
@@ -16,6 +15,7 @@ from sim.games.epic2.saves import Attack
 from sim.games.epic2.terms import Status
 from sim.games.epic2.titans.grids import aspect_of
 from sim.games.epic2.troops import Gun
+from sim.games.epic2.weapons import AT_POINT, PSYCHIC
 
 _NO_ROLL = {
     "purge-psyker": "no roll: its two dice must beat the target's one",

@@ -12,18 +12,11 @@ import geometry
 from geometry.outlines import corners_of
 from sim.engine.rulings import xy
 from sim.engine.words import numbered
-from sim.games.epic2.figures import (
-    AT_POINT,
-    Ability,
-    FireSchema,
-    HullSchema,
-    Rule,
-    TroopSchema,
-    WeaponSchema,
-)
+from sim.games.epic2.figures import Ability, HullSchema, TroopSchema
 from sim.games.epic2.schema import RulesSchema
 from sim.games.epic2.titans.fitting import gargant_arc
 from sim.games.epic2.titans.grids import Aspect, Grid, read_grid
+from sim.games.epic2.weapons import AT_POINT, FireSchema, Rule, WeaponSchema
 
 UNLIMITED = 10_000.0
 FIRE_CONTROL_SAVE, DEATHSTRIKE_SAVE = 3, 2

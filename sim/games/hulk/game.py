@@ -1,9 +1,10 @@
 """What this game registers."""
 
 from sim.engine.protocols import Game
+from sim.games.hulk.guessing import guess
 from sim.games.hulk.kit import KIT
+from sim.games.hulk.loading import load_scenario
 from sim.games.hulk.prompts import prompt
-from sim.games.hulk.scenario import guess, load_scenario
 from sim.games.hulk.scenes import SceneSchema, load_scene, scene_at
 from sim.games.hulk.schema import MissionSchema
 from sim.games.hulk.staff import Staff

@@ -1,9 +1,6 @@
 """A mission: a board, a squad, a brood and what the Marines must do."""
 
-import random
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from sim.engine.bills import Bill
@@ -14,10 +11,9 @@ from sim.engine.protocols import Game
 from sim.engine.words import counted
 from sim.games.hulk import blips, sequence, victory
 from sim.games.hulk.board import Board, spread
-from sim.games.hulk.schema import GENESTEALERS, MARINES, SIDES, MissionSchema, RulesSchema, read
+from sim.games.hulk.schema import GENESTEALERS, MARINES, SIDES, MissionSchema, RulesSchema
 from sim.games.hulk.squares import SIDE, square_at
-from sim.games.hulk.state import Phase, State, new_piece
-from terrain.validation import refuse
+from sim.games.hulk.state import State, new_piece
 
 # Each comes to a point, to show which way it faces. A radius rounds it off.
 _FIGURES = {
@@ -123,45 +119,3 @@ class Scenario:
 
     def designs(self) -> dict[str, tuple[int, str]]:
         return {}
-
-
-def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scenario:
-    scenario = Scenario(name, game, *read(MissionSchema, given, source))
-    refuse(_faults(scenario), source)
-    return scenario
-
-
-def _faults(scenario: Scenario) -> Iterator[str]:
-    data, board, state = scenario.data, scenario.board, scenario.start(0)
-    side = data.sides.marines
-    if not board.entries:
-        yield "map: has no entry for the Genestealers: mark one with a digit"
-    if data.mission == "burn" and not board.objective:
-        yield "map: has no objective to burn: mark a square of its section with *"
-    if data.mission == "burn" and not any(
-        new_piece(data, "", c, (0, 0)).can_burn for c in side.squad
-    ):
-        yield "sides.marines.squad: a burn mission needs a flamer"
-    if not side.at and len(board.starts) < len(side.squad):
-        yield f"map: has {len(board.starts)} starts for {len(side.squad)} Marines: add > ^ < or v"
-    for name in sorted({piece.id for piece in board.table.features} & scenario.cast.keys()):
-        yield f"table: the id {name!r} is that of a model: choose another"
-    for number, (x, y, facing) in enumerate(side.at or (), 1):
-        if filling := state.filling(square := square_at(x, y)):
-            yield f"sides.marines.at[{number}]: {square} holds {filling}"
-        if facing % 90:
-            yield f"sides.marines.at[{number}]: a Marine faces 0, 90, 180 or 270, not {facing:g}"
-        state.at[square] = f"M{number}"
-
-
-def guess(view: State, side: str, rng: random.Random) -> State:
-    """The command points that were rolled are at least those that have been spent."""
-    state, data = view.copy(), view.data
-    state.stack = blips.drawn(data, rng, data.most_blips)
-    if side == MARINES:
-        state.hand = blips.drawn(data, rng, len(view.hand))
-        state.hidden = dict(zip(view.hidden, blips.drawn(data, rng, len(view.hidden)), strict=True))
-    elif state.turn and state.phase is not Phase.COMMAND:
-        least = max(state.spent, 1)
-        state.command_points = least + int((7 - least) * rng.random()) - state.spent
-    return state

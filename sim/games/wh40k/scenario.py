@@ -8,7 +8,7 @@ from sim.engine.bills import Bill
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
 from sim.engine.scenarios import TableScenario
-from sim.games.wh40k import armies, sequence
+from sim.games.wh40k import armies, sequence, victory
 from sim.games.wh40k.catalogue import RULES, SECTIONS, built_in, checked, modes_of
 from sim.games.wh40k.forces import Forces
 from sim.games.wh40k.ground import Ground
@@ -46,7 +46,7 @@ class Scenario(TableScenario[Ground]):
         return sequence.activate(state, clerk)
 
     def concede(self, state: State, clerk: Clerk, side: str) -> None:
-        sequence.concede(state, clerk, side)
+        victory.concede(state, clerk, side)
 
     def header(self, state: State) -> dict[str, Any]:
         table, squads = state.ground.table.to_json(), self.forces.squads.values()

@@ -1,9 +1,8 @@
-"""The battle round, and who has won when it is over."""
+"""The battle round."""
 
 from collections.abc import Callable
 from functools import partial
 
-from sim.engine import endings
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
 from sim.games.wh40k import (
@@ -15,6 +14,7 @@ from sim.games.wh40k import (
     objectives,
     reserves,
     shooting,
+    victory,
 )
 from sim.games.wh40k.effects import lasting, offers
 from sim.games.wh40k.effects.occasions import Occasion
@@ -32,7 +32,7 @@ def activate(state: State, clerk: Clerk) -> Asking[None]:
         state.done.clear()
         state.chooser = state.forces.enemy(state.active) if state.turn else state.chooser
     if state.result is None and state.turn:
-        _check_survivors(state, clerk)
+        victory.check_survivors(state, clerk)
 
 
 def _first_turn(state: State, clerk: Clerk) -> Asking[None]:
@@ -91,28 +91,7 @@ def _end_turn(state: State, clerk: Clerk) -> Asking[None]:
     state.active = state.forces.enemy(state.active)
     if state.active == state.first and state.turn >= state.scenario.data.turn_limit:
         yield from reserves.write_off(state, clerk)
-        if not _check_survivors(state, clerk):
-            high, low = sorted(state.victory_points.values(), reverse=True)
-            leader = max(state.victory_points, key=state.victory_points.__getitem__)
-            _declare(state, clerk, leader if high > low else None, f"{high} VP to {low}")
-
-
-def _check_survivors(state: State, clerk: Clerk) -> bool:
-    """End the battle if an army is destroyed. Returns whether one is."""
-    left = [side for side in state.forces.sides if state.units(side)]
-    if len(left) < 2:
-        why = "the enemy is destroyed" if left else "both armies are destroyed"
-        _declare(state, clerk, left[0] if left else None, why)
-    return len(left) < 2
-
-
-def concede(state: State, clerk: Clerk, side: str) -> None:
-    _declare(state, clerk, state.forces.enemy(side), f"{state.side_name(side)} concedes")
-
-
-def _declare(state: State, clerk: Clerk, winner: str | None, why: str) -> None:
-    name = state.side_name(winner) if winner else None
-    endings.declare(state, clerk, winner, name, why, dict(state.victory_points))
+        victory.count_points(state, clerk)
 
 
 def _phase(phase: Phase, *steps: Step) -> list[Step]:

@@ -7,7 +7,6 @@ from sim.engine.decisions import Decision
 from sim.engine.odds import at_least
 from sim.engine.rulings import xy
 from sim.games.epic2 import dice, volleys
-from sim.games.epic2.figures import AT_POINT
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.rulings import Gunnery
 from sim.games.epic2.tactician import laying, odds
@@ -17,6 +16,7 @@ from sim.games.epic2.tactician.valuation import SHIELD, death_chance
 from sim.games.epic2.terms import Shot
 from sim.games.epic2.titans.grids import aspect_of
 from sim.games.epic2.troops import Gun
+from sim.games.epic2.weapons import AT_POINT
 
 _SAVED_FOR = 1.2
 """What a one-shot weapon must gain on the first turn. It halves with each turn after."""

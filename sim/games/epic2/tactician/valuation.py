@@ -8,11 +8,11 @@ import numpy as np
 from geometry.kernels.layout import Floats
 from sim.engine.odds import at_least
 from sim.games.epic2 import dice
-from sim.games.epic2.figures import Rule
 from sim.games.epic2.forces import Card, Forces, Unit
 from sim.games.epic2.state import State
 from sim.games.epic2.tactician import odds
 from sim.games.epic2.troops import Gun, Troop
+from sim.games.epic2.weapons import Rule
 
 BAND, BANDS = 5.0, 42
 """Harm is tabled for ranges in steps of so many centimetres."""

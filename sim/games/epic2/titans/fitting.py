@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from sim.games.epic2.figures import HullSchema, TroopSchema, WeaponSchema
+from sim.games.epic2.figures import HullSchema, TroopSchema
 from sim.games.epic2.schema import RulesSchema
 from sim.games.epic2.titans.grids import read_grid
+from sim.games.epic2.weapons import WeaponSchema
 from terrain.validation import unknown
 
 _SIDED = ("arm", "carapace", "turret", "mount", "magazine", "foot")

@@ -4,13 +4,13 @@ from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, one_of
 from sim.engine.words import counted
 from sim.games.epic2 import casualties, damage, dice, factors, placing, saves, sight
-from sim.games.epic2.figures import Rule
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.saves import Attack
 from sim.games.epic2.state import State
 from sim.games.epic2.terms import CONTACT, Fate, Status
 from sim.games.epic2.titans import hits, wreckage
 from sim.games.epic2.titans.condition import words
+from sim.games.epic2.weapons import Rule
 from terrain import Feature
 
 RAM_MARGIN, WHIP, WRECKER_SAVE = 6, 4, -6
