@@ -40,7 +40,6 @@ class _Answers:
         self.view = view_of(state)
         self.seen = np.zeros((len(self.view.figures),) * 2, np.int8)
         self.evidence: dict[tuple[Model, Model], Evidence] = {}
-        self.whole: dict[tuple[Model, Model], bool] = {}
         self.cover: dict[tuple[Model, ...], str | None] = {}
 
 
@@ -72,18 +71,6 @@ def nearest_seen(
     if figure < 0:
         return None
     return state.forces.roll_call[figure], distances.item(model.figure, figure)
-
-
-def fully_visible(state: State, model: Model, target: Model) -> bool:
-    """Whether each part of a target is seen by some part of a model, looking through its mates."""
-    answers, pair = _answers(state), (model, target)
-    if pair not in answers.whole:
-        answers.whole[pair] = (
-            model.id in state.poses
-            and target.id in state.poses
-            and not with_scratch(sight.unseen_part, answers.view, model.figure, target.figure)[0]
-        )
-    return answers.whole[pair]
 
 
 def wholly_in(state: State, model: Model, roles: int) -> str | None:

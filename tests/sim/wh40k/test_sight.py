@@ -22,8 +22,8 @@ def view(men, pieces=(), **options):
     if not seen:
         assert proof.in_the_way
         return HIDDEN
-    whole = sight.fully_visible(state, observer, target)
-    assert whole == (proof.hidden is None) == (not proof.in_the_way)
+    whole = proof.hidden is None
+    assert whole == (not proof.in_the_way)
     return FULLY if whole else PARTLY
 
 
@@ -154,7 +154,7 @@ def test_the_observers_unit_never_blocks_and_a_leader_is_of_it():
     assert not sight.sees(state, observer, target)
     state.leaders[observer.squad] = leader.squad
     assert sight.sees(state, observer, target)
-    assert sight.fully_visible(state, observer, target)
+    assert sight.evidence(state, observer, target).hidden is None
 
 
 def test_a_model_upstairs_screens_only_those_who_stand_as_high():
@@ -173,7 +173,6 @@ def test_the_dying_see_and_those_off_the_table_do_not():
     assert sight.sees(state, observer, target)
     assert not sight.sees(state, observer, screen)
     assert not sight.sees(state, screen, observer)
-    assert not sight.fully_visible(state, observer, screen)
     assert sight.has_cover(state, [observer], screen) is None
 
 

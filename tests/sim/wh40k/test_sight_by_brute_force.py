@@ -98,7 +98,6 @@ def test_both_answers_agree_with_brute_force():
         assert all(
             b.distance(shapely.Point(at)) <= 0 for at, b in zip(proof.line, ends, strict=True)
         )
-        assert sight.fully_visible(state, observer, target) == (proof.hidden is None), n
         if proof.hidden:
             tally["partly"] += 1
             assert ends[1].distance(shapely.Point(proof.hidden)) <= 0, n
@@ -124,5 +123,5 @@ def test_recorded_cases_among_tall_buildings():
         men = [recorded_man(**case[role]) for role in ("source", "target")]
         pieces = [("building", shapely.Polygon(r[0], r[1:]), 9) for r in case["obstacles"]]
         state, *pair = tableau(men, pieces)
-        answer = sight.sees(state, *pair) + sight.fully_visible(state, *pair)
+        answer = sight.sees(state, *pair) and 1 + (sight.evidence(state, *pair).hidden is None)
         assert ("blocked", "partial", "clear")[answer] == case["sight"], n
