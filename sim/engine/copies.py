@@ -6,7 +6,7 @@ from geometry import Board
 
 
 class Copyable:
-    """A copy has its own dicts, sets, lists and board. It shares their items, which never change."""
+    """A copy has its own dicts, sets, lists and board. Their items are shared, so never change."""
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
