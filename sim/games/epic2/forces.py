@@ -89,6 +89,12 @@ class Forces:
     def enemy(self, side: str) -> str:
         return self.sides[1 - self.sides.index(side)]
 
+    def bounty_for(self, card: Card, unit: Unit) -> int:
+        """What a model's loss gives the enemy. Any design counts as the card's own on its hull."""
+        bounties, troop = card.figures.bounties, unit.troop
+        by_hull = {self.data.troops[name].hull or name: points for name, points in bounties.items()}
+        return bounties.get(troop.id, by_hull.get(troop.figures.hull or "", 0))
+
     @cached_property
     def roll_call(self) -> list[Unit]:
         """The models, by figure."""

@@ -32,11 +32,10 @@ class Attack(NamedTuple):
 
 def save_needed(field: Field, unit: Unit, attack: Attack) -> int | None:
     """The best that a stand or vehicle has: its armour, its shelter, or a fixed save."""
-    figures, armour = unit.troop.figures, unit.troop.figures.save
-    if armour and attack.flanks and not (unit.troop.infantry or unit.can("all-round-armour")):
-        armour += _FLANKS[aspect_of(field.poses[unit.id], attack.origin)]
-    worsened = [save - attack.save for save in (armour, shelter_of(field, unit)) if save]
-    return min([*worsened, *filter(None, [figures.fixed_save])], default=None)
+    flank = 0
+    if attack.flanks and not (unit.troop.infantry or unit.can("all-round-armour")):
+        flank = _FLANKS[aspect_of(field.poses[unit.id], attack.origin)]
+    return unit.troop.best_save(attack.save, shelter_of(field, unit), flank)
 
 
 def shelter_of(field: Field, unit: Unit) -> int | None:

@@ -92,7 +92,13 @@ class Troop:
     @cached_property
     def basic_save(self) -> int | None:
         """Its own save with no modifier."""
-        return min(filter(None, (self.figures.save, self.figures.fixed_save)), default=None)
+        return self.best_save(0)
+
+    def best_save(self, modifier: int, shelter: int | None = None, flank: int = 0) -> int | None:
+        """Of its armour, which is weaker by `flank`, its shelter, and a fixed save."""
+        armour = self.figures.save and self.figures.save + flank
+        worsened = [save - modifier for save in (armour, shelter) if save]
+        return min([*worsened, *filter(None, [self.figures.fixed_save])], default=None)
 
     @cached_property
     def move(self) -> float:

@@ -44,10 +44,7 @@ def given_up(state: State, card: Card) -> int:
     """The victory points that a card has given the enemy."""
     if card.id in state.broken:
         return card.figures.victory_points
-    lost = [unit.troop for unit in card.members if unit.id in state.fates]
-    bounties, troops = card.figures.bounties, state.forces.data.troops
-    by_hull = {troops[name].hull or name: points for name, points in bounties.items()}
-    return sum(bounties.get(troop.id, by_hull.get(troop.figures.hull or "", 0)) for troop in lost)
+    return sum(state.forces.bounty_for(card, u) for u in card.members if u.id in state.fates)
 
 
 def points(state: State) -> dict[str, int]:

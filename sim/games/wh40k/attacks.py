@@ -156,8 +156,8 @@ def guard_of(state: State, model: Model, aim: Aim, attack: Attack) -> Guard:
     ward = traits["invulnerable"].plus - min(bonus, 1) if "invulnerable" in traits else NEVER
     # AP is one of the modifiers, which together never improve a saving throw by more than 1.
     save, cover = armour - min(attack.ap + bonus, 1), None
-    exposed = aim.weapon.melee or attack.ignores_cover or (armour <= 3 and not attack.ap)
-    if not exposed and armour <= save <= ward and (cover := _cover(state, model, aim, own)):
+    helps = not aim.weapon.melee and cover_helps(attack, armour)
+    if helps and armour <= save <= ward and (cover := _cover(state, model, aim, own)):
         save -= 1
     softening = () if attack.unhindered else lasting.applying(held, context, incoming=True)
     return Guard(
@@ -168,6 +168,11 @@ def guard_of(state: State, model: Model, aim: Aim, attack: Attack) -> Guard:
         mortal_pain=mortal_pain(state, model, aim.weapon),
         softening=tuple(each.effect for each in softening if each.effect.stat == "damage"),
     )
+
+
+def cover_helps(attack: Attack, armour: int) -> bool:
+    """Whether the Benefit of Cover would count against a shot."""
+    return not (attack.ignores_cover or (armour <= 3 and not attack.ap))
 
 
 def _cover(state: State, model: Model, aim: Aim, own: Sequence[Held]) -> str | None:

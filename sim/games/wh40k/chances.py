@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import product
 from typing import TypeAlias
 
-from sim.engine.odds import at_least
+from sim.engine.odds import at_least, sums
 from sim.games.wh40k.aims import Attack, Guard, Test
 from sim.games.wh40k.throws import Throw
 
@@ -16,24 +16,21 @@ Wounds: TypeAlias = Mapping[tuple[int, int], float]
 """The chance of so many wounds that may be saved, and so many that are Devastating."""
 
 
-@lru_cache(maxsize=1024)
 def totals(throw: Throw) -> Chances:
-    """
-    >>> totals(Throw(2, 3, 1))[5] == 3 / 9
-    True
-    """
-    ways = {throw.plus: 1}
-    for _ in range(throw.dice):
-        before, ways = ways, defaultdict(int)
-        for (total, count), face in product(before.items(), range(1, throw.sides + 1)):
-            ways[total + face] += count
-    return {total: count / throw.sides**throw.dice for total, count in ways.items()}
+    return sums(*throw)
+
+
+def success(test: Test | None) -> tuple[float, float]:
+    """The chances that a roll succeeds, and that it is critical, after any re-roll."""
+    if test is None:
+        return 1.0, 0.0
+    tries = 1 + {"any": test.needs - 1, "ones": 1, None: 0}[test.reroll] / 6
+    return at_least(test.needs) * tries, at_least(test.critical) * tries
 
 
 def outcomes(test: Test) -> tuple[float, float, float]:
-    """The chances that a roll fails, plainly succeeds, and is critical, after any re-roll."""
-    again = {"any": test.needs - 1, "ones": 1, None: 0}[test.reroll]
-    succeeds, critical = (at_least(n) * (1 + again / 6) for n in (test.needs, test.critical))
+    """The chances that it fails, plainly succeeds, and is critical."""
+    succeeds, critical = success(test)
     return 1 - succeeds, succeeds - critical, critical
 
 
@@ -65,6 +62,15 @@ def wounds_from(attack: Attack) -> Wounds:
     first, extras = plain if attack.lethal else hit, totals(attack.sustained)
     critical = _either(*((chance, _all_of([first, *[hit] * n])) for n, chance in extras.items()))
     return _either(*zip(outcomes(attack.hit), (nothing, hit, critical), strict=True))
+
+
+def mean_wounds(attack: Attack) -> tuple[float, float]:
+    """The means of `wounds_from`, which need no table of chances."""
+    (hit, critical), (wound, grievous) = success(attack.hit), success(attack.wound)
+    lethal = critical * attack.lethal
+    hits = hit - lethal + critical * attack.sustained.mean
+    devastating = hits * grievous * attack.devastating
+    return hits * wound + lethal - devastating, devastating
 
 
 def losses_from(attack: Attack, guard: Guard, devastating: bool) -> Chances:

@@ -15,7 +15,7 @@ import numpy as np
 from geometry.kernels.layout import Floats
 from sim.games.wh40k import attacks, sight
 from sim.games.wh40k.aims import Aim, Attack, Guard
-from sim.games.wh40k.chances import Chances, losses_from, totals, wounds_from
+from sim.games.wh40k.chances import Chances, losses_from, mean_wounds, totals, wounds_from
 from sim.games.wh40k.forces import Model
 from sim.games.wh40k.state import State
 
@@ -172,8 +172,7 @@ def mean_of(attack: Attack, guard: Guard, wounds: int) -> Mean:
 @lru_cache(maxsize=8192)
 def _rate(attack: Attack, guard: Guard, wounds: int) -> Mean:
     harms: dict[int, float] = defaultdict(float)
-    for devastating in (False, True):
-        count = sum(each[devastating] * chance for each, chance in wounds_from(attack).items())
+    for devastating, count in zip((False, True), mean_wounds(attack), strict=True):
         for damage, chance in losses_from(attack, guard, devastating).items():
             harms[damage] += attack.attacks.mean * count * chance
     harms.pop(0)

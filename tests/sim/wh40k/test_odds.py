@@ -13,6 +13,7 @@ from sim.engine.dice import ScriptedDice, SeededDice
 from sim.engine.errors import OutOfDiceError
 from sim.games.wh40k import aims, formations, odds, targets, volleys
 from sim.games.wh40k.aims import NEVER, Attack, Guard
+from sim.games.wh40k.chances import mean_wounds, wounds_from
 from sim.games.wh40k.effects.schema import Effect
 from sim.games.wh40k.odds import Salvo, odds_of
 from sim.games.wh40k.throws import throw
@@ -63,6 +64,15 @@ def test_the_mean_is_the_rate_at_which_a_long_row_falls():
     assert odds.mean_of(plain, guard, 3).slain == pytest.approx(long - short, rel=1e-4)
     exact = average(odds_of([Salvo(guns, (guard,) * 12)], (1,) * 12).slain)
     assert odds.mean_of(guns, guard, 1).slain == pytest.approx(exact)
+
+
+@pytest.mark.parametrize("hit", [None, on(3), on(4, 5, "ones"), on(5, 6, "any")])
+@pytest.mark.parametrize("lethal", [False, True])
+@pytest.mark.parametrize("devastating", [False, True])
+def test_the_mean_wounds_are_those_of_the_whole_table(hit, lethal, devastating):
+    guns = attack("1", hit, on(3, 5, "any"), "1", "D3", lethal=lethal, devastating=devastating)
+    means = [sum(each[n] * chance for each, chance in wounds_from(guns).items()) for n in (0, 1)]
+    assert mean_wounds(guns) == pytest.approx(means)
 
 
 def die_of(given):

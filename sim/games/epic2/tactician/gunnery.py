@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from sim.engine.decisions import Decision
-from sim.engine.odds import at_least
+from sim.engine.odds import at_least, contest
 from sim.engine.rulings import xy
 from sim.games.epic2 import dice, volleys
 from sim.games.epic2.forces import Unit
@@ -145,12 +145,9 @@ class Volley:
 
     def _odd_chance(self, firer: Unit, gun: Gun, target: Unit) -> float:
         """Of a kill by a weapon that has more rolls of its own."""
-        effect = gun.fire.effect
-        if effect in ("purge-psyker", "destroy-daemon"):
-            return odds.combat(0, 2, 3 if target.can("greater-daemon") else 1)[0]
-        if effect == "trident":
+        if gun.fire.effect == "trident":
             lead = firer.troop.figures.caf - target.troop.figures.caf
-            return self._hit(firer, gun, target) * odds.combat(lead)[0]
+            return self._hit(firer, gun, target) * contest(lead)[0]
         return self._hit(firer, gun, target) * death_chance(target.troop, gun.fire.save)
 
     def _at_giant(self, firer: Unit, gun: Gun, shot: Shot, target: Unit) -> Offer:
@@ -161,7 +158,7 @@ class Volley:
         prize = self._prize(target.id) * alive
         past_shields = {
             "warp": 1.3 * odds.best_aim(troop, aspect, None),
-            "trident": 0.5 * odds.combat(firer.troop.figures.caf - troop.figures.caf)[0],
+            "trident": 0.5 * contest(firer.troop.figures.caf - troop.figures.caf)[0],
             "traktor": fire.dice * 0.5 * (1 - at_least(1 - fire.save)),
         }
         if fire.effect in past_shields:

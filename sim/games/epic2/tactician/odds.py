@@ -1,4 +1,4 @@
-"""Exact chances that the rules do not need to know: of a close combat, a hit grid, a scatter."""
+"""Exact chances that the rules do not need to know: of a hit grid, and of a scatter."""
 
 import math
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ import numpy as np
 
 from geometry import TOLERANCE
 from geometry.kernels.layout import Floats
-from sim.engine.odds import at_least
+from sim.engine.odds import at_least, sums
 from sim.games.epic2.titans.fitting import kind_of
 from sim.games.epic2.titans.grids import Aspect, Square
 from sim.games.epic2.troops import Troop
@@ -32,24 +32,6 @@ _GARGANT = {
     "weapon": (0.02, 0.02, 0.12, 0.12, 0.25, 0.25),
 }
 _AIM_DIE = np.array([1, 4, 1]) / 6
-
-
-@cache
-def _totals(dice: int) -> Floats:
-    """The chance of each total, from that of all 1s upwards."""
-    return np.convolve(_totals(dice - 1), np.full(6, 1 / 6)) if dice else np.ones(1)
-
-
-@cache
-def combat(lead: int, dice: int = 2, against: int = 2) -> tuple[float, float]:
-    """The chances of winning and of losing a close combat, with a lead in factors.
-
-    >>> [round(1296 * chance) for chance in combat(0)]
-    [575, 575]
-    """
-    chances = np.convolve(_totals(dice), _totals(against))
-    margins = np.arange(len(chances)) + dice - 6 * against + lead
-    return float(chances[margins > 0].sum()), float(chances[margins < 0].sum())
 
 
 def wound(troop: Troop, part: str, modifier: int = 0) -> float:
@@ -97,7 +79,7 @@ def _scatters(radius: float) -> Floats:
     gaps = abs(
         np.arange(math.ceil(radius) + 14)[:, None, None] - np.arange(2, 13) * bearings[:, None]
     )
-    return np.asarray((gaps <= radius + TOLERANCE).mean(axis=1) @ _totals(2))
+    return np.asarray((gaps <= radius + TOLERANCE).mean(axis=1) @ [*sums(2).values()])
 
 
 def caught(gaps: Floats, radius: float, scatters: bool) -> Floats:

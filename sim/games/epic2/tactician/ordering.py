@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from geometry.kernels.layout import Floats, Points
+from sim.games.epic2 import sight
 from sim.games.epic2.tactician import ferrying, flying, storming
 from sim.games.epic2.tactician.missions import Mission
 from sim.games.epic2.tactician.outlook import Group, Outlook
@@ -80,7 +81,6 @@ def worth_of_orders(outlook: Outlook, group: Group, mission: Mission | None) -> 
 def _is_pinned(outlook: Outlook, group: Group) -> bool:
     """Those that are held in a fight can at least shoot first."""
     held = [
-        any(foe.troop.size >= unit.troop.size for foe in outlook.contacts.get(unit, ()))
-        for unit in group.afoot
+        any(sight.pins(foe, unit) for foe in outlook.contacts.get(unit, ())) for unit in group.afoot
     ]
     return 2 * sum(held) > len(held)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from geometry.kernels.layout import Floats
-from sim.engine.odds import at_least
+from sim.engine.odds import at_least, contest
 from sim.games.epic2 import dice
-from sim.games.epic2.forces import Card, Forces, Unit
+from sim.games.epic2.forces import Forces, Unit
 from sim.games.epic2.state import State
 from sim.games.epic2.tactician import odds
 from sim.games.epic2.troops import Gun, Troop
@@ -37,9 +37,8 @@ class Tables(NamedTuple):
 
 def death_chance(troop: Troop, modifier: int, shelter: int | None = None) -> float:
     """That a hit from the front destroys a stand or vehicle."""
-    figures = troop.figures
-    saves = [save - modifier for save in (figures.save, shelter) if save]
-    return 1 - at_least(min([*saves, figures.fixed_save or 7]))
+    needs = troop.best_save(modifier, shelter)
+    return 1.0 if needs is None else 1 - at_least(needs)
 
 
 def _harm(forces: Forces, gun: Gun, target: Troop) -> float:
@@ -61,7 +60,7 @@ def _harm(forces: Forces, gun: Gun, target: Troop) -> float:
 def combat_harm(troop: Troop, foe: Troop, extra: int = 0, against: int = 0) -> float:
     """In one close combat, with `extra` dice for it or `against` it."""
     (own, pool), (other, theirs) = _prowess(troop), _prowess(foe)
-    wins = odds.combat(own - other, pool + extra, theirs + against)[0]
+    wins = contest(own - other, pool + extra, theirs + against)[0]
     if not foe.giant:
         return wins
     cuts = any(weapon.combat_damage for weapon in troop.mounts.values())
@@ -124,11 +123,6 @@ def _prices(forces: Forces) -> list[float]:
     return prices
 
 
-def _bounty(card: Card, unit: Unit) -> int:
-    bounties = card.figures.bounties
-    return bounties.get(unit.troop.id, bounties.get(unit.troop.figures.hull or "", 0))
-
-
 def worths(state: State) -> list[float]:
     """By figure: a model's fighting, and the points that its loss would bring nearer."""
     return _worths(state.forces, frozenset(state.fates), state.scenario.data.defender)
@@ -142,5 +136,5 @@ def _worths(forces: Forces, lost: frozenset[str], defender: str | None) -> list[
         share = card.figures.victory_points / to_go if to_go > 0 else 0.0
         double = 2 if defender not in (None, card.side) else 1
         for unit in card.members:
-            found[unit.figure] += double * (share + _bounty(card, unit))
+            found[unit.figure] += double * (share + forces.bounty_for(card, unit))
     return found

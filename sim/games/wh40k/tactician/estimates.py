@@ -5,7 +5,8 @@ from collections import Counter
 from functools import lru_cache
 
 from sim.games.wh40k import attacks, wounds
-from sim.games.wh40k.aims import Aim, Attack, Guard, Test
+from sim.games.wh40k.aims import Aim, Attack, Guard
+from sim.games.wh40k.chances import mean_wounds
 from sim.games.wh40k.forces import Forces, Model
 from sim.games.wh40k.state import State
 
@@ -29,15 +30,6 @@ def capped(harm: float, worth: float) -> float:
     return harm / math.cbrt(1 + (harm / worth) ** 3) if worth and harm > 0 else 0.0
 
 
-def chances(test: Test | None) -> tuple[float, float]:
-    """Of a success, and of a critical one."""
-    if test is None:
-        return 1.0, 0.0
-    once = (7 - test.needs) / 6
-    tries = 1 + (1 - once if test.reroll == "any" else (test.reroll == "ones") / 6)
-    return once * tries, (7 - test.critical) / 6 * tries
-
-
 def bite(attack: Attack, guard: Guard, victim: Model) -> float:
     """The wounds that one unsaved attack takes, without those that it wastes."""
     throw, most = attack.damage, victim.profile.figures.wounds
@@ -50,11 +42,8 @@ def bite(attack: Attack, guard: Guard, victim: Model) -> float:
 
 
 def mean_harm(attack: Attack, guard: Guard, victim: Model) -> float:
-    (hit, critical), (wound, grievous) = chances(attack.hit), chances(attack.wound)
-    lethal = critical * attack.lethal
-    hits = hit - lethal + critical * attack.sustained.mean
-    mortal = hits * grievous * attack.devastating
-    unsaved = (hits * wound + lethal - mortal) * (guard.save - 1) / 6 + mortal
+    plain, devastating = mean_wounds(attack)
+    unsaved = plain * (guard.save - 1) / 6 + devastating
     return attack.attacks.mean * unsaved * bite(attack, guard, victim) * price(victim)
 
 

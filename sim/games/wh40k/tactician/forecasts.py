@@ -108,7 +108,7 @@ def _power(state: State, model: Model, target: str) -> Power:
         attack = attacks.attack_of(state, aim)
         guard = attacks.guard_of(state, victim, aim, attack._replace(ignores_cover=True))
         armour = victim.profile.figures.save
-        helps = not (attack.ignores_cover or (armour <= 3 and not attack.ap))
+        helps = attacks.cover_helps(attack, armour)
         ward = victim.profile.core.get("invulnerable", Throw(plus=NEVER)).plus
         saves = (
             guard.save,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sim.games.wh40k import attacks
 from sim.games.wh40k.aims import Aim
+from sim.games.wh40k.chances import success
 from sim.games.wh40k.effects.occasions import Occasion
 from sim.games.wh40k.tactician import estimates, fighting
 from sim.games.wh40k.tactician.outlook import Outlook
@@ -68,5 +69,5 @@ def worth_of_reroll(
     each = estimates.mean_harm(attack, guard, victim) / attack.attacks.mean
     if roll.kind == "attacks":
         return better * each
-    each /= estimates.chances(attack.hit)[0]
-    return chance * each / (estimates.chances(attack.wound)[0] if roll.kind == "wound" else 1)
+    each /= success(attack.hit)[0]
+    return chance * each / (success(attack.wound)[0] if roll.kind == "wound" else 1)

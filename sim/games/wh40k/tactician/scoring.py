@@ -22,7 +22,7 @@ from sim.games.wh40k.tactician.forecasts import (
 from sim.games.wh40k.tactician.groups import RING, RUN, Group
 from sim.games.wh40k.tactician.lie import Lie, detours, here
 from sim.games.wh40k.tactician.outlook import Outlook
-from sim.games.wh40k.terms import ENGAGEMENT, INCH, Gait
+from sim.games.wh40k.terms import CHARGE_RANGE, ENGAGEMENT, INCH, Gait
 
 _AT_LEAST = np.array([36, 36, 36, 35, 33, 30, 26, 21, 15, 10, 6, 3, 1, 0]) / 36
 _CAUTION = 0.6
@@ -46,7 +46,7 @@ def charge_chance(gap: Floats | float) -> Floats:
     [36, 21, 10, 0]
     """
     needs = np.ceil((gap - ENGAGEMENT) / INCH - 1e-6).clip(0, 13).astype(int)
-    return np.where(np.less_equal(gap, 12 * INCH), _AT_LEAST[needs], 0.0)
+    return np.where(np.less_equal(gap, CHARGE_RANGE), _AT_LEAST[needs], 0.0)
 
 
 def _inches(distance: Floats) -> NDArray[np.int64]:
