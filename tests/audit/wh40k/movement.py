@@ -46,13 +46,13 @@ def go(log, unit, gait, inches, tested=False):
 
 
 def _crossers(log):
-    """How many plan to pass over an enemy. Over one on another level, the record is believed."""
+    """How many plan to pass over an enemy. If that is upstairs, the record is believed."""
     table, least, most = log.table, 0, 0
     for name, path, _ in log.answers["move"]["answer"]:
         if (model := table.models[name]).keywords.isdisjoint(("fly", "titanic")):
             foes = ground.passed(model, path, table.foes(model.side))
             most += bool(foes)
-            least += any(foe.feet == model.feet == 0 for foe in foes)
+            least += any(foe.feet == 0 for foe in foes)
     if least < most and not log.comes("moved"):
         return min(max(len(log.coming("escape")["dice"]), least), most)
     return least

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.sim.wh40k.drills import drill, may
-from tests.sim.wh40k.harness import unit
+from tests.sim.wh40k.harness import piece, unit
 
 MAN, FOE = [unit("men", 10, 10)], [unit("foes", 24, 10)]
 
@@ -55,6 +55,28 @@ def test_a_model_that_falls_back_over_an_enemy_tests(keyword, dice, lost):
     game.finish()
     assert (list(game.fates.values()), game.dice) == (["desperate-escape"] * lost, [])
     assert game.at("B1b") == (15, 12)
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "foe", "tests"),
+    [
+        (1, 1, (11.5, 10, 0), 1),  # along a floor, over one on the ground
+        (2, 2, (11.5, 10, 1), 1),
+        (1, 1, (11.5, 10, 1), 1),
+        (2, 0, (10.5, 10, 1), 1),  # down through one who is just below
+        (1, 1, (10, 11.5, 0), 0),  # past one
+        (0, 0, (11.5, 10, 1), 0),  # under one
+        (1, 0, (11.5, 10, 1), 0),  # down first, and then under one
+    ],
+)
+def test_a_model_upstairs_tests_for_an_enemy_below_it(start, end, foe, tests):
+    man, enemy = unit("men", 10, 10, floor=start), unit("foes", *foe[:2], floor=foe[2])
+    game = drill([man], [enemy], terrain=[piece("ruins", 5, 5, 20, 15, 9)], men={"move": 12})
+    [move] = going(game, "fall-back").shifted("B1", 5)
+    game.answer([[*move, end]], [3] * tests)
+    game.finish()
+    assert [len(event["dice"]) for event in game.events("escape")] == [1] * tests
+    assert game.at("B1") == (15, 10)
 
 
 def test_a_shocked_unit_tests_every_model_and_each_only_once():

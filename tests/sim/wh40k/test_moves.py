@@ -149,6 +149,16 @@ def test_consolidation_goes_to_an_objective_only_if_no_enemy_is_in_reach(x, told
     assert 'moves 4", limit 3" unless' in far
 
 
+@pytest.mark.parametrize(("x", "crosses"), [(15.5, True), (16.5, False)])
+def test_falling_back_up_through_an_enemy_on_a_floor_between(x, crosses):
+    state = field(
+        [("men", (10, 10))], [("men", (x, 10, 0, 3))], [piece("ruins", 12, 5, 18, 15, 12)]
+    )
+    going = errand(state, "fall-back", 15)
+    plan = moves.moving(state, going).check([go(state, "B1", (15, 10), floor=3)])
+    assert bool(moves.crossers(state, going, plan)) == crosses
+
+
 def test_falling_back_over_the_enemy_and_upstairs():
     state = field([("men", (11, 10), (11, 11.5))], [FOE], [RUIN])
     going, clerk = errand(state, "fall-back", 9), Clerk(None)

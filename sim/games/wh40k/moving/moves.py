@@ -13,7 +13,6 @@ from sim.engine.decisions import Decision, Kind, once
 from sim.engine.errors import IllegalAnswerError
 from sim.games.wh40k.forces import Model
 from sim.games.wh40k.kernels import company
-from sim.games.wh40k.kernels.bodies import FOE
 from sim.games.wh40k.moving import sites
 from sim.games.wh40k.moving.referee import CLOSING, Referee, hunts
 from sim.games.wh40k.moving.search import PLAIN, WRAPPING, Search, Style
@@ -26,6 +25,7 @@ from sim.games.wh40k.terms import (
     VERTICAL,
     Errand,
     Gait,
+    Move,
     Plan,
     inches,
 )
@@ -181,13 +181,20 @@ def carry_out(state: State, clerk: Clerk, errand: Errand, plan: Plan) -> None:
 
 def crossers(state: State, errand: Errand, plan: Plan) -> list[Model]:
     """The models of a Fall Back that move over enemy models, whether or not they must test."""
-    if not plan:
-        return []
-    models = [state.forces.models[move.model] for move in plan]
-    site = sites.site_of(state, models)
-    site.movers["solid"] = FOE
-    snags = (sites.follow(site, i, i, move.path, move.floor)[1] for i, move in enumerate(plan))
-    return [model for model, snag in zip(models, snags, strict=True) if snag.fault]
+    return [state.forces.models[move.model] for move in plan if _crosses(state, move)]
+
+
+def _crosses(state: State, move: Move) -> bool:
+    """It may be over an enemy as it goes downstairs, as it walks, or as it goes upstairs."""
+    model, path = state.forces.models[move.model], move.path
+    site = sites.site_of(state, [model])
+    levels = sites.follow(site, 0, 0, path, move.floor)[3]
+    stretches = (
+        (path[:1] * 2, site.starts["height"][0]),
+        (path, levels.min()),
+        (path[-1:] * 2, site.ends["height"][0]),
+    )
+    return any(sites.is_over_a_foe(state, model, *stretch) for stretch in stretches)
 
 
 def across_barricade(state: State, a: Model, b: Model) -> bool:

@@ -199,6 +199,17 @@ def follow(
     return *walking.judge(site, i, turn, rows, floor, levels), levels
 
 
+def is_over_a_foe(state: State, model: Model, path: Sequence[Pose], height: float) -> bool:
+    """Whether a base, along a path at some height, meets an enemy on its own floor or a lower."""
+    site = site_of(state, [model])
+    # Only models on one deck collide, so these are all brought to the ground.
+    decks = site.bodies["deck"]
+    decks[decks <= height] = 0.0
+    site.starts["at"], site.starts["heading"] = path[0].at, path[0].heading
+    site.movers["solid"] = b.FOE
+    return follow(site, 0, 0, path, 0)[1].fault == b.THROUGH
+
+
 def standing(state: State, units: Iterable[str]) -> list[Model]:
     """The living models of some units that are on the table."""
     return [model for unit in units for model in state.models_of(unit) if model.id in state.poses]
