@@ -20,6 +20,7 @@ def totals(throw: Throw) -> Chances:
     return sums(*throw)
 
 
+@lru_cache(maxsize=1024)
 def success(test: Test | None) -> tuple[float, float]:
     """The chances that a roll succeeds, and that it is critical, after any re-roll."""
     if test is None:

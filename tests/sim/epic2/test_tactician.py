@@ -37,6 +37,13 @@ def armed(like, **mounts):
 FAR_OFF = [model("rhino", 175, 115)]
 
 
+@pytest.mark.parametrize(("troop", "stays"), [("cultists", True), ("land-speeder", False)])
+def test_only_those_that_are_really_pinned_stay_to_shoot_first(troop, stays):
+    game = Skirmish([model(troop, 20, 30)], [model("reaver", 16, 30)], objectives=[[70, 30]])
+    assert sight.contacts(game.state)
+    assert (choice(game, "order") == "first-fire") == stays
+
+
 def test_heavy_weapons_in_cover_with_a_target_give_first_fire():
     ruin = piece("rubble", 15, 45, 25, 65, 0.5)
     game = Skirmish(
