@@ -12,18 +12,11 @@ import geometry
 from geometry.outlines import corners_of
 from sim.engine.rulings import xy
 from sim.engine.words import numbered
-from sim.games.epic2.figures import (
-    AT_POINT,
-    Ability,
-    FireSchema,
-    HullSchema,
-    Rule,
-    TroopSchema,
-    WeaponSchema,
-)
+from sim.games.epic2.figures import Ability, HullSchema, TroopSchema
 from sim.games.epic2.schema import RulesSchema
 from sim.games.epic2.titans.fitting import gargant_arc
 from sim.games.epic2.titans.grids import Aspect, Grid, read_grid
+from sim.games.epic2.weapons import AT_POINT, FireSchema, Rule, WeaponSchema
 
 UNLIMITED = 10_000.0
 FIRE_CONTROL_SAVE, DEATHSTRIKE_SAVE = 3, 2
@@ -99,7 +92,13 @@ class Troop:
     @cached_property
     def basic_save(self) -> int | None:
         """Its own save with no modifier."""
-        return min(filter(None, (self.figures.save, self.figures.fixed_save)), default=None)
+        return self.best_save(0)
+
+    def best_save(self, modifier: int, shelter: int | None = None, flank: int = 0) -> int | None:
+        """Of its armour, which is weaker by `flank`, its shelter, and a fixed save."""
+        armour = self.figures.save and self.figures.save + flank
+        worsened = [save - modifier for save in (armour, shelter) if save]
+        return min([*worsened, *filter(None, [self.figures.fixed_save])], default=None)
 
     @cached_property
     def move(self) -> float:
