@@ -3,7 +3,7 @@
 import operator
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import numba
 import numpy as np
+from numpy.typing import NDArray
 
 from geometry.kernels.layout import PIECE, Scratch, ScratchFullError
 from geometry.kernels.shortlists import STRIPS
@@ -48,7 +49,10 @@ def _new_scratch(size: int) -> Scratch:
 
 
 def with_scratch(kernel: Callable[..., Answer], *arguments: Any) -> Answer:
-    """Call `kernel(scratch, *arguments)`, again with more room for as long as it runs out."""
+    """Call `kernel(scratch, *arguments)`, again with more room for as long as it runs out.
+
+    So a kernel must come to no harm by starting over. One that would needs `in_place`.
+    """
     while True:
         try:
             scratch = _local.scratch
@@ -60,6 +64,21 @@ def with_scratch(kernel: Callable[..., Answer], *arguments: Any) -> Answer:
             if len(scratch.pieces) >= _LARGEST_SCRATCH:
                 raise MemoryError("the shapes are too intricate to measure") from None
             _local.scratch = _new_scratch(4 * len(scratch.pieces))
+
+
+def in_place(changed: Sequence[NDArray[Any]], kernel: Callable[..., None], *arguments: Any) -> None:
+    """As `with_scratch`, for a kernel that changes what it reads. Each try starts from the same."""
+    before = [array.tobytes() for array in changed]
+
+    def attempt(scratch: Scratch) -> None:
+        try:
+            kernel(scratch, *arguments)
+        except ScratchFullError:
+            for array, contents in zip(changed, before, strict=True):
+                array[...] = np.ndarray(array.shape, array.dtype, contents)
+            raise
+
+    with_scratch(attempt)
 
 
 @cache

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from geometry import Pose
-from geometry.batches import with_scratch
+from geometry.batches import in_place
 from sim.engine.errors import IllegalAnswerError
 from sim.games.epic1 import contacts, placing
 from sim.games.epic1.candidates import Candidates, Move, Plan, nearest_enemies
@@ -81,7 +81,7 @@ class Walks(Candidates):
         ground = Ground(corner, solid, forces.bit(enemy), state.town.rubble, held)
         allowances = np.array([walking.allowance(state, unit, order) for unit in movers], float)
         arguments = (ground, self.figures, allowances, shorts, self._ways, ends)
-        with_scratch(fill_walks, state.board.layout, *arguments)
+        in_place([self._ways, ends], fill_walks, state.board.layout, *arguments)
         if not walking.may_engage(state, stand, order):
             ends["barred"][:, 1:] |= ((ends["touching"] >= 0) | np.isin(ends["against"], held))[
                 :, 1:

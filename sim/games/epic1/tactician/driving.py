@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from geometry import Pose
-from geometry.batches import with_scratch
+from geometry.batches import in_place
 from geometry.kernels.layout import Floats, Records
 from geometry.poses import bearing
 from sim.games.epic1 import contacts, manoeuvres
@@ -50,8 +50,9 @@ def scored_moves(
     else:
         corner = complex(state.table.width, state.table.depth)
         limits = TURNS[order], WIDEST_TURN, corner
-        with_scratch(
-            face_the_enemy, front.layout, front.foes, front.figures, *limits, moves.legs, ends
+        changed = moves.legs, ends
+        in_place(
+            changed, face_the_enemy, front.layout, front.foes, front.figures, *limits, *changed
         )
     if order is Order.CHARGE and ends["touching"].max() >= 0:
         for m, w in np.argwhere(ends["touching"] >= 0).tolist():

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from geometry import Pose
-from geometry.batches import with_scratch
+from geometry.batches import in_place
 from geometry.kernels.layout import Floats, Records
 from sim.games.epic1.advanced import markers, mines
 from sim.games.epic1.forces import Unit
@@ -62,7 +62,8 @@ def score(
     if state.markers or movers[0].card.infantry or objective.hideout:
         ends["score"] += worths[:, :1] * _ground(outlook, objective, movers, ends)
     temper = _temper(outlook, objective, movers[0])
-    with_scratch(
+    in_place(
+        [ends],
         appraise,
         layout,
         state.forces.armoury.arms,
