@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Self, TypeVar
 
 from geometry import Board, Pose
+from geometry.batches import with_scratch
 from sim.games.epic1.forces import Forces, Unit
 from sim.games.epic1.kernels import kinds
 from sim.games.epic1.kernels.contacts import share_within
@@ -106,8 +107,8 @@ class Field:
         return kinds.INSIDE | kinds.HARD_COVER | kinds.HOME * (self.town.index[building] + 1)
 
     def in_rubble(self, point: complex) -> bool:
-        rubble = self.town.rubble
-        return bool(len(rubble) and share_within(self.board.layout, rubble, point, point))
+        layout, rubble = self.board.layout, self.town.rubble
+        return bool(len(rubble) and with_scratch(share_within, layout, rubble, point, point))
 
     def lift(self, model: str) -> None:
         """Take a model off the table, or out of its transport."""

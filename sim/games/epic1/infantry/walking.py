@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from geometry import TOLERANCE
+from geometry.batches import with_scratch
 from sim.engine.errors import IllegalAnswerError
 from sim.games.epic1 import contacts, placing
 from sim.games.epic1.advanced.heroics import Action
@@ -66,7 +67,8 @@ def _newly_met(state: State, stand: Unit, move: Move) -> str | None:
 def _check_path(state: State, stand: Unit, order: Order, move: Move) -> None:
     path, layout, rubble = move.path, state.board.layout, state.town.rubble
     runs = [(a.at, b.at) for a, b in pairwise(path)]
-    spent, most = sum(cost_of(layout, rubble, *run) for run in runs), allowance(state, stand, order)
+    spent = sum(with_scratch(cost_of, layout, rubble, *run) for run in runs)
+    most = allowance(state, stand, order)
     if spent > most + TOLERANCE:
         slowed = spent > sum(abs(b - a) for a, b in runs) + TOLERANCE
         note = ", counting rubble double" if slowed else ""

@@ -4,10 +4,11 @@ import math
 
 from geometry.kernels.compiler import inlined, kernel
 from geometry.kernels.corridor import add_once, gather
+from geometry.kernels.crossings import add_crossing, share_crossed
 from geometry.kernels.driving import figure_gap, step, terrain_gap
 from geometry.kernels.gaps import shape_gap
 from geometry.kernels.layout import EXACT, Indices, Layout, Scratch
-from geometry.kernels.vectors import cross, length, within
+from geometry.kernels.vectors import length, within
 from geometry.tolerance import TOLERANCE
 from sim.games.epic1.kernels.kinds import BODY, Standing, home_of
 from sim.games.epic1.kernels.shots import TOUCHING, touches
@@ -89,25 +90,14 @@ def chain_gap(scratch: Scratch, layout: Layout, a: Standing, b: Standing) -> flo
 
 
 @kernel
-def share_within(layout: Layout, features: Indices, a: complex, b: complex) -> float:
+def share_within(
+    scratch: Scratch, layout: Layout, features: Indices, a: complex, b: complex
+) -> float:
     """The share of a segment that lies in some pieces of terrain. It is 1 or 0 for a point."""
-    terrain, total = layout.terrain, 0.0
+    terrain, points, count = layout.terrain, layout.terrain.points[EXACT], 0
     for feature in features:
         shape = terrain.shapes[feature]
-        if not within(a, shape.centre, shape.reach + length(b - a)):
-            continue
-        for k in range(shape.first, shape.stop):
-            first, stop = terrain.pieces[k].first, terrain.pieces[k].stop
-            enters, leaves, previous = 0.0, 1.0, terrain.points[EXACT, stop - 1]
-            for corner in terrain.points[EXACT, first:stop]:
-                start = cross(corner - previous, a - previous)
-                end = cross(corner - previous, b - previous)
-                if start < 0.0 and end < 0.0:
-                    leaves = 0.0
-                elif start < 0.0:
-                    enters = max(enters, start / (start - end))
-                elif end < 0.0:
-                    leaves = min(leaves, start / (start - end))
-                previous = corner
-            total += max(leaves - enters, 0.0)
-    return min(total, 1.0)
+        if within(a, shape.centre, shape.reach + length(b - a)):
+            for k in range(shape.first, shape.stop):
+                count = add_crossing(scratch.fans, count, points, terrain.pieces[k], a, b)
+    return share_crossed(scratch.fans, count)

@@ -25,21 +25,27 @@ class Ground(NamedTuple):
 
 
 @kernel
-def cost_of(layout: Layout, rubble: Indices, a: complex, b: complex) -> float:
+def cost_of(scratch: Scratch, layout: Layout, rubble: Indices, a: complex, b: complex) -> float:
     """Each centimetre that a stand's centre spends in rubble counts twice."""
-    return length(b - a) * (1.0 + share_within(layout, rubble, a, b))
+    return length(b - a) * (1.0 + share_within(scratch, layout, rubble, a, b))
 
 
 @kernel
 def _affordable(
-    layout: Layout, rubble: Indices, at: complex, along: complex, run: float, left: float
+    scratch: Scratch,
+    layout: Layout,
+    rubble: Indices,
+    at: complex,
+    along: complex,
+    run: float,
+    left: float,
 ) -> float:
-    if cost_of(layout, rubble, at, at + scaled(along, run)) <= left + TOLERANCE / 100:
+    if cost_of(scratch, layout, rubble, at, at + scaled(along, run)) <= left + TOLERANCE / 100:
         return run
     low, high = 0.0, run
     while high - low > _SLIGHT:
         middle = (low + high) / 2
-        if cost_of(layout, rubble, at, at + scaled(along, middle)) <= left:
+        if cost_of(scratch, layout, rubble, at, at + scaled(along, middle)) <= left:
             low = middle
         else:
             high = middle
@@ -64,9 +70,8 @@ def _walk(
     for k in range(1, len(way)):
         along = unit(way[k] - at)
         room = room_on_table(at, along, figure.reach, ground.corner)
-        run = _affordable(
-            layout, ground.rubble, at, along, min(length(way[k] - at), room, left), left
-        )
+        run = min(length(way[k] - at), room, left)
+        run = _affordable(scratch, layout, ground.rubble, at, along, run, left)
         if run >= _SLIGHT:
             strikes, free, _ = step_along(
                 scratch, layout, me, solid, at, end.heading, along, run, False
@@ -74,7 +79,8 @@ def _walk(
             run = free - short if strikes else run
         if run >= _SLIGHT:
             to = at + scaled(along, run)
-            at, left, end.run = to, left - cost_of(layout, ground.rubble, at, to), end.run + run
+            left -= cost_of(scratch, layout, ground.rubble, at, to)
+            at, end.run = to, end.run + run
         way[k] = at
     end.at = at
 
@@ -122,7 +128,7 @@ def fill_walks(
                 )
             _walk(scratch, layout, ground, me, allowances[m], shorts[m, w], ways[m, w], end)
             end.kind = end.kind % HOME & ~HARD_COVER
-            if share_within(layout, ground.rubble, end.at, end.at) > 0.0:
+            if share_within(scratch, layout, ground.rubble, end.at, end.at) > 0.0:
                 end.kind |= HARD_COVER
             end.touching = newly_touching(
                 scratch, layout, me, end.at, end.heading, ground.enemies, BODY

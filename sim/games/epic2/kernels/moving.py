@@ -7,12 +7,12 @@ import math
 from typing import TypeAlias
 
 from geometry.kernels.compiler import inlined, kernel
+from geometry.kernels.crossings import add_crossing, share_crossed
 from geometry.kernels.driving import Solid, figure_gap, overhang, step_along
-from geometry.kernels.indexing import run_of
 from geometry.kernels.layout import EXACT, Indices, Layout, Packed, Points, Scratch
 from geometry.kernels.stack import lay_shape
 from geometry.kernels.sweeps import run_contact
-from geometry.kernels.vectors import cross, length, near_segment, rotation, scaled, unit, within
+from geometry.kernels.vectors import length, near_segment, rotation, scaled, unit, within
 from geometry.tolerance import HAIR, TOLERANCE
 from sim.games.epic2.kernels.kinds import ROAD, SLOW
 
@@ -28,26 +28,14 @@ _TOUCH = 0.03
 
 
 @kernel
-def length_over(terrain: Packed, going: float, a: complex, b: complex) -> float:
-    """How much of a segment lies over pieces of one going, which do not overlap."""
-    points, share = terrain.points[EXACT], 0.0
+def _length_over(scratch: Scratch, terrain: Packed, going: float, a: complex, b: complex) -> float:
+    """How much of a segment lies over pieces of one going."""
+    points, count = terrain.points[EXACT], 0
     for k in range(len(terrain.pieces)):
         piece = terrain.pieces[k]
-        if piece.height != going or not near_segment(a, b, piece.centre, piece.reach):
-            continue
-        enters, leaves, before = 0.0, 1.0, points[piece.stop - 1]
-        for i in run_of(piece):
-            at_a, at_b = (
-                cross(points[i] - before, a - before),
-                cross(points[i] - before, b - before),
-            )
-            if at_a < 0.0:
-                enters = max(enters, at_a / (at_a - at_b) if at_b > 0.0 else 1.0)
-            elif at_b < 0.0:
-                leaves = min(leaves, at_a / (at_a - at_b))
-            before = points[i]
-        share += max(leaves - enters, 0.0)
-    return min(share, 1.0) * length(b - a)
+        if piece.height == going and near_segment(a, b, piece.centre, piece.reach):
+            count = add_crossing(scratch.fans, count, points, piece, a, b)
+    return share_crossed(scratch.fans, count) * length(b - a)
 
 
 @kernel
@@ -61,8 +49,8 @@ def run(
     )
     if gait[0][0] == math.inf:  # it flies over all terrain
         return strikes, free, struck, whole, 0.0
-    slow, road = length_over(layout.terrain, SLOW, a, b), length_over(layout.terrain, ROAD, a, b)
-    return strikes, free, struck, whole + slow, road
+    slow = _length_over(scratch, layout.terrain, SLOW, a, b)
+    return strikes, free, struck, whole + slow, _length_over(scratch, layout.terrain, ROAD, a, b)
 
 
 @kernel

@@ -10,7 +10,7 @@ from typing import TypeAlias
 from geometry.kernels.arcs import Arc
 from geometry.kernels.compiler import inlined, kernel
 from geometry.kernels.convex import holds, nearest_points
-from geometry.kernels.corridor import gather
+from geometry.kernels.corridor import add_once, gather
 from geometry.kernels.heights import line_over
 from geometry.kernels.layout import EXACT, Floats, Indices, Layout, Packed, Scratch
 from geometry.kernels.sight import SIGHT_SWELL
@@ -33,7 +33,7 @@ def stance_of(layout: Layout, n: int) -> Stance:
 
 
 @kernel
-def shape_holds(packed: Packed, s: int, point: complex) -> bool:
+def _shape_holds(packed: Packed, s: int, point: complex) -> bool:
     for k in range(packed.shapes[s].first, packed.shapes[s].stop):
         if holds(packed.points[EXACT], packed.pieces[k], point):
             return True
@@ -42,13 +42,12 @@ def shape_holds(packed: Packed, s: int, point: complex) -> bool:
 
 @kernel
 def list_holding(scratch: Scratch, packed: Packed, point: complex) -> int:
-    """List in `scratch.found` the shapes that a point is in, as far as there is room."""
+    """List in `scratch.found` the shapes that a point is in."""
     count = 0
     for s in range(len(packed.shapes)):
         near = within(packed.shapes[s].centre, point, packed.shapes[s].reach)
-        if near and count < len(scratch.found) and shape_holds(packed, s, point):
-            scratch.found[count] = s
-            count += 1
+        if near and _shape_holds(packed, s, point):
+            count = add_once(scratch.found, count, s)
     return count
 
 
@@ -60,7 +59,7 @@ def _excused(
     if owner == own[0] or owner == own[1]:
         return True
     return bool(owner < porous) and (
-        shape_holds(terrain, owner, a) or shape_holds(terrain, owner, b)
+        _shape_holds(terrain, owner, a) or _shape_holds(terrain, owner, b)
     )
 
 
