@@ -64,9 +64,9 @@ def new(
 
 
 def _opened(path: Path) -> "Forge":
-    from sim.games.epic1.campaign import forge, roster
+    from sim.games.epic1.campaign.inspection import opened
 
-    return forge.Forge(roster.Roster.read(path), path)
+    return opened(path)
 
 
 def show(
@@ -130,7 +130,7 @@ def play(
         (aside if as_json else say)(told)
         sys.stdout.flush()
     if not paths:
-        aside(f"{fought} battles have been fought already.")
+        aside(f"The campaign is at battle {fought} already.")
     if as_json:
         say_json([report.model_dump(mode="json") for report in forge.roster.reports[fought + 1 :]])
 
@@ -150,12 +150,13 @@ def _amending(path: Path) -> Iterator["Forge"]:
 
 
 def _among(what: str, given: str, known: "list[Word]") -> Word:
+    from terrain.spelling import spelt_as
     from terrain.validation import unknown
 
-    wanted = "-".join(given.lower().replace("_", " ").split())
-    if wanted not in known:
-        raise UsageError(unknown(what, given, map(str, known)))
-    return known[known.index(wanted)]  # type: ignore[arg-type]
+    words = {str(word): word for word in known}
+    if (word := words.get(spelt_as(given, words))) is None:
+        raise UsageError(unknown(what, given, words))
+    return word
 
 
 def buy(
@@ -165,9 +166,10 @@ def buy(
 ) -> None:
     """Requisition a Titan or a support missile."""
     from sim.games.epic1.campaign import workshop
+    from terrain.spelling import spelt_as
 
     with _amending(roster) as forge:
-        workshop.buy(forge, forge.order(order), name.strip())
+        workshop.buy(forge, forge.order(order), spelt_as(name, workshop.for_sale(forge)))
 
 
 def _refit(roster: Path, titan: str, part: str, mount: str | None, fits: bool) -> None:

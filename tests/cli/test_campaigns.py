@@ -59,10 +59,10 @@ def test_a_player_spends_its_own_downtime(founded):
 
     founded("campaign", "fit", "war.json", "i3", "Vortex-Missile", "--at", "right carapace")
     founded("campaign", "strip", "war.json", "I1", "multi-launcher (4)")
-    founded("campaign", "fit", "war.json", "I11", "multi-launcher 4")
+    founded("campaign", "fit", "war.json", "I11", "Multi Launcher 4")
     founded("campaign", "assign", "war.json", "Ic1", "I11")
     assert (
-        "recruits Ic12" in founded("campaign", "buy", "war.json", "imperial", "eclipse-630").stdout
+        "recruits Ic12" in founded("campaign", "buy", "war.json", "imperial", "Eclipse 630").stdout
     )
     order = imperial()
     assert order["armoury"] == 10_000 - 8850 - 400 - 630
@@ -115,6 +115,9 @@ def test_a_campaign_is_not_overwritten_or_mistaken_for_another_file(founded):
             lambda data: data["orders"][1]["titans"][0]["design"].update(left_arm=["ray"]),
             "R1.left_arm",
         ),
+        (lambda data: data["orders"][0]["crews"][0].update(skills=["accuracy"]), "earn 0"),
+        (lambda data: data["orders"][1].update(stores=["cobre"]), "orders[2].stores: unknown part"),
+        (lambda data: data["orders"][0].update(establishment=["warp-missile"]), "unknown Titan"),
     ],
 )
 def test_a_spoilt_roster_is_refused_by_key(founded, spoil, fault):

@@ -12,7 +12,8 @@ from sim.games.epic1.figures import TitanSchema
 from sim.games.epic1.schema import RulesSchema
 from sim.games.epic1.titans import design
 from terrain import FileError
-from terrain.validation import unknown, validated
+from terrain.spelling import spelt_as
+from terrain.validation import refuse, unknown, validated
 
 Listed = TypeVar("Listed", bound=Order | Titan | Crew | Hulk)
 
@@ -28,15 +29,7 @@ class Forge:
         self.rules = validated(RulesSchema, with_built_ins(given, source), source)
         if self.rules.table.map is not None:
             raise FileError(f"{source}: rules.table.map: a roster stands alone, and opens no map")
-        designs = {f"titans.{name}": each for name, each in self.rules.titans.items()}
-        titans = [titan for order in roster.orders for titan in order.titans]
-        titans += [hulk.whole for order in roster.orders for hulk in order.hulks if hulk.whole]
-        owned = [(titan.id, each) for titan in titans for each in (titan.design, titan.pattern)]
-        for name, each in (*designs.items(), *owned):
-            try:
-                self.fittings(each)
-            except ValueError as error:
-                raise FileError(f"{source}: {name}{error}") from None
+        refuse(design.design_faults(self.rules), source)
 
     @property
     def scenario(self) -> dict[str, Any]:
@@ -88,7 +81,6 @@ class Forge:
 
 def named(what: str, name: str, among: Iterable[Listed]) -> Listed:
     known = {each.id: each for each in among}
-    alike = [each for id, each in known.items() if id.casefold() == name.strip().casefold()]
-    if name not in known and len(alike) != 1:
+    if (found := known.get(spelt_as(name, known))) is None:
         raise UnknownNameError(unknown(what, name, known))
-    return known.get(name) or alike[0]
+    return found

@@ -1,9 +1,8 @@
 """Putting a part on a Titan, and taking one off ("Spare Parts", "Points Costs").
 
-A part is named as in a design, such as "las-cannon 3" or "cobra"; or it is one of the two below.
+A part is named as in a design, such as "las-cannon 3" or "cobra"; or it is one of `SYSTEMS`.
 """
 
-from collections import Counter
 from typing import get_args
 
 from sim.engine.errors import IllegalAnswerError
@@ -12,10 +11,13 @@ from sim.games.epic1.campaign.roster import Titan
 from sim.games.epic1.figures import MOST_SHIELDS, Device, TitanSchema, most_of
 from sim.games.epic1.titans import design
 from sim.games.epic1.titans.chassis import MOUNTS, Part
+from terrain.spelling import spelt_as
 from terrain.validation import unknown
 
 SHIELD, MIND = "void-shield", str(Part.MIND)
 DEVICES: tuple[str, ...] = get_args(Device)
+SYSTEMS = (SHIELD, MIND, *DEVICES)
+"""The parts that take no mount."""
 RULE = "Spare Parts"
 
 
@@ -25,14 +27,13 @@ def name_of(fitting: design.Fitting) -> str:
 
 def spelt(forge: Forge, given: str) -> str:
     """A part's standard name."""
-    part = " ".join(given.lower().split())
-    if part in (SHIELD, MIND, *DEVICES):
+    if (part := spelt_as(given, SYSTEMS)) in SYSTEMS:
         return part
     try:
-        return name_of(design.fitting(MOUNTS[0], part, forge.rules.weapons))
+        return name_of(design.fitting(MOUNTS[0], given.strip(), forge.rules.weapons))
     except ValueError:
         weapons = [name for name, weapon in forge.rules.weapons.items() if weapon.cost is not None]
-        fault = unknown("part", given, [SHIELD, MIND, *DEVICES, *weapons])
+        fault = unknown("part", given, [*SYSTEMS, *weapons])
         raise IllegalAnswerError(RULE, fault) from None
 
 
@@ -54,7 +55,7 @@ def rearmed(forge: Forge, titan: Titan, mount: Part, weapons: list[str]) -> Tita
 def fitted(forge: Forge, titan: Titan, part: str, mount: Part | None = None) -> Titan:
     """A Titan with one more part. With no mount named, a weapon goes on the first that takes it."""
     now, fault = titan.design, ""
-    if mount and part in (MIND, SHIELD, *DEVICES):
+    if mount and part in SYSTEMS:
         fault = f"does not carry {part} on a mount"
     elif part == MIND:
         fault = "has its mind impulse units" * titan.has_mind
@@ -62,9 +63,8 @@ def fitted(forge: Forge, titan: Titan, part: str, mount: Part | None = None) -> 
         fault = f"has {MOST_SHIELDS} void shields, the limit" * (now.shields >= MOST_SHIELDS)
         now = now.model_copy(update={"shields": now.shields + 1})
     elif part in DEVICES:
-        fault = f"has no room for another {part}" * (
-            Counter[str](now.devices)[part] >= most_of(part)
-        )
+        full = sum(each == part for each in now.devices) >= most_of(part)
+        fault = f"has no room for another {part}" * full
         now = now.model_copy(update={"devices": [*now.devices, part]})
     else:
         for place in [mount] if mount else sorted(MOUNTS, key=lambda m: bool(held(forge, now, m))):
@@ -82,7 +82,7 @@ def fitted(forge: Forge, titan: Titan, part: str, mount: Part | None = None) -> 
 
 def stripped(forge: Forge, titan: Titan, part: str, mount: Part | None = None) -> TitanSchema:
     """A Titan without one of its weapons or missiles."""
-    if part in (MIND, SHIELD, *DEVICES):
+    if part in SYSTEMS:
         raise IllegalAnswerError(RULE, "only weapons and missiles come off a Titan in service")
     for place in [mount] if mount else MOUNTS:
         if part in (weapons := held(forge, titan.design, place)):

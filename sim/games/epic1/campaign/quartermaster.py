@@ -77,10 +77,10 @@ def _replace_losses(forge: Forge, order: Order) -> None:
 
 def _find_a_use(forge: Forge, order: Order, part: str) -> None:
     """Fit a spare to the first Titan that it does not slow down, or rob of a gun's place."""
-    for titan, mount in product(order.titans, MOUNTS):
+    for titan, mount in product(order.titans, [None] if part in parts.SYSTEMS else MOUNTS):
         with suppress(IllegalAnswerError):
             now = parts.fitted(forge, titan, part, mount).design
-            reserved = any(mount is place for _, place in _missing(forge, titan))
+            reserved = mount and any(mount is place for _, place in _missing(forge, titan))
             if not reserved and forge.variant(now)[1] >= forge.variant(titan.design)[1]:
                 workshop.fit(forge, order, titan, part, mount)
                 return

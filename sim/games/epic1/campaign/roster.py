@@ -8,7 +8,6 @@ from pydantic import ConfigDict, Field, model_validator
 
 from sim.games.epic1.figures import TitanSchema
 from sim.games.epic1.schema import CrewSchema
-from sim.games.epic1.titans.experience import Skill
 from terrain import FileError
 from terrain.files import read_text, write_text
 from terrain.limits import MOST_CAMPAIGN_BATTLES, MOST_IN_AN_ORDER
@@ -29,8 +28,11 @@ class Entry(Schema):
     model_config = ConfigDict(frozen=False)
 
 
-class Titan(Entry):
+class Numbered(Entry):
     id: Name
+
+
+class Titan(Numbered):
     design: TitanSchema
     """As it stands, with any missiles that it carries."""
     pattern: TitanSchema
@@ -38,11 +40,10 @@ class Titan(Entry):
     has_mind: bool = True
 
 
-class Crew(Entry):
-    id: Name
+class Crew(CrewSchema, Numbered):
+    model_config = Entry.model_config
+
     titan: Name | None = None
-    experience: Tally = 0
-    skills: list[Skill] = Field(default_factory=list)
     kills: Tally = 0
     out_for: Tally = 0
     """The battles that it has yet to miss."""
@@ -52,10 +53,9 @@ class Crew(Entry):
         return CrewSchema(experience=self.experience, skills=self.skills)
 
 
-class Hulk(Entry):
+class Hulk(Numbered):
     """A Titan that lies on a field which the Order holds."""
 
-    id: Name
     enemy: bool
     parts: Annotated[list[Name], _FEW]
     whole: Titan | None

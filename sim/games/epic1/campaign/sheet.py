@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from sim.engine.words import counted
 from sim.games.epic1.campaign import parts
 from sim.games.epic1.campaign.forge import Forge
 from sim.games.epic1.campaign.roster import Crew, Order, Report, Titan
@@ -18,13 +19,13 @@ def headline(report: Report) -> str:
 
 def lines(forge: Forge) -> Iterator[str]:
     roster = forge.roster
-    yield f"{roster.title or 'Campaign'}: {roster.battles} battles fought."
+    yield f"{roster.title or 'Campaign'}: {counted(roster.battles, 'battle')} fought."
     for order in roster.orders:
         yield ""
         yield from _order(forge, order)
 
 
-def _counted(names: list[str]) -> str:
+def _tallied(names: list[str]) -> str:
     return ", ".join(f"{n} x {name}" if n > 1 else name for name, n in Counter(names).items())
 
 
@@ -42,17 +43,17 @@ def _order(forge: Forge, order: Order) -> Iterator[str]:
     missiles = [part for part in order.stores if forge.is_missile(part)]
     spares = [part for part in order.stores if part not in missiles]
     for what, names in (("Missiles", missiles), ("Spares", spares)):
-        yield from [f"  {what}: {_counted(names)}"] * bool(names)
+        yield from [f"  {what}: {_tallied(names)}"] * bool(names)
     for hulk in order.hulks:
         whole = "; may be taken whole" * bool(hulk.whole)
-        yield f"  Hulk of {hulk.id}: {_counted(hulk.parts) or 'no sound parts'}{whole}"
+        yield f"  Hulk of {hulk.id}: {_tallied(hulk.parts) or 'no sound parts'}{whole}"
 
 
 def _titan(forge: Forge, titan: Titan, crew: Crew | None) -> Iterator[str]:
     design = titan.design
     name, (advance, charge) = forge.variant(design)
     facts = [f"rating {forge.rating(design)}", f"speed {advance:g}/{charge:g}"]
-    facts += [f"{design.shields} shields", *design.devices]
+    facts += [counted(design.shields, "shield"), *design.devices]
     facts += ["no mind impulse units"] * (not titan.has_mind)
     yield f"  {titan.id} {name}: {', '.join(facts)}"
     held = {mount: parts.held(forge, design, mount) for mount in MOUNTS}
@@ -63,7 +64,7 @@ def _titan(forge: Forge, titan: Titan, crew: Crew | None) -> Iterator[str]:
 
 def _crew(crew: Crew) -> str:
     facts = [experience.level(crew.experience), f"{crew.experience} experience"]
-    facts += [f"{crew.kills} kills", *crew.skills]
+    facts += [counted(crew.kills, "kill"), *crew.skills]
     facts += ["a skill to choose"] * (len(crew.skills) < experience.skills_earned(crew.experience))
-    facts += [f"out for {crew.out_for} battles"] * bool(crew.out_for)
+    facts += [f"out for {counted(crew.out_for, 'battle')}"] * bool(crew.out_for)
     return f"crew {crew.id}: {', '.join(facts)}"

@@ -41,13 +41,16 @@ def take_on(order: Order, titan: Titan) -> Titan:
     return order.titans[-1]
 
 
+def for_sale(forge: Forge) -> list[str]:
+    return [*forge.rules.titans, *filter(forge.is_missile, forge.rules.weapons)]
+
+
 def price_of(forge: Forge, name: str) -> int:
     """Of a card or design with any missiles that it carries, or of one missile."""
     if forge.is_missile(name):
         return forge.rules.weapons[name].cost or 0
     if name not in forge.rules.titans:
-        known = [*forge.rules.titans, *filter(forge.is_missile, forge.rules.weapons)]
-        raise IllegalAnswerError(RULE, unknown("Titan or missile", name, known))
+        raise IllegalAnswerError(RULE, unknown("Titan or missile", name, for_sale(forge)))
     given = forge.rules.titans[name]
     return forge.rating(given) + design.missile_cost(forge.fittings(given))
 

@@ -12,6 +12,7 @@ from sim.games.epic1.figures import TitanSchema, WeaponSchema
 from sim.games.epic1.schema import Options, RulesSchema
 from sim.games.epic1.titans import chassis
 from sim.games.epic1.titans.chassis import MOUNTS, PLACES, Agility, Chassis, Fist, Part
+from terrain.spelling import spelt_as
 from terrain.validation import unknown
 
 SHIELD, MULTIPLIER = 10, 6
@@ -51,9 +52,10 @@ def fittings(design: TitanSchema, weapons: Mapping[str, WeaponSchema]) -> list[F
 
 
 def fitting(part: Part, entry: str, weapons: Mapping[str, WeaponSchema]) -> Fitting:
-    """An entry is a weapon and perhaps its barrels: "las-cannon 3" or "las-cannon (3)"."""
+    """An entry is a weapon and perhaps its barrels: "las-cannon 3" or "Las Cannon (3)"."""
     counted = re.fullmatch(r"(.*?)\s+\(?([0-9]{1,3})\)?", entry)
     name, barrels = (counted[1], int(counted[2])) if counted else (entry, 1)
+    name = name if name in weapons else spelt_as(name, weapons)
     if name not in weapons or weapons[name].cost is None:
         known = [each for each, weapon in weapons.items() if weapon.cost is not None]
         raise ValueError(unknown("Titan weapon", name, known))

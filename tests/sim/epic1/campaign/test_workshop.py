@@ -3,7 +3,7 @@
 import pytest
 
 from sim.engine.errors import IllegalAnswerError
-from sim.games.epic1.campaign import workshop
+from sim.games.epic1.campaign import quartermaster, workshop
 from sim.games.epic1.titans.chassis import Part
 from sim.games.epic1.titans.experience import Skill
 from tests.sim.epic1.campaign.staging import LINE, Campaign
@@ -167,3 +167,12 @@ def test_fast_reactions_and_cobra_never_meet(shop):
 def test_crews_change_places(shop):
     workshop.assign(shop.forge, shop.imperial, shop.crew("Ic1"), shop.titan("I3"))
     assert (shop.crew("Ic1").titan, shop.crew("Ic3").titan) == ("I3", "I1")
+
+
+def test_the_quartermaster_fits_spare_shields_and_devices_up_to_their_limits(shop):
+    shop.imperial.stores = [*["void-shield"] * 4, "cobra", "cobra", "mind-impulse-units"]
+    quartermaster.use_spares(shop.forge, shop.imperial)
+    designs = [titan.design for titan in shop.imperial.titans[:3]]
+    assert [design.shields for design in designs] == [6, 4, 3]
+    assert [design.devices.count("cobra") for design in designs] == [1, 1, 1]
+    assert (shop.imperial.stores, shop.imperial.armoury) == (["mind-impulse-units"], 1000)
