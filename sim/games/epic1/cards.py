@@ -32,6 +32,7 @@ LOCATIONS = {
 }
 MOST_BARRELS = 20
 ELITE_CAF = 2
+CAMELEOLINE = 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,9 +109,17 @@ class Card:
         return self.titan.shields if self.titan else 0
 
     @property
+    def devices(self) -> tuple[str, ...]:
+        return self.titan.devices if self.titan else ()
+
+    @property
+    def lightweight(self) -> bool:
+        return self.titan is not None and self.titan.lightweight
+
+    @property
     def cloak(self) -> float:
         """What cameleoline adds to the range of a shot at it."""
-        return 10.0 if self.titan and "cameleoline" in self.titan.devices else 0.0
+        return CAMELEOLINE if "cameleoline" in self.devices else 0.0
 
     def to_json(self) -> dict[str, Any]:
         return {

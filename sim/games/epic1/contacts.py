@@ -96,6 +96,15 @@ def first_strike(
     return None
 
 
+def all_struck(field: Field, unit: Unit, path: Path, kinds: int) -> dict[Unit, float]:
+    """The models of some kinds that a path goes through, each with the mark of first contact."""
+    board, found = field.board.copy(), dict[Unit, float]()
+    while strike := first_strike(board, unit, path, math.inf, kinds):
+        board.remove(figure := strike[1].model or 0)
+        found.setdefault(field.forces.unit_at(figure), strike[0])
+    return found
+
+
 def first_within(
     field: Field, unit: Unit, path: Path, point: complex, limit: float
 ) -> float | None:

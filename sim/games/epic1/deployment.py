@@ -3,59 +3,23 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
-
-import shapely
 
 from geometry import Pose
 from sim.engine.clerk import Clerk
-from sim.engine.decisions import Asking, Decision, Kind, as_point, one_of
-from sim.engine.errors import IllegalAnswerError
-from sim.engine.rulings import Point, xy
-from sim.engine.spread import spread
-from sim.games.epic1 import placing, points
+from sim.engine.decisions import Asking, Decision, one_of
+from sim.games.epic1 import ambush, placing
 from sim.games.epic1.advanced import markers
-from sim.games.epic1.damage import remove
-from sim.games.epic1.forces import Detachment, Unit
+from sim.games.epic1.forces import Detachment
 from sim.games.epic1.infantry.transports import take_aboard
 from sim.games.epic1.line_ups import deploying, placing_counter
 from sim.games.epic1.missions.objectives import Role
 from sim.games.epic1.schema import SetUpSchema
 from sim.games.epic1.sites import RULE, Site
 from sim.games.epic1.state import State
-from sim.games.epic1.terms import Fate, MarkerKind
-from sim.games.epic1.town import rooms_in
+from sim.games.epic1.terms import MarkerKind
 from terrain.zones import Band, Circle, Edge, zone_to_json
 
-# A nominated point must leave the ambushed force this share of its circle as open ground.
-_LEAST_OPEN = 0.6
 _ZONES = {Role.ATTACKER: SetUpSchema(within=6), Role.DEFENDER: SetUpSchema(within=24)}
-
-
-def overspenders(state: State) -> list[str]:
-    return [side for side in state.forces.sides if points.overspent(state.scenario.data, side)]
-
-
-def go_over_the_top(state: State, clerk: Clerk) -> Asking[None]:
-    side = state.pending.pop(0)
-    return roll_over_the_top(state, clerk, side, points.overspent(state.scenario.data, side))
-
-
-def roll_over_the_top(state: State, clerk: Clerk, side: str, over: int) -> Asking[None]:
-    """One side's roll for having overspent ("Over the Top")."""
-    die = clerk.roll()
-    loses = die >= (needs := points.loses_on(over))
-    news = "it loses a detachment" if loses else "it keeps its force"
-    name = state.scenario.name_of(side)
-    text = f"{name} is {over} points over, rolls {die} against {needs}+: {news}."
-    clerk.write(
-        "over-the-top", state.turn, side=side, over=over, dice=[die], loses=loses, text=text
-    )
-    if loses:
-        name = yield from one_of(side, "strike-off", None, state.reserves_of(side), "Over the Top")
-        state.reserves.remove(name)
-        for unit in _units(state, name):
-            remove(state, clerk, unit, Fate.STRUCK_OFF)
 
 
 def due_to_set_up(state: State, slot: int) -> list[str]:
@@ -101,7 +65,7 @@ def set_up(state: State, clerk: Clerk) -> Asking[None]:
 
 
 def _deploy(state: State, clerk: Clerk, detachment: str, site: Site) -> Asking[None]:
-    asking = partial(deploying, state, _units(state, detachment))
+    asking = partial(deploying, state, state.forces.members(detachment))
     _put_down(state, clerk, detachment, (yield _with_room(state, clerk, asking, site)))
 
 
@@ -124,7 +88,7 @@ def _with_room(
 def _zone(state: State, side: str, given: SetUpSchema) -> Asking[Band | Circle]:
     table, edge = state.table, state.edges[side]
     if given.near == "nominated-point":
-        point = yield _nominating(state, state.forces.enemy(side), given.within)
+        point = yield ambush.nominating(state, state.forces.enemy(side), given.within)
         return Circle(complex(*point), given.within)
     half = edge.distance(table, complex(table.width, table.depth) / 2)
     return Band(table, edge, {"edge": given.within, "own-half": half}.get(given.near, math.inf))
@@ -132,7 +96,7 @@ def _zone(state: State, side: str, given: SetUpSchema) -> Asking[Band | Circle]:
 
 def _conceal(state: State, clerk: Clerk, detachments: list[str], site: Site) -> Asking[None]:
     """A counter for each detachment and a die's worth of dummies ("Hidden Set-Up")."""
-    stand, dummies = _units(state, detachments[0])[0], clerk.roll()
+    stand, dummies = state.forces.members(detachments[0])[0], clerk.roll()
     side, counters = stand.side, []
     text = f"{state.scenario.name_of(side)} hides {', '.join(detachments)} among {dummies} dummies."
     clerk.write(
@@ -178,19 +142,15 @@ def enter(
     state: State, clerk: Clerk, detachment: str, edge: Edge, near: tuple[Edge, float] | None = None
 ) -> Asking[None]:
     """A detachment comes on at the very edge, and perhaps within a distance of another."""
-    depth = 2 * max(unit.card.reach for unit in _units(state, detachment))
+    depth = 2 * max(unit.card.reach for unit in state.forces.members(detachment))
     band = Band(state.table, edge, depth, Band(state.table, *near) if near else None)
     return _deploy(state, clerk, detachment, Site(band, SetUpSchema()))
-
-
-def _units(state: State, detachment: str) -> list[Unit]:
-    return [state.forces.units[model] for model in state.forces.detachments[detachment].members]
 
 
 def _put_down(state: State, clerk: Clerk, detachment: str, poses: Sequence[Pose]) -> None:
     """A detachment, and any passengers that it brings."""
     state.reserves.remove(detachment)
-    for unit, given in zip(_units(state, detachment), poses, strict=True):
+    for unit, given in zip(state.forces.members(detachment), poses, strict=True):
         pose, building = placing.room_at(state, unit, given)
         state.place(unit.id, pose, building)
         where = f"in {building}" if building else f"at ({pose.x:.1f}, {pose.y:.1f})"
@@ -200,59 +160,5 @@ def _put_down(state: State, clerk: Clerk, detachment: str, poses: Sequence[Pose]
     for load in [state.forces.detachments[name] for name in state.reserves]:
         if rides(state, load) and all(seat in state.poses for seat in load.seats):
             state.reserves.remove(load.id)
-            for stand, seat in zip(_units(state, load.id), load.seats, strict=True):
+            for stand, seat in zip(state.forces.members(load.id), load.seats, strict=True):
                 take_aboard(state, clerk, stand, seat)
-
-
-def _nominating(state: State, side: str, radius: float) -> Decision:
-    """The choice of the point that the enemy must set up round.
-
-    It must leave both sides as much room as the scenery lets any point leave.
-    """
-    table, rules = state.table, state.scenario.rules_for(side).set_up
-    open_ground = shapely.difference(table.outline, shapely.union_all(table.obstacles.geometries))
-    own = [each for each in state.forces.detachments.values() if each.side == side]
-    garrisons = sum(bool((each.set_up or rules).in_buildings) for each in own)
-    buildings = [state.town.features[name].outline for name in state.town.buildings]
-    buildings = [outline for outline in buildings if garrisons and rooms_in(outline)]
-
-    def cramped(point: shapely.Point) -> str:
-        share = (circle := point.buffer(radius)).intersection(open_ground).area / circle.area
-        fault = f"the circle is {share:.0%} open ground, least {_LEAST_OPEN:.0%}"
-        return fault if share < _LEAST_OPEN else ""
-
-    def no_ground_beyond(point: shapely.Point) -> str:
-        left = open_ground.difference(point.buffer(radius + rules.from_enemy)).area
-        least = math.pi * radius**2 if rules.from_enemy else 0
-        fault = f"{left:.0f} cm² is left to set up the ambush in, least {least:.0f}"
-        return fault if left < least else ""
-
-    def no_buildings_beyond(point: shapely.Point) -> str:
-        far = sum(each.distance(point) >= radius + rules.from_enemy for each in buildings)
-        fault = f"{far} buildings are left to set up the ambush in, least {garrisons}"
-        return fault if far < garrisons else ""
-
-    def check(tests: Sequence[Callable[[shapely.Point], str]], answer: Any) -> Point:
-        point = as_point(answer)
-        for test in tests:
-            if fault := test(shapely.Point(point)):
-                raise IllegalAnswerError(RULE, fault)
-        if not table.holds(complex(*point)):
-            raise IllegalAnswerError(RULE, "the point is off the table")
-        return point
-
-    def point_number(n: int) -> Point:
-        across, up = spread(n)
-        return xy(complex(round(across * table.width), round(up * table.depth)))
-
-    def proposals() -> list[Callable[[], Any]]:
-        return [partial(point_number, n) for n in range(100)]
-
-    tests, facts = [cramped, no_ground_beyond, no_buildings_beyond], {"radius": radius}
-    while True:
-        decision = Decision(
-            Kind.POINT, side, "nominate", None, partial(check, tests), proposals, facts
-        )
-        if not tests or decision.can_be_answered():
-            return decision
-        tests = tests[:-1]

@@ -109,6 +109,10 @@ class Forces:
         first = self.aim + 1 + len(self.legs) + before
         return range(first, first + self.markers[shape])
 
+    def members(self, detachment: str) -> list[Unit]:
+        """All of a detachment's models, wherever they are."""
+        return [self.units[model] for model in self.detachments[detachment].members]
+
     def enemy(self, side: str) -> str:
         return self.sides[side == self.sides[0]]
 

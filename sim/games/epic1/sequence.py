@@ -6,7 +6,7 @@ from functools import partial
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
 from sim.engine.stages import Stage, act_next, begin_next, single
-from sim.games.epic1 import deployment, scenery, victory
+from sim.games.epic1 import deployment, over_the_top, scenery, victory
 from sim.games.epic1.advanced import calls, fields, heroics, hidden, mines, regrouping, support
 from sim.games.epic1.infantry import buildings, close_combat, morale
 from sim.games.epic1.missions import briefing, reserves, spies
@@ -15,7 +15,7 @@ from sim.games.epic1.orders import order_next, reveal
 from sim.games.epic1.shooting import due_to_fire, fire_next
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import MarkerKind, Order, Status
-from sim.games.epic1.titans import clinches, crews, melee, repairs, turns, underfoot
+from sim.games.epic1.titans import clinches, control, crews, melee, repairs, turns, underfoot
 
 BEFORE_COMBAT = "revealing before combat"
 
@@ -45,7 +45,7 @@ def _fields(wanted: Callable[[State], object], *kinds: MarkerKind) -> Stage[Stat
     )
 
 
-_CONTROL = single("control", repairs.roll_for_control, lambda state: state.titans)
+_CONTROL = single("control", control.roll_for_control, lambda state: state.titans)
 
 
 def _infantry(wanted: Callable[[State, str], object], state: State, clerk: Clerk) -> list[str]:
@@ -130,9 +130,7 @@ SET_UP: list[Stage[State]] = [
         lambda state, _: [piece.id for piece in state.scenario.to_place],
         scenery.place_next,
     ),
-    Stage(
-        "over the top", lambda state, _: deployment.overspenders(state), deployment.go_over_the_top
-    ),
+    Stage("over the top", lambda state, _: over_the_top.due(state), over_the_top.roll_next),
     single("objectives", briefing.draw_objectives, lambda state: state.scenario.data.objectives),
     Stage("forces", lambda state, _: list(state.missions), briefing.enlist),
     Stage("edges", lambda *_: ["roll-off"], scenery.choose_edges),

@@ -139,6 +139,12 @@ class State(Field):
         """The First Player, and then the other."""
         return self.first_player, self.forces.enemy(self.first_player)
 
+    def active_titans(self) -> list[Unit]:
+        """The Titans on the table that are not in stasis, the First Player's first."""
+        titans = [self.forces.units[model] for model in self.titans if model in self.poses]
+        titans.sort(key=lambda titan: titan.side != self.first_player)
+        return [titan for titan in titans if not self.has(titan, Status.FROZEN)]
+
     def detachments_of(self, side: str) -> list[str]:
         """A side's detachments that have models on the table or aboard vehicles."""
         return [

@@ -128,7 +128,7 @@ def _annihilate(
             unit, Status.FROZEN
         ):
             if unit.card.titan:
-                yield from harm.engulf(state, clerk, unit, by)
+                yield from _engulf(state, clerk, unit, by)
             else:
                 remove(state, clerk, unit, Fate.BLASTED, why=why)
     for counter in state.markers_of(MarkerKind.COUNTER):
@@ -143,3 +143,12 @@ def _annihilate(
             and not markers.in_stasis(state, piece.id)
         ):
             buildings.collapse(state, clerk, piece.id)
+
+
+def _engulf(state: State, clerk: Clerk, titan: Unit, by: Unit | None) -> Asking[None]:
+    """A vortex knocks down every shield, and does critical damage."""
+    stripped = state.titans[titan.id]._replace(shields=0)
+    harm.set_condition(
+        state, clerk, titan, stripped, f"{titan} is caught in the vortex, and has no shields left."
+    )
+    yield from harm.real_damage(state, clerk, titan, True, by)

@@ -85,7 +85,7 @@ def _turn_over(state: State, clerk: Clerk, counter: Marker) -> list[Unit]:
     if counter.holds is None:
         return []
     state.concealed = tuple(name for name in state.concealed if name != counter.holds)
-    return [state.forces.units[model] for model in state.forces.detachments[counter.holds].members]
+    return state.forces.members(counter.holds)
 
 
 def destroy(state: State, clerk: Clerk, counter: Marker, fate: Fate, why: str) -> None:

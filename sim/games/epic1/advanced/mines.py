@@ -9,10 +9,12 @@ from sim.games.epic1.damage import remove
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Fate, Marker, MarkerKind, Status
-from sim.games.epic1.titans import harm
+from sim.games.epic1.titans import crews, harm
+from sim.games.epic1.titans.crews import Throw
 
 TRIPS = 3.0
 """How near a moving model comes to a mine counter before it is turned over."""
+CRITICAL = 2
 
 
 def armed(state: State, mine: Marker) -> bool:
@@ -36,7 +38,7 @@ def set_off(state: State, clerk: Clerk, mine: Marker, mover: Unit) -> Asking[Non
     what = {None: "a dummy", "mine": "live"}.get(mine.holds, f"a {mine.holds} mine")
     markers.lift(state, clerk, mine, f"{mover.id} disturbs {mine.id}: it is {what}.")
     if mine.holds == "mine" and mover.card.titan:
-        yield from harm.tread_on_mine(state, clerk, mover)
+        yield from _tread_on_mine(state, clerk, mover)
     if mine.holds == "mine":
         if state.only_titans:
             return
@@ -48,6 +50,12 @@ def set_off(state: State, clerk: Clerk, mine: Marker, mover: Unit) -> Asking[Non
             hidden.destroy(state, clerk, counter, Fate.BLASTED, why)
     elif mine.holds:
         yield from fields.open_field(state, clerk, MarkerKind(mine.holds), mine.side, mine.pose)
+
+
+def _tread_on_mine(state: State, clerk: Clerk, titan: Unit) -> Asking[None]:
+    """A mine goes off inside the shields."""
+    die = yield from crews.roll(state, clerk, Throw("damage", CRITICAL, low=titan))
+    yield from harm.real_damage(state, clerk, titan, die >= CRITICAL, None, dice=[die])
 
 
 def clear_blasts(state: State, clerk: Clerk) -> None:

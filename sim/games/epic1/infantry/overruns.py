@@ -1,7 +1,5 @@
 """Vehicles that drive at stands in the open ("Vehicle Overruns")."""
 
-import math
-
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
 from sim.engine.paths import Path
@@ -24,11 +22,7 @@ def caf_of(field: Field, unit: Unit) -> int:
 
 def along(state: State, vehicle: Unit, path: Path) -> list[tuple[float, Unit]]:
     """The enemy stands that a path strikes or ends against, each with the mark of first contact."""
-    board, found = state.board.copy(), {}
-    while strike := contacts.first_strike(board, vehicle, path, math.inf, STAND):
-        mark, figure = strike[0], strike[1].model or 0
-        found[state.forces.unit_at(figure)] = mark
-        board.remove(figure)
+    found = contacts.all_struck(state, vehicle, path, STAND)
     before = contacts.enemies_touched(state, vehicle, path[0])
     for enemy in contacts.enemies_touched(state, vehicle, path[-1]):
         if enemy.card.infantry and enemy not in before:

@@ -6,7 +6,7 @@ from typing import Any
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, Decision, Kind, as_list, one_of, option_among, ready
 from sim.engine.errors import IllegalAnswerError
-from sim.games.epic1 import deployment, points, scenery
+from sim.games.epic1 import deployment, over_the_top, points, scenery
 from sim.games.epic1.forces import Detachment
 from sim.games.epic1.missions import spies
 from sim.games.epic1.missions.objectives import OBJECTIVES, Aim, Mission, Role, points_for
@@ -134,7 +134,7 @@ def enlist(state: State, clerk: Clerk) -> Asking[None]:
     facts = {"side": side, "detachments": force, "cost": cost}
     clerk.write("enlisted", state.turn, **facts, seen_by=[side], text=text)
     if (over := cost - max(mission.points, min(picking.facts["prices"].values()))) > 0:
-        yield from deployment.roll_over_the_top(state, clerk, side, over)
+        yield from over_the_top.roll(state, clerk, side, over)
 
     mission = mission._replace(force=tuple(force := state.reserves_of(side)))
     state.missions = {**state.missions, side: mission}

@@ -12,7 +12,7 @@ NEXT_TO = 1.0
 
 def may_carry(state: State, detachment: str) -> bool:
     """A Titan or a detachment of vehicles."""
-    return not state.forces.units[state.forces.detachments[detachment].members[0]].card.infantry
+    return not state.forces.members(detachment)[0].card.infantry
 
 
 def hideout(state: State, side: str) -> str | None:

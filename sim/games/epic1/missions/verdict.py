@@ -45,8 +45,7 @@ def _yields(state: State, unit: Unit) -> int:
 
 
 def _detachments(state: State, side: str) -> list[list[Unit]]:
-    names, forces = state.missions[side].force, state.forces
-    return [[forces.units[model] for model in forces.detachments[n].members] for n in names]
+    return [state.forces.members(name) for name in state.missions[side].force]
 
 
 def _lost(state: State, side: str) -> list[bool]:

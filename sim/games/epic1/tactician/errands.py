@@ -65,8 +65,8 @@ def best_carrier(outlook: Outlook, decision: Decision) -> str:
     options: Sequence[str] = decision.facts["options"]
 
     def promise(name: str) -> float:
-        card = forces.units[forces.detachments[name].members[0]].card
-        return card.charge * (2 + card.titan.shields if card.titan else 1)
+        card = forces.members(name)[0].card
+        return card.charge * (2 + card.shields if card.titan else 1)
 
     return max(options, key=promise)
 

@@ -22,7 +22,7 @@ from sim.games.epic1.titans.wounds import Wound
 MELTDOWN = 8.0
 PLASMA_CRITICAL, PLASMA_SAVE = 3, -2
 """A meltdown and a plasma missile strike as a plasma cannon does on maximal."""
-BURNS_OUT = 5
+SHIELDS_TO_OVERLOAD, BURNS_OUT = 3, 5
 
 _FATES = {Part.LEGS: Fate.TOPPLED, Part.MIND: Fate.MINDLESS, Part.REACTOR: Fate.MELTED}
 
@@ -83,7 +83,7 @@ def _work_out(state: State, clerk: Clerk, titan: Unit, hits: list[Hit]) -> Askin
 
 
 def _may_overload(state: State, titan: Unit) -> bool:
-    return state.forces.options.overload_shields and titan.card.shields >= 3
+    return state.forces.options.overload_shields and titan.card.shields >= SHIELDS_TO_OVERLOAD
 
 
 def _ordering(state: State, hits: Sequence[Hit]) -> Decision:
@@ -106,7 +106,7 @@ def _ordering(state: State, hits: Sequence[Hit]) -> Decision:
 
 def _overloaded(state: State, clerk: Clerk, titan: Unit) -> Asking[bool]:
     """Whether overloaded shields stop a hit. When they do not, they are gone for good."""
-    if titan.id not in state.poses or not (condition := state.titans[titan.id]).shields:
+    if titan.id not in state.poses or not state.titans[titan.id].shields:
         return False
     die = yield from crews.roll(state, clerk, Throw("an overload", BURNS_OUT, low=titan))
     holds = die < BURNS_OUT
@@ -114,7 +114,7 @@ def _overloaded(state: State, clerk: Clerk, titan: Unit) -> Asking[bool]:
     clerk.write("overloaded", state.turn, model=titan.id, dice=[die], holds=holds, text=text)
     if not holds:
         yield from suffer(state, clerk, titan, Wound(Part.GENERATORS, "destroyed"), None)
-    return holds and bool(condition.shields)
+    return holds
 
 
 def _absorb(state: State, clerk: Clerk, hit: Hit) -> Asking[None]:
@@ -264,18 +264,3 @@ def pulse(state: State, clerk: Clerk, target: Unit, by: Unit) -> Asking[None]:
         damage.remove(state, clerk, target, Fate.BLASTED, by, " by the pulse")
     elif not is_shielded(state, target):
         yield from real_damage(state, clerk, target, True, by, part=Part.MIND)
-
-
-def engulf(state: State, clerk: Clerk, titan: Unit, by: Unit | None) -> Asking[None]:
-    """A vortex knocks down every shield, and does critical damage."""
-    stripped = state.titans[titan.id]._replace(shields=0)
-    set_condition(
-        state, clerk, titan, stripped, f"{titan} is caught in the vortex, and has no shields left."
-    )
-    yield from real_damage(state, clerk, titan, True, by)
-
-
-def tread_on_mine(state: State, clerk: Clerk, titan: Unit) -> Asking[None]:
-    """A mine goes off inside the shields."""
-    die = yield from crews.roll(state, clerk, Throw("damage", 2, low=titan))
-    yield from real_damage(state, clerk, titan, die >= 2, None, dice=[die])

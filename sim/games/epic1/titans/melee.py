@@ -30,8 +30,7 @@ _IGNORED = ("first fire", "charge", "cover", "accuracy")
 
 
 def fighters(state: State) -> list[Unit]:
-    titans = [titan for side in state.players for titan in clinches.titans_of(state, side)]
-    return [t for t in titans if not state.has(t, Status.FROZEN) and clinches.opponents(state, t)]
+    return [titan for titan in state.active_titans() if clinches.opponents(state, titan)]
 
 
 def _blows(state: State, titan: Unit, foes: Sequence[Unit], improvised: bool) -> dict[Shot, Fist]:
@@ -119,10 +118,8 @@ def fight_all(state: State, clerk: Clerk) -> Asking[None]:
     """All declare before any rolls, and nobody falls until all have struck."""
     declared = []
     for titan in fighters(state):
-        blows, shots = (
-            _blows(state, titan, clinches.opponents(state, titan), True),
-            _shots(state, titan),
-        )
+        blows = _blows(state, titan, clinches.opponents(state, titan), improvised=True)
+        shots = _shots(state, titan)
         if blows or shots:
             chosen: tuple[Shot, ...] = yield _attacking(titan, "melee", [*blows, *shots])
             declared += [(titan, shot, blows.get(shot) or shots[shot]) for shot in chosen]
@@ -130,14 +127,8 @@ def fight_all(state: State, clerk: Clerk) -> Asking[None]:
     state.simultaneous = state.point_blank = True
     for titan, shot, attack in declared:
         if isinstance(attack, Fist):
-            yield from _strike(
-                state,
-                clerk,
-                titan,
-                attack,
-                state.forces.units[str(shot.target)],
-                shot.target in idle,
-            )
+            foe = state.forces.units[str(shot.target)]
+            yield from _strike(state, clerk, titan, attack, foe, foe.id in idle)
             continue
         for ruling in attack[1]:
             yield from shooting.attack(state, clerk, titan, attack[0], ruling, snap=False)
@@ -152,11 +143,11 @@ def free_attacks(state: State, clerk: Clerk, leaver: Unit, foes: list[Unit]) -> 
         if (
             leaver.id in state.poses
             and foe.id in state.poses
-            and (blows := _blows(state, foe, [leaver], False))
+            and (blows := _blows(state, foe, [leaver], improvised=False))
         ):
             for shot in (yield _attacking(foe, "free-attack", list(blows))):
                 if leaver.id in state.poses and foe.id in state.poses:
-                    yield from _strike(state, clerk, foe, blows[shot], leaver, False)
+                    yield from _strike(state, clerk, foe, blows[shot], leaver, idle=False)
 
 
 def _strike(

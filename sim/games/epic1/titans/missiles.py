@@ -44,10 +44,6 @@ def loaded(state: State, titan: Unit) -> list[Gun]:
     return [g for g in guns if g.mount.missile and state.titans[titan.id].works(g.mount.location)]
 
 
-def _relays(titan: Unit) -> int:
-    return titan.card.titan.devices.count("relay") if titan.card.titan else 0
-
-
 def _guides(state: State, titan: Unit) -> list[Unit]:
     """The Titans with RELAY that a chain of links reaches."""
     chain = [titan]
@@ -56,7 +52,7 @@ def _guides(state: State, titan: Unit) -> list[Unit]:
             other
             for other in clinches.titans_of(state, titan.side)
             if other not in chain
-            and _relays(other)
+            and "relay" in other.card.devices
             and not state.has(other, Status.FROZEN)
             and state.board.gap(last.figure, state.poses[last.id], other.figure)
             <= RELAY_RANGE + TOLERANCE
@@ -123,7 +119,7 @@ def _launching(state: State, titan: Unit, gun: Gun, only: Unit | None) -> Decisi
             _check_point(state, gun, point := as_point(parts[0]), marks)
             launch = Launch(point, guide)
         targets = Counter(by for by, _ in state.designated | {(guide, launch.target)})
-        if guide and targets[guide] > _relays(state.forces.units[guide]):
+        if guide and targets[guide] > state.forces.units[guide].card.devices.count("relay"):
             raise IllegalAnswerError("RELAY", f"{guide} has no unit left for another target")
         _ruled(state, titan, gun, launch, only is not None)
         return launch

@@ -1,4 +1,4 @@
-"""The repair phase, and Titans out of control ("Conducting Repairs", "Mind Impulse Units")."""
+"""The repair phase ("Conducting Repairs", "Turning Off the Ignition")."""
 
 from dataclasses import replace
 
@@ -7,8 +7,8 @@ from sim.engine.decisions import Asking, choice_of
 from sim.engine.words import listed
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.state import State
-from sim.games.epic1.terms import Fate, Order, Status
-from sim.games.epic1.titans import clinches, crews, harm
+from sim.games.epic1.terms import Fate, Order
+from sim.games.epic1.titans import crews, harm
 from sim.games.epic1.titans.chassis import MOUNTS, Part
 from sim.games.epic1.titans.crews import Throw
 from sim.games.epic1.titans.experience import Skill
@@ -19,13 +19,8 @@ REPAIRS, MALFUNCTIONS = 5, 6
 _SYSTEMS = (Part.REACTOR, *MOUNTS, Part.MIND)
 
 
-def _active(state: State) -> list[Unit]:
-    titans = [titan for side in state.players for titan in clinches.titans_of(state, side)]
-    return [titan for titan in titans if not state.has(titan, Status.FROZEN)]
-
-
 def hurt(state: State) -> list[Unit]:
-    return [t for t in _active(state) if _shields_down(state, t) or _faulty(state, t)]
+    return [t for t in state.active_titans() if _shields_down(state, t) or _faulty(state, t)]
 
 
 def _shields_down(state: State, titan: Unit) -> int:
@@ -73,7 +68,7 @@ def _malfunction(state: State, clerk: Clerk, titan: Unit, part: Part) -> Asking[
 
 
 def may_switch_off(state: State) -> list[str]:
-    return [titan.id for titan in _active(state)]
+    return [titan.id for titan in state.active_titans()]
 
 
 def switch_off_next(state: State, clerk: Clerk) -> Asking[None]:
@@ -98,34 +93,6 @@ def _roll(state: State, clerk: Clerk, titan: Unit, what: str, count: int) -> Ask
     text = (
         f"{titan.id} needs {needs}+ for its {what.replace('-', ' ')}, rolls {listed(dice)}: {news}."
     )
-    clerk.write(
-        "repair",
-        state.turn,
-        model=titan.id,
-        part=str(what),
-        needs=needs,
-        dice=dice,
-        mended=mended,
-        text=text,
-    )
+    facts = {"part": str(what), "needs": needs, "dice": dice, "mended": mended}
+    clerk.write("repair", state.turn, model=titan.id, **facts, text=text)
     return mended
-
-
-def roll_for_control(state: State, clerk: Clerk) -> Asking[None]:
-    """At the start of the movement and the combat phase, for damaged mind impulse units."""
-    state.rooted = state.having(Status.STALLED)
-    state.tell_status(clerk, Status.STALLED, ())
-    state.tell_status(clerk, Status.BERSERK, ())
-    for titan in _active(state):
-        if Part.MIND in state.titans[titan.id].damaged:
-            die = yield from crews.roll(state, clerk, Throw("control", 4, low=titan))
-            status = {4: Status.STALLED, 5: Status.STALLED, 6: Status.BERSERK}.get(die)
-            news = {
-                Status.STALLED: "it does nothing",
-                Status.BERSERK: "it runs wild",
-                None: "it obeys",
-            }
-            text = f"{titan.id} rolls {die} for its mind impulse units: {news[status]}."
-            clerk.write("control", state.turn, model=titan.id, dice=[die], text=text)
-            if status:
-                state.add_status(clerk, status, titan.id)

@@ -62,7 +62,7 @@ def board_for(state: State, titan: Unit) -> Board:
 
 def solid_to(titan: Unit, order: Order) -> tuple[float, int]:
     """It steps over small models, and terrain below its knee."""
-    if order is Order.CHARGE and titan.card.titan and "jump-pack" in titan.card.titan.devices:
+    if order is Order.CHARGE and "jump-pack" in titan.card.devices:
         return math.inf, BARRIER
     return KNEE - TOLERANCE, BARRIER | TITAN
 

@@ -11,7 +11,7 @@ from sim.games.epic1.forces import Unit
 from sim.games.epic1.rulings import why_silent
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Order, Status
-from sim.games.epic1.titans import clinches, melee, wild_fire
+from sim.games.epic1.titans import clinches, control, melee
 from sim.games.epic1.titans.experience import Skill
 from sim.games.epic1.travel import travel
 
@@ -32,8 +32,7 @@ def firers(segment: Order, state: State, clerk: Clerk) -> list[str]:
     state.to_act, due = state.first_player, []
     for titan in clinches.titans_of(state):
         if (order := state.order_of(titan)) in _SEGMENTS and titan.id not in state.snapped:
-            early = titan.card.titan is not None and "cobra" in titan.card.titan.devices
-            early |= titan.skilled(Skill.FAST_REACTIONS)
+            early = "cobra" in titan.card.devices or titan.skilled(Skill.FAST_REACTIONS)
             due += [titan.id] * (_SEGMENTS[max(_SEGMENTS.index(order) - early, 0)] is segment)
     return due
 
@@ -84,6 +83,6 @@ def fire_next(state: State, clerk: Clerk) -> Asking[None]:
     if titan is None or why_silent(state, titan):
         return
     if state.has(titan, Status.BERSERK):
-        yield from wild_fire.volley(state, clerk, titan)
+        yield from control.random_fire(state, clerk, titan)
     else:
         yield from shooting.volley(state, clerk, titan)

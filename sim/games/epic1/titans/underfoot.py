@@ -1,6 +1,5 @@
 """Titans and small models ("Stomp Attacks", "Ramming Titans", "Infantry Close Assaults")."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -26,10 +25,6 @@ SCALES, CRIPPLES = 6, 5
 GRENADES = "grenades"
 
 _STOMP_MODIFIERS = {Order.FIRST_FIRE: 1, Order.CHARGE: -1, Order.FALL_BACK: -1}
-
-
-def _light(titan: Unit) -> bool:
-    return titan.card.titan is not None and titan.card.titan.lightweight
 
 
 def ask_stomps(
@@ -61,17 +56,8 @@ def ask_stomps(
 
 
 def _met(state: State, titan: Unit, path: Path) -> dict[str, float]:
-    board, marks = state.board.copy(), {}
     enemies = state.forces.bit(state.forces.enemy(titan.side))
-    while strike := contacts.first_strike(board, titan, path, math.inf, enemies):
-        figure = strike[1].model or 0
-        marks[figure] = strike[0]
-        board.remove(figure)
-    found = {
-        state.forces.unit_at(figure): mark
-        for figure, mark in marks.items()
-        if figure in state.forces.figures
-    }
+    found = contacts.all_struck(state, titan, path, enemies)
     for enemy in contacts.enemies_touched(state, titan, path[-1]):
         found.setdefault(enemy, len(path) - 1.0)
     safe = state.inside.keys() | state.having(Status.FROZEN)
@@ -94,12 +80,8 @@ def stomp(state: State, clerk: Clerk, titan: Unit, target: Unit) -> Asking[None]
         or state.order_of(titan) is Order.NONE
     ):
         return
-    needs = (
-        STOMP_HITS
-        - _STOMP_MODIFIERS.get(order or Order.NONE, 0)
-        + _light(titan)
-        - target.card.armour
-    )
+    added = _STOMP_MODIFIERS.get(order or Order.NONE, 0) + target.card.armour
+    needs = STOMP_HITS - added + titan.card.lightweight
     rolls = yield from roll_to_hit(state, clerk, titan, target.id, needs)
     text = f"{titan} stomps on {target}: needs {needs}+, {rolls}."
     facts = {"model": titan.id, "target": target.id, "needs": needs}
@@ -116,7 +98,7 @@ def ram(state: State, clerk: Clerk, vehicle: Unit, titan: Unit) -> Asking[None]:
     powerless = Part.REACTOR in state.titans[titan.id].damaged
     scores = [
         dice[0] + powerless - (state.order_of(titan) is Order.CHARGE),
-        dice[1] + vehicle.card.armour - _light(titan),
+        dice[1] + vehicle.card.armour - titan.card.lightweight,
     ]
     text = f"{vehicle} rams a leg of {titan}: {scores[0]} against {scores[1]}."
     clerk.write(
@@ -128,15 +110,15 @@ def ram(state: State, clerk: Clerk, vehicle: Unit, titan: Unit) -> Asking[None]:
 
 
 def at_its_feet(state: State) -> list[str]:
-    """The small models that touch an enemy Titan's base, and have made no attack this turn."""
+    """The small models that touch an enemy Titan's base, and can still attack this turn."""
     if not state.titans:
         return []
-    attacked = {model for model, _ in state.used}
+    busy = {model for model, _ in state.used} | state.having(Status.FROZEN)
     return [
         unit.id
         for side in state.players
         for unit in state.units_of(side)
-        if not (unit.card.titan or unit.id in attacked or unit.id in state.inside)
+        if not (unit.card.titan or unit.id in busy or unit.id in state.inside)
         and clinches.opponents(state, unit)
     ]
 
@@ -188,13 +170,7 @@ def _scale(state: State, clerk: Clerk, stand: Unit, titan: Unit) -> Asking[None]
         least = CRIPPLES - stand.card.elite
         die = yield from crews.roll(state, clerk, Throw("damage", least, low=titan))
         yield from harm.real_damage(
-            state,
-            clerk,
-            titan,
-            die >= least,
-            stand,
-            part=Part.LEGS,
-            dice=[die],
+            state, clerk, titan, die >= least, stand, part=Part.LEGS, dice=[die]
         )
     else:
         yield from _fire_from_its_legs(state, clerk, stand, heavy[choice], titan)

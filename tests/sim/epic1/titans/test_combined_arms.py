@@ -2,6 +2,7 @@
 
 import pytest
 
+from sim.games.epic1.terms import Status
 from tests.sim.epic1.titans.staging import among, condition, hurt, titan, turn
 from tests.sim.harness import Skirmish, block, raider, rhino, squad, stand
 
@@ -235,3 +236,12 @@ def test_spray_fire_may_take_in_a_titan():
     game.fire("I1", left_arm="R1a")
     game.choose("spray", ["R1a", "R2"], [1, 1])
     assert [each["target"] for each in game.events("fired")] == ["R1a", "R2"]
+
+
+@pytest.mark.parametrize("frozen", [False, True])
+def test_a_stand_in_stasis_cannot_scale_a_titan_that_is_outside_the_field(frozen):
+    game = among(stand(24, 30))
+    game.state.set_status(Status.FROZEN, ["R1a"] * frozen)
+    game.orders(I1="advance", R1="advance")
+    game.end_turn()
+    assert bool(game.events("decided", topic="scale")) is not frozen

@@ -1,4 +1,4 @@
-"""A Titan that is out of control fires at whatever is closest ("Mind Impulse Units")."""
+"""Titans that go out of control, and their random fire ("Mind Impulse Units")."""
 
 from collections.abc import Iterator
 
@@ -11,14 +11,34 @@ from sim.games.epic1.forces import Unit
 from sim.games.epic1.rulings import Target, rule
 from sim.games.epic1.state import State
 from sim.games.epic1.targeting import guns_of
-from sim.games.epic1.titans import clinches, missiles
+from sim.games.epic1.terms import Status
+from sim.games.epic1.titans import clinches, crews, missiles
+from sim.games.epic1.titans.chassis import Part
+from sim.games.epic1.titans.crews import Throw
 from sim.games.epic1.titans.missiles import Launch
 
 RULE = "Mind Impulse Units"
 _EQUALLY_CLOSE = 0.05
+_LAPSES = {4: Status.STALLED, 5: Status.STALLED, 6: Status.BERSERK}
+_NEWS = {Status.STALLED: "it does nothing", Status.BERSERK: "it runs wild", None: "it obeys"}
 
 
-def volley(state: State, clerk: Clerk, titan: Unit) -> Asking[None]:
+def roll_for_control(state: State, clerk: Clerk) -> Asking[None]:
+    """At the start of the movement and the combat phase, for damaged mind impulse units."""
+    state.rooted = state.having(Status.STALLED)
+    state.tell_status(clerk, Status.STALLED, ())
+    state.tell_status(clerk, Status.BERSERK, ())
+    for titan in state.active_titans():
+        if Part.MIND in state.titans[titan.id].damaged:
+            die = yield from crews.roll(state, clerk, Throw("control", min(_LAPSES), low=titan))
+            status = _LAPSES.get(die)
+            text = f"{titan.id} rolls {die} for its mind impulse units: {_NEWS[status]}."
+            clerk.write("control", state.turn, model=titan.id, dice=[die], text=text)
+            if status:
+                state.add_status(clerk, status, titan.id)
+
+
+def random_fire(state: State, clerk: Clerk, titan: Unit) -> Asking[None]:
     """Every weapon that bears fires at the closest model that any bears on, friend or foe.
 
     Among models that are equally close, the enemy picks for the weapons of each location.
