@@ -16,7 +16,7 @@ from benchmarks.shapely_sight import ShapelySight
 from geometry import TOLERANCE, Pose, Sight
 from sim import files
 from sim.games.epic1.field import Field
-from sim.games.epic1.kernels.shots import BLOCKED, EXPOSED, IN_COVER, OUT_OF_ARC, OUT_OF_RANGE
+from sim.games.epic1.kernels.verdicts import BLOCKED, EXPOSED, IN_COVER, OUT_OF_ARC, OUT_OF_RANGE
 from sim.games.epic1.rulings import verdicts
 from sim.games.epic1.scenario import Scenario
 from terrain import Feature, Table

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from geometry.batches import with_scratch
-from geometry.checks import FARTHEST, indices, one_each
+from geometry.checks import FARTHEST, indices, one_each, one_height
 from geometry.errors import ShapeError
 from geometry.kernels import driving
 from geometry.kernels.layout import EXACT, FIGURE, Grid, Layout, Packed, Records
-from geometry.obstacles import Obstacles, _height
+from geometry.obstacles import Obstacles
 from geometry.poses import Pose
 from geometry.shapes import Shapes, as_shapes
 
@@ -134,7 +134,7 @@ class Board:
             driving.first_contact,
             self.layout,
             self._index(model),
-            (_height(above), _bits(kinds)),
+            (one_height(above), _bits(kinds)),
             start.at,
             float(start.facing),
             np.array(legs, np.float64),
@@ -145,7 +145,7 @@ class Board:
 
     def overlap(self, model: int, pose: Pose, *, above: float = -math.inf) -> Contact | None:
         """What a model would overlap if it stood at a pose."""
-        return self.first_contact(model, pose, [1e-9], above=above)
+        return self.first_contact(model, pose, [driving.TWITCH], above=above)
 
     def gap(self, model: int, pose: Pose, other: int) -> float:
         """The gap from a model at some pose to another where it stands."""

@@ -1,5 +1,6 @@
 """Checks on what callers pass in. Nothing unchecked reaches a kernel."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -60,6 +61,12 @@ def one_each(values: ArrayLike, count: int, name: str, most: float = FARTHEST) -
     if not ((array >= 0) & (array <= most)).all():
         raise ShapeError(f"{name} must be from 0 to {most:g}")
     return np.broadcast_to(array, count).copy()
+
+
+def one_height(above: float) -> float:
+    if math.isnan(above):
+        raise ShapeError("above must be a height, not NaN")
+    return float(above)
 
 
 def rows(values: ArrayLike, columns: int, name: str) -> Floats:

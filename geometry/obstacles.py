@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from geometry.batches import over_blocks
-from geometry.checks import checked_arcs, indices, pair_count, rows
-from geometry.errors import ShapeError
+from geometry.checks import checked_arcs, indices, one_height, pair_count, rows
 from geometry.kernels import views
 from geometry.kernels.duels import Pairs, fill_sight
 from geometry.kernels.layout import Points
@@ -59,7 +58,7 @@ class Obstacles(Shapes):
         ends = rows(segments, 4, "segments").view(np.complex128)
         blocked = np.empty(len(ends), bool)
         over_blocks(
-            len(ends), 40, fill_blocked, self.packed, self.grid, ends, _height(above), blocked
+            len(ends), 40, fill_blocked, self.packed, self.grid, ends, one_height(above), blocked
         )
         return blocked
 
@@ -119,8 +118,8 @@ class Obstacles(Shapes):
         """Which obstacles count, checked and in the form that the kernels take."""
         others = _NO_MODELS if models is None else as_shapes(models)
         count = len(self)
-        return (
-            _height(above),
+        return views.Counted(
+            one_height(above),
             indices(plus, count, "plus"),
             indices(less, count, "less"),
             others.packed,
@@ -147,9 +146,3 @@ class Obstacles(Shapes):
 
 def _point(at: complex) -> Point:
     return at.real, at.imag
-
-
-def _height(above: float) -> float:
-    if math.isnan(above):
-        raise ShapeError("above must be a height, not NaN")
-    return float(above)

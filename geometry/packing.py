@@ -130,16 +130,16 @@ def _rings_of(polygons: NDArray[Any]) -> tuple[Points, Indices, NDArray[np.bool_
     counts = shapely.get_num_coordinates(polygons).astype(np.int64)
     if not len(polygons):
         return corners, counts, np.zeros(0, bool)
-    distinct = abs(corners - corners[_next_of(counts)]) > HAIR
+    distinct = abs(corners - corners[next_of(counts)]) > HAIR
     counts = np.add.reduceat(distinct, np.cumsum(counts) - counts)
     corners = corners[distinct]
-    after = _next_of(counts)
+    after = next_of(counts)
     edges = corners[after] - corners
     turns = (edges[after] * edges.conj()).imag
     return corners, counts, np.minimum.reduceat(turns, np.cumsum(counts) - counts) >= 0
 
 
-def _next_of(counts: Indices) -> Indices:
+def next_of(counts: Indices) -> Indices:
     """For rings laid end to end, the index of the corner after each."""
     stops = np.cumsum(counts)
     after = np.arange(1, stops[-1] + 1)
@@ -165,7 +165,7 @@ def _layers(corners: Points, counts: Indices, polygonal: NDArray[np.bool_]) -> P
         return layers
     chosen = np.repeat(polygonal, counts)
     corners, counts = corners[chosen], counts[polygonal]
-    after = _next_of(counts)
+    after = next_of(counts)
     edges = corners[after] - corners
     leaving = edges / abs(edges)
     arriving = np.empty_like(leaving)

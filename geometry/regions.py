@@ -12,9 +12,10 @@ from shapely.geometry.base import BaseGeometry
 from geometry.batches import in_shares, with_scratch
 from geometry.kernels.layout import Scratch
 from geometry.kernels.shadows import lay_shadows
+from geometry.kernels.views import Walls
 from geometry.obstacles import Obstacles, Sight
 from geometry.shapes import Shapes, ShapesLike, as_shapes
-from geometry.singles import Walls, counted_walls, one_arc, one_length, one_shape, table_corner
+from geometry.singles import counted_walls, one_arc, one_length, one_shape, table_corner
 from geometry.sketching import rounded
 from geometry.tolerance import TOLERANCE
 

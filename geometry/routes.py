@@ -8,11 +8,12 @@ import shapely
 from numpy.typing import ArrayLike
 
 from geometry.batches import in_shares, over_batch, with_scratch
+from geometry.checks import one_height
 from geometry.errors import ShapeError
 from geometry.kernels import routing
 from geometry.kernels.layout import EXACT, Floats, Indices, Packed, Points, Records, Scratch
-from geometry.obstacles import Point, _height
-from geometry.packing import _next_of
+from geometry.obstacles import Point
+from geometry.packing import next_of
 from geometry.shapes import Shapes, ShapesLike, as_shapes
 from geometry.singles import as_points, one_length, one_point, table_corner
 from geometry.tolerance import TOLERANCE
@@ -53,7 +54,7 @@ class Routes:
         bounds: tuple[float, float] | None = None,
         coarse: bool = False,
     ) -> None:
-        walls, above = as_shapes(obstacles), _height(above)
+        walls, above = as_shapes(obstacles), one_height(above)
         # Even a point keeps far enough off the walls that their seams are shut.
         radius = max(one_length(radius, "the radius"), 3 * TOLERANCE)
         # Routes run half a tolerance inside the radius, so that an exact fit passes. They are
@@ -138,7 +139,7 @@ def _grown(packed: Packed, above: float, margin: float, sharpest: float) -> np.n
     if not tall.any():
         return np.empty(0, object)
     corners, counts = packed.points[EXACT][np.repeat(tall, counts)], counts[tall]
-    piece, after = np.repeat(np.arange(len(counts)), counts), _next_of(counts)
+    piece, after = np.repeat(np.arange(len(counts)), counts), next_of(counts)
     leaving = np.angle(corners[after] - corners)
     turns = np.empty(len(corners))
     turns[after] = abs(np.angle(np.exp(1j * (leaving[after] - leaving))))
@@ -163,7 +164,7 @@ def _rim_of(region: shapely.Geometry) -> tuple[Points, Records]:
     if not len(rim):
         return rim, np.empty(0, routing.CORNER)
     along = (rim[:, 1] - rim[:, 0]) / abs(rim[:, 1] - rim[:, 0])
-    onward = along[_next_of(np.unique(ring[:-1][side], return_counts=True)[1])]
+    onward = along[next_of(np.unique(ring[:-1][side], return_counts=True)[1])]
     corners = np.empty(len(rim), routing.CORNER)
     corners["at"], corners["back"], corners["on"] = rim[:, 1], -along, onward
     corners = corners[(onward * along.conj()).imag > 1e-12]

@@ -1,19 +1,16 @@
 """Checks on arguments that must be one thing, where most queries take many."""
 
 from collections.abc import Iterable
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from geometry.checks import FARTHEST, checked_arcs, numbers, rows
 from geometry.errors import ShapeError
-from geometry.kernels.layout import Grid, Packed, Points
-from geometry.kernels.views import Counted
+from geometry.kernels.layout import Packed, Points
+from geometry.kernels.views import Walls
 from geometry.obstacles import Obstacles
 from geometry.shapes import Shapes, ShapesLike, as_shapes
-
-Walls: TypeAlias = tuple[Packed, Grid, Counted]
 
 
 def as_points(values: ArrayLike, name: str) -> Points:

@@ -80,6 +80,7 @@ def _in_polygon(
 def shared_area(
     scratch: Scratch, top: int, a_points: Points, a: Record, b_points: Points, b: Record
 ) -> float:
+    """The area that two pieces have in common. The stack is spare from `top`."""
     if not within(a.centre, b.centre, a.reach + b.reach):
         return 0.0
     if a.stop - a.first == 1:

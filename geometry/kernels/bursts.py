@@ -129,6 +129,7 @@ def _depth_in_limits(burst: Burst, limits: Limits, at: complex) -> float:
 
 @kernel
 def _sight_of(scratch: Scratch, view: View, source: Packed, at: complex, half: float) -> int:
+    """The sight of a square round a point, given half its side."""
     move_probe(view.probe, view.square, at, half)
     return sight_between(
         scratch, view.walls, view.grid, view.counted, source, 0, view.probe, 0, ALL_ROUND, False
@@ -218,6 +219,7 @@ def _quarter(marks: Records, lists: Indices, whole: Record, quarters: Records) -
 
 @inlined
 def _push_best_last(squares: Records, size: int, quarters: Records, floor: float) -> int:
+    """Stack the quarters whose bounds reach `floor`, and return the new size."""
     base = size
     for q in range(4):
         if quarters[q].bound >= floor:

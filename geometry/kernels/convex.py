@@ -31,6 +31,7 @@ class Cloud(NamedTuple):
 
 @inlined
 def cloud_of(packed: Packed, s: int, swell: float) -> Cloud:
+    """The cloud of shape `s`, with `swell` added to its radius."""
     shape = packed.shapes[unsigned(s)]
     return Cloud(shape.first_point, shape.stop_point, max(shape.radius + swell, 0.0), shape.centre)
 

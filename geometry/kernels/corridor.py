@@ -4,9 +4,9 @@ from typing import TypeAlias
 
 from geometry.kernels.compiler import inlined
 from geometry.kernels.grid import batches_of, lanes_up_to, next_sifted, rows_of, sift, strip_of
-from geometry.kernels.indexing import four_from, fours_of, unsigned
+from geometry.kernels.indexing import add_once, four_from, fours_of, unsigned
 from geometry.kernels.lanes import bits_of, greater
-from geometry.kernels.layout import EXACT, Grid, Indices, Packed, Points, Record, ScratchFullError
+from geometry.kernels.layout import EXACT, Grid, Indices, Packed, Points, Record
 from geometry.kernels.vectors import cross, dot, length, unit
 from geometry.tolerance import TOLERANCE
 
@@ -16,19 +16,8 @@ width is `waist + flare * along`), its length, and the circles' radii."""
 
 
 @inlined
-def add_once(found: Indices, count: int, index: int) -> int:
-    """Add an index to the first `count` of `found` unless it is there; return the new count."""
-    for i in range(count):
-        if found[i] == index:
-            return count
-    if count >= len(found):
-        raise ScratchFullError
-    found[count] = index
-    return count + 1
-
-
-@inlined
 def corridor_of(a: complex, a_reach: float, b: complex, b_reach: float) -> Corridor:
+    """The corridor between two circles, a little wide."""
     a_reach, b_reach = a_reach + 2 * TOLERANCE, b_reach + 2 * TOLERANCE
     distance, axis = length(b - a), unit(b - a)
     sine = (b_reach - a_reach) / max(distance, TOLERANCE)

@@ -12,18 +12,20 @@ from typing import TypeAlias
 
 from geometry.kernels.compiler import inlined, kernel
 from geometry.kernels.convex import pieces_within, rim
-from geometry.kernels.corridor import add_once
 from geometry.kernels.gaps import gap_between
 from geometry.kernels.grid import entries_of, rows_of
-from geometry.kernels.indexing import run_of
+from geometry.kernels.indexing import add_once, run_of
 from geometry.kernels.layout import EXACT, Floats, Layout, Points, Record, Scratch
-from geometry.kernels.stack import lay_piece, lay_shape
+from geometry.kernels.stack import lay_figure, lay_piece, lay_shape, lay_wall
 from geometry.kernels.sweeps import pivot_contact, run_contact
 from geometry.kernels.vectors import cross, dot, length, near_segment, rotation, scaled, unit
 from geometry.tolerance import TOLERANCE
 
 Solid: TypeAlias = tuple[float, int]
 """What stops a model: terrain above a height, and models whose kind is in a mask."""
+
+TWITCH = 1e-9
+"""Degrees. A pivot so slight strikes only what the model overlaps already."""
 
 
 @inlined
@@ -46,7 +48,7 @@ def _lay_nearby(
     scratch: Scratch, layout: Layout, me: int, solid: Solid, a: complex, b: complex, reach: float
 ) -> int:
     """Lay what is solid within `reach` of a segment, each piece owned by what it is part of."""
-    grid, terrain = layout.grid, layout.terrain
+    grid, terrain, (above, kinds) = layout.grid, layout.terrain, solid
     count = 0
     first_row, stop_row = rows_of(grid, a, b, reach)
     for row in range(first_row, stop_row):
@@ -55,24 +57,18 @@ def _lay_nearby(
             k = int(grid.entries[entry])
             piece = terrain.pieces[k]
             if (
-                piece.height > solid[0]
+                piece.height > above
                 and near_segment(a, b, piece.centre, piece.reach + reach)
                 and not _keeps_off(terrain.points[EXACT], piece, a, b, reach)
             ):
                 count = add_once(scratch.found, count, k)
     top = 0
     for i in range(count):
-        top = lay_piece(scratch, top, terrain, scratch.found[i], 0j, 1.0 + 0.0j, 0.0)
-        scratch.pieces[i].owner = terrain.pieces[scratch.found[i]].owner
+        top = lay_wall(scratch, top, terrain, scratch.found[i], 0.0)
     for n in range(len(layout.figures)):
         other = layout.figures[n]
-        if n != me and other.kind & solid[1] and near_segment(a, b, other.at, other.reach + reach):
-            base = top
-            top = lay_shape(
-                scratch, top, layout.outlines, other.shape, other.at, other.heading, 0.0
-            )
-            for k in range(base, top):
-                scratch.pieces[k].owner = ~n
+        if n != me and other.kind & kinds and near_segment(a, b, other.at, other.reach + reach):
+            top = lay_figure(scratch, top, layout.outlines, layout.figures, n, 0.0)
     return top
 
 
@@ -114,18 +110,19 @@ def disc_run(
     when the disc touches something from the start.
     """
     grid, terrain, end = layout.grid, layout.terrain, at + scaled(along, most)
+    above, kinds = solid
     first_row, stop_row = rows_of(grid, at, end, radius)
     for row in range(first_row, stop_row):
         first, stop = entries_of(grid, row, at, end, radius)
         for entry in range(first, stop):
             piece = terrain.pieces[grid.entries[entry]]
-            if piece.height > solid[0] and (
+            if piece.height > above and (
                 _run_to_circle(piece.centre - at, along, piece.reach + radius) <= most
             ):
                 most = min(most, _run_to_piece(terrain.points[EXACT], piece, at, along, radius))
     for n in range(len(layout.figures)):
         other = layout.figures[n]
-        if other.kind & solid[1] and n != me:
+        if other.kind & kinds and n != me:
             most = min(most, _run_to_circle(other.at - at, along, other.reach + radius))
     return most
 
@@ -229,10 +226,9 @@ def overhang(
     scratch: Scratch, layout: Layout, me: int, at: complex, heading: complex, corner: complex
 ) -> float:
     """How far a model sticks out of the table that runs from the origin to `corner`."""
+    top = lay_shape(scratch, 0, layout.outlines, layout.figures[me].shape, at, heading, 0.0)
     most = -math.inf
-    for k in range(
-        lay_shape(scratch, 0, layout.outlines, layout.figures[me].shape, at, heading, 0.0)
-    ):
+    for k in range(top):
         points, piece = scratch.points, scratch.pieces[k]
         most = max(
             most,

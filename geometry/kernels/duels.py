@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from geometry.kernels.arcs import arc_of
 from geometry.kernels.compiler import inlined, kernel
-from geometry.kernels.corridor import add_once, corridor_of, lie_of
-from geometry.kernels.indexing import unsigned
+from geometry.kernels.corridor import corridor_of, lie_of
+from geometry.kernels.indexing import LOWER_HALF, add_once, unsigned
 from geometry.kernels.lanes import prefetch
 from geometry.kernels.layout import (
     EXACT,
@@ -32,7 +32,7 @@ from geometry.kernels.shortlists import (
     set_strip,
     shortlist,
 )
-from geometry.kernels.views import ALL_ROUND, BLOCKED, CLEAR, Counted, counts, sight_among
+from geometry.kernels.views import ALL_ROUND, BLOCKED, CLEAR, Walls, counts, sight_among
 from geometry.tolerance import TOLERANCE
 
 _EMPTY, _SHUT = -1, -2
@@ -89,7 +89,7 @@ def _shortlist_pairs(block: Block, grid: Grid, pairs: Pairs) -> int:
 
 
 @kernel
-def _chain_walls(block: Block, count: int, walls: tuple[Packed, Grid, Counted]) -> None:
+def _chain_walls(block: Block, count: int, walls: Walls) -> None:
     """Chain up the walls that count in each corridor, unless one of them shuts it."""
     packed, grid, counted = walls
     _, strips, heads, lines, drawn, links = block
@@ -126,7 +126,7 @@ def fill_sight(
     first: int,
     stop: int,
     strips: Records,
-    walls: tuple[Packed, Grid, Counted],
+    walls: Walls,
     pairs: Pairs,
     sights: NDArray[np.int8],
     evidence: Points,
@@ -134,7 +134,7 @@ def fill_sight(
     """Sight for each pair, with a free line and a hidden point unless `evidence` is empty."""
     (packed, grid, counted), (froms, tos, arcs, columns) = walls, pairs
     proving, found = len(evidence) > 0, scratch.found
-    always = proving or len(arcs) > 0 or len(counted[3].pieces) > 0
+    always = proving or len(arcs) > 0 or len(counted.models.pieces) > 0
     # The first fifth is left for one pair's walls.
     size = len(found) // 5
     if size < BLOCK:
@@ -159,7 +159,7 @@ def fill_sight(
         for n in lines[:doubts]:
             count, link = 0, heads[unsigned(n - start)]
             while link != _EMPTY:
-                count = add_once(found, count, links[unsigned(link)] & 0xFFFFFFFF)
+                count = add_once(found, count, links[unsigned(link)] & LOWER_HALF)
                 link = links[unsigned(link)] >> 32
             s, t = _pair_at(pairs, n)
             arc = arc_of(arcs, s if columns else n) if len(arcs) else ALL_ROUND

@@ -1,7 +1,7 @@
 """Sight with heights for a batch of pairs, and where a segment crosses pieces."""
 
 import math
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,15 +11,13 @@ from geometry.kernels.compiler import inlined, kernel
 from geometry.kernels.corridor import gather
 from geometry.kernels.heights import line_over
 from geometry.kernels.indexing import unsigned
-from geometry.kernels.layout import Floats, Grid, Packed, Scratch
+from geometry.kernels.layout import Floats, Packed, Scratch
 from geometry.kernels.rims import chord
 from geometry.kernels.sight import SIGHT_SWELL
-from geometry.kernels.stack import lay_piece
+from geometry.kernels.stack import lay_wall
 from geometry.kernels.vectors import length, near_segment, unit
-from geometry.kernels.views import ALL_ROUND, Counted, counts
+from geometry.kernels.views import ALL_ROUND, Walls, counts
 from geometry.tolerance import HEIGHT_ERROR, TOLERANCE
-
-Walls: TypeAlias = tuple[Packed, Grid, Counted]
 
 
 class Prisms(NamedTuple):
@@ -38,13 +36,6 @@ def _nth(n: int, count: int) -> int:
 
 
 @inlined
-def _lay_wall(scratch: Scratch, top: int, packed: Packed, k: int) -> int:
-    lay_piece(scratch, top, packed, k, 0j, 1.0 + 0.0j, SIGHT_SWELL)
-    scratch.pieces[unsigned(top)].height = packed.pieces[unsigned(k)].height
-    return top + 1
-
-
-@inlined
 def _lay_walls(
     scratch: Scratch, walls: Walls, pairs: Prisms, n: int, low_z: float, high_z: float
 ) -> int:
@@ -52,20 +43,20 @@ def _lay_walls(
     packed, grid, counted = walls
     a = pairs.froms.shapes[unsigned(_nth(n, len(pairs.froms.shapes)))]
     b = pairs.tos.shapes[unsigned(_nth(n, len(pairs.tos.shapes)))]
-    above = math.inf if len(counted[2]) else high_z - TOLERANCE
+    above = math.inf if len(counted.less) else high_z - TOLERANCE
     count, shut = gather(packed, grid, scratch.found, a.centre, a.reach, b.centre, b.reach, above)
     if shut:
         return -1
-    top, models, width = 0, counted[3], max(a.reach, b.reach) + 2 * TOLERANCE
+    top, models, width = 0, counted.models, max(a.reach, b.reach) + 2 * TOLERANCE
     for k in scratch.found[:count]:
         piece = packed.pieces[unsigned(k)]
         if piece.height + TOLERANCE >= low_z and counts(piece, counted):
-            top = _lay_wall(scratch, top, packed, k)
+            top = lay_wall(scratch, top, packed, k, SIGHT_SWELL)
     for k in range(len(models.pieces)):
         if near_segment(
             a.centre, b.centre, models.pieces[k].centre, models.pieces[k].reach + width
         ):
-            top = _lay_wall(scratch, top, models, k)
+            top = lay_wall(scratch, top, models, k, SIGHT_SWELL)
     return top
 
 
@@ -132,6 +123,6 @@ def fill_lowest(
 def fill_chords(scratch: Scratch, packed: Packed, a: complex, b: complex, chords: Floats) -> None:
     """How far from `a` a segment enters and leaves each piece; in the wrong order if it misses."""
     for k in range(len(packed.pieces)):
-        _lay_wall(scratch, 0, packed, k)
+        lay_wall(scratch, 0, packed, k, SIGHT_SWELL)
         enter, leave, _ = chord(scratch.points, scratch.pieces[0], a, unit(b - a))
         chords[k, 0], chords[k, 1] = max(enter, 0.0), min(leave, length(b - a))

@@ -12,6 +12,7 @@ from geometry.kernels.convex import (
     first_four,
     leads,
     nearest_cores,
+    nearest_points,
 )
 from geometry.kernels.indexing import run_of, unsigned
 from geometry.kernels.lanes import prefetch
@@ -43,6 +44,17 @@ def gap_between(
             on_a, on_b = nearest_cores(a_points, a, b_points, b)
             least = min(least, length(on_b - on_a) - a.radius - b.radius)
     return _rounded_off(least)
+
+
+@kernel
+def nearest_laid(scratch: Scratch, sources: int, top: int) -> tuple[float, complex, complex]:
+    """The gap from the stack's first `sources` pieces to the rest, and its ends."""
+    best = (math.inf, 0j, 0j)
+    for this in scratch.pieces[:sources]:
+        for that in scratch.pieces[sources:top]:
+            near = nearest_points(scratch.points, this, scratch.points, that)
+            best = near if near[0] < best[0] else best
+    return best
 
 
 @kernel

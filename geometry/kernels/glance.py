@@ -19,12 +19,12 @@ from geometry.tolerance import HAIR, TOLERANCE
 
 UNSURE, BLOCKED, PARTIAL, CLEAR = -1, 0, 1, 2
 
-Walls: TypeAlias = tuple[Points, Records, Indices]
+Near: TypeAlias = tuple[Points, Records, Indices]
 """One layer of the obstacles' points, their pieces, and the indices of those in the corridor."""
 
 
 @inlined
-def _free(walls: Walls, a: complex, b: complex) -> bool:
+def _free(walls: Near, a: complex, b: complex) -> bool:
     points, pieces, listed = walls
     met = False
     for k in listed:
@@ -33,7 +33,7 @@ def _free(walls: Walls, a: complex, b: complex) -> bool:
 
 
 @inlined
-def _one_crosses_both(walls: Walls, eye: complex, right: complex, left: complex) -> bool:
+def _one_crosses_both(walls: Near, eye: complex, right: complex, left: complex) -> bool:
     points, pieces, listed = walls
     met = False
     for k in listed:
@@ -103,7 +103,7 @@ def _side_of_corridor(
 
 @kernel
 def _barred(
-    walls: Walls,
+    walls: Near,
     right: tuple[complex, complex],
     left: tuple[complex, complex],
     axis: complex,

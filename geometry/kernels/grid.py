@@ -26,7 +26,8 @@ Course: TypeAlias = tuple[float, float, float, float, float]
 
 
 @inlined
-def _clamped(cells: float, count: int) -> float:
+def clamped(cells: float, count: int) -> float:
+    """The nearest place that is within so many cells."""
     return min(max(cells, 0.0), count - 1.0)
 
 
@@ -35,17 +36,18 @@ def rows_of(grid: Grid, a: complex, b: complex, radius: float) -> tuple[int, int
     """The run of rows that the strip within `radius` of a segment crosses."""
     low = (min(a.imag, b.imag) - radius - grid.origin.imag) * (1.0 / grid.cell)
     high = (max(a.imag, b.imag) + radius - grid.origin.imag) * (1.0 / grid.cell)
-    return int(_clamped(low, grid.rows)), int(_clamped(high, grid.rows)) + 1
+    return int(clamped(low, grid.rows)), int(clamped(high, grid.rows)) + 1
 
 
 @inlined
 def course_of(grid: Grid, a: complex, b: complex, radius: float) -> Course:
+    """The course of the strip within `radius` of a segment."""
     a, b = scaled(a - grid.origin, 1.0 / grid.cell), scaled(b - grid.origin, 1.0 / grid.cell)
     margin, rise = (radius + TOLERANCE) * (1.0 / grid.cell), b.imag - a.imag
     slope = (b.real - a.real) / math.copysign(max(abs(rise), HAIR / grid.cell), rise)
     middle, spread = a.real + slope * (0.5 - a.imag), abs(slope) * (0.5 + margin) + margin
-    west = _clamped(min(a.real, b.real) - margin, grid.columns)
-    east = _clamped(max(a.real, b.real) + margin, grid.columns)
+    west = clamped(min(a.real, b.real) - margin, grid.columns)
+    east = clamped(max(a.real, b.real) + margin, grid.columns)
     return middle - spread, middle + spread, slope, west, east
 
 
@@ -59,6 +61,7 @@ def _cells_on(grid: Grid, row: int, course: Course) -> tuple[int, int]:
 
 @inlined
 def entries_on(grid: Grid, row: int, course: Course) -> tuple[int, int]:
+    """As `entries_of`, for a course that is already worked out."""
     first, stop = _cells_on(grid, row, course)
     return int(grid.starts[unsigned(first)]), int(grid.starts[unsigned(stop)])
 

@@ -148,8 +148,8 @@ def line_over(
     climb = Climb(walls, min(source_z, target_z), max(source_z, target_z))
 
     # A line through the middles or the flanks usually serves, and needs nothing cut.
-    sources = lay_shape(scratch, walls, froms, source[0], source[1], source[2], TARGET_SWELL)
-    lay_shape(scratch, sources, tos, target[0], target[1], target[2], TARGET_SWELL)
+    sources = lay_shape(scratch, walls, froms, *source, TARGET_SWELL)
+    lay_shape(scratch, sources, tos, *target, TARGET_SWELL)
     low, high = (walls, sources) if upward else (sources, walls)
     for side in (0.0, 1.0, -1.0):
         seen, start, end = _try_side(scratch, climb, low, high, side)
@@ -158,7 +158,7 @@ def line_over(
             return True, start, end
 
     sources = _cut_out_taller(scratch, climb, walls, sources, upward)
-    top = lay_shape(scratch, sources, tos, target[0], target[1], target[2], TARGET_SWELL)
+    top = lay_shape(scratch, sources, tos, *target, TARGET_SWELL)
     top = keep_in_arc(scratch, sources, top, arc)
     top = _cut_out_taller(scratch, climb, sources, top, not upward)
     for s in range(walls, sources):

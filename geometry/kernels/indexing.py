@@ -1,4 +1,4 @@
-"""Indices for inner loops."""
+"""Indices for inner loops, and short lists of them."""
 
 from typing import Any
 
@@ -8,7 +8,10 @@ from numba.extending import overload
 
 from geometry.kernels.compiler import inlined
 from geometry.kernels.lanes import Lanes, four_of
-from geometry.kernels.layout import Points, Record
+from geometry.kernels.layout import Indices, Points, Record, ScratchFullError
+
+LOWER_HALF = (1 << 32) - 1
+"""Masks the second of two indices that are kept in one number."""
 
 
 @inlined
@@ -43,6 +46,26 @@ def four_before(points: Points, piece: Record, i: int) -> Lanes:
     return four_of(
         points, i - 1 if i > piece.first else last, i, min(i + 1, last), min(i + 2, last)
     )
+
+
+@inlined
+def listed(indices: Indices, index: int) -> bool:
+    for i in range(len(indices)):
+        if indices[i] == index:
+            return True
+    return False
+
+
+@inlined
+def add_once(found: Indices, count: int, index: int) -> int:
+    """Add an index to the first `count` of `found` unless it is there; return the new count."""
+    for i in range(count):
+        if found[i] == index:
+            return count
+    if count >= len(found):
+        raise ScratchFullError
+    found[count] = index
+    return count + 1
 
 
 def lowest_bit(bits: int) -> int:

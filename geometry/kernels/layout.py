@@ -57,6 +57,7 @@ class Packed(NamedTuple):
 
 
 LANES = 16
+"""How many circles are sifted at once."""
 
 
 class Grid(NamedTuple):
@@ -85,7 +86,10 @@ class Layout(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """One thread's working memory: a stack of pieces, a list of indices, and a list of fans."""
+    """One thread's working memory: a stack of pieces, a list of indices, and pairs of numbers.
+
+    The pairs are named for the `fans` of sight, and also serve as a heap or as a list of runs.
+    """
 
     points: Points
     pieces: Records

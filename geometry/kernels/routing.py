@@ -273,5 +273,6 @@ def fill_distances(
     lengths: Floats,
     steer: Points,
 ) -> None:
+    """`steer_for` from each point."""
     for n in range(first, stop):
         lengths[n], steer[n] = steer_for(scratch, ground, stops, points[n])

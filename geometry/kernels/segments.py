@@ -84,6 +84,7 @@ def fill_blocked(
     above: float,
     blocked: NDArray[np.bool_],
 ) -> None:
+    """Whether each segment meets a piece that is taller than `above`."""
     points, half = packed.points[GROWN], len(scratch.found) // 2
     lines, drawn = scratch.found[:half], scratch.found[half:]
     for start in range(first, stop, BLOCK):

@@ -5,18 +5,11 @@ import math
 from geometry.kernels.compiler import kernel
 from geometry.kernels.corridor import gather
 from geometry.kernels.cutting import cut_out_walls, lay_polygon
-from geometry.kernels.layout import Grid, Packed, Scratch
+from geometry.kernels.layout import Packed, Scratch
 from geometry.kernels.sight import SIGHT_SWELL, lay_unseen, point_is_seen
 from geometry.kernels.stack import add_corner, begin, compact, discard, finish, lay_shape
 from geometry.kernels.vectors import within
-from geometry.kernels.views import (
-    ALL_ROUND,
-    BLOCKED,
-    CLEAR,
-    Counted,
-    _lay_counted,
-    sight_between,
-)
+from geometry.kernels.views import ALL_ROUND, BLOCKED, CLEAR, Walls, lay_counted, sight_between
 from geometry.tolerance import TOLERANCE
 
 
@@ -43,7 +36,7 @@ def _lay_outline(scratch: Scratch, top: int, k: int) -> int:
 
 @kernel
 def lay_shadows(
-    scratch: Scratch, scene: tuple[Packed, Grid, Counted], source: Packed, tiles: Packed, t: int
+    scratch: Scratch, scene: Walls, source: Packed, tiles: Packed, t: int
 ) -> tuple[int, int]:
     """Lay polygons that cover what is hidden of tile `t`, and return their run on the stack.
 
@@ -57,8 +50,7 @@ def lay_shadows(
         return 0, lay_shape(scratch, 0, tiles, t, 0j, 1.0 + 0.0j, 0.0)
     a, b = source.shapes[0], tiles.shapes[t]
     count, _ = gather(packed, grid, scratch.found, a.centre, a.reach, b.centre, b.reach, math.inf)
-    corridor = (a.centre, b.centre, max(a.reach, b.reach) + 2 * TOLERANCE)
-    walls = _lay_counted(scratch, packed, count, counted, corridor, SIGHT_SWELL)
+    walls = lay_counted(scratch, packed, count, counted, a, b, SIGHT_SWELL)
     sources = lay_shape(scratch, walls, source, 0, 0j, 1.0 + 0.0j, -2 * SIGHT_SWELL)
     sources = cut_out_walls(scratch, walls, walls, sources)
     # A rounded wall's pivots stand off it a little, and must not fall in the open ground.

@@ -46,6 +46,7 @@ LINE_BITS = (1 << LANES) - 1
 
 @inlined
 def query_of(line: int) -> int:
+    """The place in its block of the query that a line belongs to."""
     return (line >> LANES) & (BLOCK - 1)
 
 

@@ -82,6 +82,7 @@ def _in_either(scratch: Scratch, s: int, t: int, pivot: complex) -> bool:
 
 @kernel
 def _sees_any(scratch: Scratch, walls: int, first: int, stop: int, point: complex) -> bool:
+    """Whether a point has a free line to any of the pieces from `first` to `stop`."""
     for k in range(first, stop):
         if holds(scratch.points, scratch.pieces[k], point):
             return True

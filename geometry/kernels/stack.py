@@ -14,6 +14,7 @@ from geometry.kernels.layout import (
     SHRUNK,
     Packed,
     Record,
+    Records,
     Scratch,
     ScratchFullError,
 )
@@ -82,9 +83,31 @@ def lay_shape(
     scratch: Scratch, top: int, packed: Packed, s: int, at: complex, heading: complex, swell: float
 ) -> int:
     """Lay every piece of shape `s`."""
-    for k in run_of(packed.shapes[unsigned(s)]):
+    shape = packed.shapes[unsigned(s)]
+    for k in range(shape.first, shape.stop):
         top = lay_piece(scratch, top, packed, k, at, heading, swell)
     return top
+
+
+@inlined
+def lay_wall(scratch: Scratch, top: int, packed: Packed, k: int, swell: float) -> int:
+    """Lay piece `k` where it lies, with its height and its owner."""
+    lay_piece(scratch, top, packed, k, 0j, 1.0 + 0.0j, swell)
+    wall, given = scratch.pieces[unsigned(top)], packed.pieces[unsigned(k)]
+    wall.height, wall.owner = given.height, given.owner
+    return top + 1
+
+
+@inlined
+def lay_figure(
+    scratch: Scratch, top: int, outlines: Packed, figures: Records, n: int, swell: float
+) -> int:
+    """Lay model `n` where it stands. Its pieces have its height, and ~n for their owner."""
+    figure = figures[n]
+    end = lay_shape(scratch, top, outlines, figure.shape, figure.at, figure.heading, swell)
+    for k in range(top, end):
+        scratch.pieces[k].height, scratch.pieces[k].owner = figure.height, ~n
+    return end
 
 
 @inlined

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from geometry.kernels.arcs import Arc, arc_of, range_in_arc
 from geometry.kernels.compiler import kernel
 from geometry.kernels.gaps import shape_gap
-from geometry.kernels.layout import EXACT, Floats, Grid, Indices, Packed, Points, Scratch
+from geometry.kernels.layout import EXACT, Floats, Indices, Packed, Points, Scratch
 from geometry.kernels.stack import lay_shape
 from geometry.kernels.vectors import scaled
-from geometry.kernels.views import ALL_ROUND, BLOCKED, Counted, sight_between
+from geometry.kernels.views import ALL_ROUND, BLOCKED, Walls, sight_between
 from geometry.tolerance import TOLERANCE
 
 
@@ -34,7 +34,7 @@ def fill_map(
     scratch: Scratch,
     first: int,
     stop: int,
-    walls: tuple[Packed, Grid, Counted],
+    walls: Walls,
     sources: Packed,
     arcs: Floats,
     reach: float,
@@ -71,6 +71,7 @@ def _range(scratch: Scratch, a: Packed, i: int, b: Packed, j: int, arc: Arc) -> 
 def fill_gap_matrix(
     scratch: Scratch, first: int, stop: int, a: Packed, b: Packed, arcs: Floats, gaps: Floats
 ) -> None:
+    """Gaps from each of `a` to each of `b`. `first` and `stop` count through them row by row."""
     columns = len(b.shapes)
     for i in range(first // columns, (stop - 1) // columns + 1):
         arc = arc_of(arcs, i) if len(arcs) else ALL_ROUND

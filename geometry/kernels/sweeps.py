@@ -1,10 +1,11 @@
-"""First contact between two convex pieces as one runs straight or pivots."""
+"""A convex piece that runs straight or pivots: its first contact, and the ground it covers."""
 
 import math
 
 from geometry.kernels.compiler import kernel
 from geometry.kernels.convex import nearest_points
-from geometry.kernels.layout import Points, Record
+from geometry.kernels.layout import Points, Record, Scratch
+from geometry.kernels.stack import add_corner, begin, compact, discard, finish
 from geometry.kernels.vectors import cross, dot, leftward, length, scaled, unit
 from geometry.tolerance import HAIR
 
@@ -93,3 +94,26 @@ def pivot_contact(
             _corners_strike(points, fixed, mover, hub, -sense),
         )
     )
+
+
+@kernel
+def sweep(scratch: Scratch, base: int, top: int, shift: complex) -> int:
+    """Replace the polygons and discs from `base` by all that they cover as they slide."""
+    points, end = scratch.points, top
+    for k in range(base, top):
+        piece = scratch.pieces[k]
+        count = piece.stop - piece.first
+        swept = begin(scratch, end, 2 * count)
+        for c in range(count):
+            # An edge that faces the way of travel moves; the others stay.
+            corner = points[piece.first + c]
+            came = cross(corner - points[piece.first + (c - 1) % count], shift) < 0.0
+            goes = cross(points[piece.first + (c + 1) % count] - corner, shift) < 0.0
+            add_corner(scratch, swept, corner + shift if came else corner)
+            if came != goes or count == 1:
+                add_corner(scratch, swept, corner if came else corner + shift)
+        swept.radius = piece.radius
+        finish(scratch, swept)
+        discard(piece)
+        end += 1
+    return compact(scratch, base, end)

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from geometry.kernels.areas import area_under
 from geometry.kernels.compiler import inlined, kernel
 from geometry.kernels.convex import pieces_within
-from geometry.kernels.indexing import lowest_bit, unsigned
+from geometry.kernels.grid import clamped
+from geometry.kernels.indexing import LOWER_HALF, lowest_bit, unsigned
 from geometry.kernels.lanes import batch_of, bits_of, prefetch
 from geometry.kernels.layout import (
     EXACT,
@@ -33,8 +34,6 @@ from geometry.kernels.vectors import dot, within
 from geometry.tolerance import TOLERANCE
 
 TOUCHED, CENTRE, HALF = 0, 1, 2
-
-_SHAPE_BITS = (1 << 32) - 1
 
 
 class Roster(NamedTuple):
@@ -59,18 +58,13 @@ class Roster(NamedTuple):
 def _pair_at(found: Indices, n: int) -> tuple[int, int]:
     """Masked or unsigned, an index needs no check for a sign, which is much of a short pass."""
     pair = int(found[unsigned(n)])
-    return (pair >> 32) & _SHAPE_BITS, pair & _SHAPE_BITS
+    return (pair >> 32) & LOWER_HALF, pair & LOWER_HALF
 
 
 @inlined
 def _keep_if(wanted: bool, found: Indices, kept: int, pair: int) -> int:
     found[unsigned(kept)] = pair
     return kept + wanted
-
-
-@inlined
-def _cell(cells: float, count: int) -> int:
-    return int(min(max(cells, 0.0), count - 1.0))
 
 
 @kernel
@@ -82,10 +76,10 @@ def _list_runs(lines: Indices, roster: Roster, templates: Records, queries: int)
         prefetch(templates, min(t + BLOCK, len(templates) - 1))
         low = templates[t].low - margin - roster.origin
         high = templates[t].high + margin - roster.origin
-        left = _cell(low.real * roster.scale.real, columns)
-        right = _cell(high.real * roster.scale.real, columns) + 1
-        bottom = _cell(low.imag * roster.scale.imag, roster.rows)
-        top = _cell(high.imag * roster.scale.imag, roster.rows)
+        left = int(clamped(low.real * roster.scale.real, columns))
+        right = int(clamped(high.real * roster.scale.real, columns)) + 1
+        bottom = int(clamped(low.imag * roster.scale.imag, roster.rows))
+        top = int(clamped(high.imag * roster.scale.imag, roster.rows))
         # Going round twice, whether or not the second row is wanted, spares a branch.
         for row in range(bottom, max(top, bottom + 1) + 1):
             first = int(starts[unsigned(row * columns + left)])
@@ -195,6 +189,7 @@ def _keep_touched(
     templates: Packed,
     drafts: Sketches,
 ) -> int:
+    """Keep the pairs that touch: by circles, then by sketches, and last by the pieces."""
     corners, sides, parts, forms, _ = sketches
     last = _list_doubts(found, base, end, forms, drafts)
     if last == end:
@@ -293,5 +288,6 @@ def fill_under(
 
 @kernel
 def split_pairs(found: Indices, pairs: Indices) -> None:
+    """Unpack the first of `found` into a row of templates and a row of shapes."""
     for n in range(pairs.shape[1]):
         pairs[0, n], pairs[1, n] = _pair_at(found, n)

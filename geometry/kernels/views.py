@@ -1,8 +1,7 @@
 """Sight between two posed shapes: lays them on the stack, over the walls, and asks."""
 
-from typing import TypeAlias
-
-import numpy as np
+import math
+from typing import NamedTuple, TypeAlias
 
 from geometry.kernels.arcs import Arc, keep_in_arc
 from geometry.kernels.compiler import inlined, kernel
@@ -12,7 +11,7 @@ from geometry.kernels.glance import BLOCKED as BLOCKED
 from geometry.kernels.glance import CLEAR as CLEAR
 from geometry.kernels.glance import PARTIAL as PARTIAL
 from geometry.kernels.glance import UNSURE, glance
-from geometry.kernels.indexing import unsigned
+from geometry.kernels.indexing import listed, unsigned
 from geometry.kernels.layout import Grid, Indices, Packed, Record, Scratch
 from geometry.kernels.sight import COVER_SWELL, SIGHT_SWELL, TARGET_SWELL, free_line, hidden_point
 from geometry.kernels.stack import lay_piece, lay_shape
@@ -24,8 +23,18 @@ ALL_ROUND = (0j, 1.0 + 0.0j, 360.0)
 Posed: TypeAlias = tuple[int, complex, complex]
 """A shape's index, its position and its heading."""
 
-Counted: TypeAlias = tuple[float, Indices, Indices, Packed]
-"""Which obstacles count: those above a height, plus some, less some, and these other models."""
+
+class Counted(NamedTuple):
+    """Which obstacles count: those above a height, plus some, less some, and these other models."""
+
+    above: float
+    plus: Indices
+    less: Indices
+    models: Packed
+
+
+Walls: TypeAlias = tuple[Packed, Grid, Counted]
+"""All the obstacles, their grid, and which of them count."""
 
 
 @kernel
@@ -33,9 +42,9 @@ def sight_line(
     scratch: Scratch, walls: int, froms: Packed, source: Posed, tos: Packed, target: Posed, arc: Arc
 ) -> tuple[bool, complex, complex]:
     """A free line to the part of the target in an arc, among walls laid with SIGHT_SWELL."""
-    sources = lay_shape(scratch, walls, froms, source[0], source[1], source[2], -2 * SIGHT_SWELL)
+    sources = lay_shape(scratch, walls, froms, *source, -2 * SIGHT_SWELL)
     sources = cut_out_walls(scratch, walls, walls, sources)
-    top = lay_shape(scratch, sources, tos, target[0], target[1], target[2], TARGET_SWELL)
+    top = lay_shape(scratch, sources, tos, *target, TARGET_SWELL)
     top = cut_out_walls(scratch, walls, sources, keep_in_arc(scratch, sources, top, arc))
     return free_line(scratch, walls, sources, top)
 
@@ -45,45 +54,38 @@ def covered_point(
     scratch: Scratch, walls: int, froms: Packed, source: Posed, tos: Packed, target: Posed
 ) -> tuple[bool, complex]:
     """A hidden point of the target, among walls laid with COVER_SWELL."""
-    sources = lay_shape(scratch, walls, froms, source[0], source[1], source[2], -2 * COVER_SWELL)
+    sources = lay_shape(scratch, walls, froms, *source, -2 * COVER_SWELL)
     sources = cut_out_walls(scratch, walls, walls, sources)
-    top = lay_shape(scratch, sources, tos, target[0], target[1], target[2], TARGET_SWELL)
+    top = lay_shape(scratch, sources, tos, *target, TARGET_SWELL)
     return hidden_point(scratch, walls, sources, top)
 
 
 @inlined
-def _listed(indices: Indices, index: int) -> bool:
-    for i in range(len(indices)):
-        if indices[i] == index:
-            return True
-    return False
-
-
-@inlined
 def counts(piece: Record, counted: Counted) -> bool:
-    above, plus, less, _ = counted
-    wanted: bool = (piece.height > above) | _listed(plus, piece.owner)
-    return wanted & (not _listed(less, piece.owner))
+    """Whether a piece belongs to an obstacle that counts."""
+    wanted: bool = (piece.height > counted.above) | listed(counted.plus, piece.owner)
+    return wanted & (not listed(counted.less, piece.owner))
 
 
 @kernel
-def _lay_counted(
+def lay_counted(
     scratch: Scratch,
     packed: Packed,
     count: int,
     counted: Counted,
-    corridor: tuple[complex, complex, float],
+    a: Record,
+    b: Record,
     swell: float,
 ) -> int:
-    """Lay those of the gathered pieces that count, and the other models near the corridor."""
-    models = counted[3]
-    a, b, width = corridor
-    top = 0
+    """Lay those of the gathered pieces that count, and the other models between two shapes."""
+    top, models, width = 0, counted.models, max(a.reach, b.reach) + 2 * TOLERANCE
     for i in range(count):
         if counts(packed.pieces[scratch.found[i]], counted):
             top = lay_piece(scratch, top, packed, scratch.found[i], 0j, 1.0 + 0.0j, swell)
     for k in range(len(models.pieces)):
-        if near_segment(a, b, models.pieces[k].centre, models.pieces[k].reach + width):
+        if near_segment(
+            a.centre, b.centre, models.pieces[k].centre, models.pieces[k].reach + width
+        ):
             top = lay_piece(scratch, top, models, k, 0j, 1.0 + 0.0j, swell)
     return top
 
@@ -113,15 +115,14 @@ def _search(
 ) -> tuple[int, complex, complex, complex]:
     """The answer of `sight_between` by the full search, among `count` gathered pieces."""
     a, b = froms.shapes[s], tos.shapes[t]
-    corridor = (a.centre, b.centre, max(a.reach, b.reach) + 2 * TOLERANCE)
-    walls = _lay_counted(scratch, packed, count, counted, corridor, SIGHT_SWELL)
+    walls = lay_counted(scratch, packed, count, counted, a, b, SIGHT_SWELL)
     if walls == 0 and arc[2] >= 360.0 and not proving:
         return CLEAR, 0j, 0j, 0j
     source, target = (s, 0j, 1.0 + 0.0j), (t, 0j, 1.0 + 0.0j)
     seen, start, end = sight_line(scratch, walls, froms, source, tos, target, arc)
     if not seen:
         return BLOCKED, 0j, 0j, b.centre
-    walls = _lay_counted(scratch, packed, count, counted, corridor, COVER_SWELL)
+    walls = lay_counted(scratch, packed, count, counted, a, b, COVER_SWELL)
     hidden, point = covered_point(scratch, walls, froms, source, tos, target)
     return PARTIAL if hidden else CLEAR, start, end, point
 
@@ -140,7 +141,7 @@ def sight_among(
     proving: bool,
 ) -> tuple[int, complex, complex, complex]:
     """As `sight_between`, once the first `count` of `scratch.found` are the walls that count."""
-    if not proving and arc[2] >= 360.0 and len(counted[3].pieces) == 0:
+    if not proving and arc[2] >= 360.0 and len(counted.models.pieces) == 0:
         sight = glance(packed, scratch.found[:count], froms, s, tos, t) if count else CLEAR
         if sight != UNSURE:
             return sight, 0j, 0j, 0j
@@ -166,7 +167,7 @@ def sight_between(
     line and the point may be left out.
     """
     a, b = froms.shapes[unsigned(s)], tos.shapes[unsigned(t)]
-    stop_above = np.inf if len(counted[2]) else counted[0]
+    stop_above = math.inf if len(counted.less) else counted.above
     count, shut = gather(
         packed, grid, scratch.found, a.centre, a.reach, b.centre, b.reach, stop_above
     )

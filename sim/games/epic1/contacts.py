@@ -14,6 +14,7 @@ from sim.engine.paths import Path, pose_along, steps_of
 from sim.games.epic1.field import Field
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.kernels import contacts as kernels
+from sim.games.epic1.kernels.kinds import Standing
 from sim.games.epic1.kernels.shots import TOUCHING
 
 _CLOSE_ENOUGH = 1e-6
@@ -32,7 +33,7 @@ def _listed(kernel: Callable[..., int], *arguments: object) -> list[int]:
 
 
 def enemies_touched(field: Field, unit: Unit, pose: Pose) -> list[Unit]:
-    forces, there = field.forces, (unit.figure, pose.at, pose.heading, 0)
+    forces, there = field.forces, Standing(unit.figure, pose.at, pose.heading, 0)
     enemies = forces.bit(forces.enemy(unit.side))
     return list(
         map(forces.unit_at, _listed(kernels.list_touching, field.board.layout, there, enemies))
@@ -41,7 +42,7 @@ def enemies_touched(field: Field, unit: Unit, pose: Pose) -> list[Unit]:
 
 def walls_touched(field: Field, unit: Unit, pose: Pose) -> list[str]:
     """The pieces of terrain, taller than a model, that it would touch at a pose."""
-    there = (unit.figure, pose.at, pose.heading, 0)
+    there = Standing(unit.figure, pose.at, pose.heading, 0)
     found = _listed(kernels.list_walls_touched, field.board.layout, there)
     return [field.table.features[index].id for index in sorted(found)]
 

@@ -14,7 +14,7 @@ from sim.games.epic1.field import Field
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.kernels import kinds
 from sim.games.epic1.kernels.proofs import prove
-from sim.games.epic1.kernels.shots import fill_verdicts
+from sim.games.epic1.kernels.verdicts import fill_verdicts
 from sim.games.epic1.odds import Cover, Posture, Stance
 from sim.games.epic1.terms import Marker, Order, Status
 from sim.games.epic1.titans import clinches

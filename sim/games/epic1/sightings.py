@@ -24,7 +24,7 @@ from sim.games.epic1.cards import Mount
 from sim.games.epic1.contacts import gap_to_terrain
 from sim.games.epic1.field import Field
 from sim.games.epic1.forces import Unit
-from sim.games.epic1.kernels import shots
+from sim.games.epic1.kernels import obstructions, shots
 from sim.games.epic1.kernels.kinds import SCREEN, TITAN, VEHICLE, standing
 from sim.games.epic1.odds import Cover
 from sim.games.epic1.rulings import cover_of, rule, why_no_shot
@@ -96,10 +96,10 @@ def _in_play(
         shots.eyes_of(layout, arms, arms.guns[gun.index], me),
         shots.reach_of(layout, arms, them),
     )
-    count, _ = shots.survey(scratch, layout, eye, me, them[1], reach, math.inf)
-    laid = shots.lay_blockers(scratch, layout, arms, count, me, them)
+    count, _ = obstructions.survey(scratch, layout, eye, me, them[1], reach, math.inf)
+    laid = obstructions.lay_blockers(scratch, layout, arms, count, me, them)
     blockers = set(scratch.pieces["owner"][:laid].tolist())
-    laid = shots.lay_covers(scratch, layout, arms, count, me, them)
+    laid = obstructions.lay_covers(scratch, layout, arms, count, me, them)
     return blockers, set(scratch.pieces["owner"][:laid].tolist())
 
 

@@ -12,7 +12,7 @@ from geometry.kernels.vectors import cross, dot, length, unit
 from sim.games.epic1.kernels.kinds import BODY, VEHICLE, home_of
 from sim.games.epic1.kernels.manoeuvres import pivot_at
 from sim.games.epic1.kernels.shots import Arms
-from sim.games.epic1.kernels.weighing import Orders, exchange, gets_away
+from sim.games.epic1.kernels.weighing import Exchange, Orders, exchange, gets_away
 
 NO_ROAD = 1000.0
 """The way to a goal with no road to it counts as this much longer than the straight line."""
@@ -21,9 +21,11 @@ NO_ROAD = 1000.0
 _HOME_AND_DRY = 15.0
 # A tank with no room to pivot counts as this many centimetres back along the road.
 _WEDGED = 10.0
+# No enemy farther off than this is looked at, to see if it is in plain view.
 _IN_VIEW = 80.0
 
-# How far an end's score has been worked out.
+# The rows of `parts`, and how far an end's score has been worked out.
+_FIRE, _ROAD, _KNOWN = 0, 1, 2
 _ROUGH, _ROAD_KNOWN, _EXACT = 0, 1, 2
 
 
@@ -58,7 +60,7 @@ def _straight(goals: Points, at: complex) -> tuple[float, complex]:
 
 
 @kernel
-def road_from(scratch: Scratch, roads: Roads, at: complex) -> tuple[float, complex]:
+def _road_from(scratch: Scratch, roads: Roads, at: complex) -> tuple[float, complex]:
     """How far a place is from the nearest goal, and the point to steer for from it."""
     distance, steer = steer_for(scratch, roads.ground, roads.stops, at)
     if distance < math.inf:
@@ -72,7 +74,7 @@ def fill_roads(
     scratch: Scratch, roads: Roads, places: Points, lengths: Floats, steer: Points
 ) -> None:
     for n in range(len(places)):
-        lengths[n], steer[n] = road_from(scratch, roads, places[n])
+        lengths[n], steer[n] = _road_from(scratch, roads, places[n])
 
 
 @kernel
@@ -84,7 +86,7 @@ def _to_go(scratch: Scratch, roads: Roads, temper: Temper, end: Record, least: f
         return 0.0
     if least < math.inf:
         return max(least, _straight(roads.goals, end.at)[0])
-    distance, steer = road_from(scratch, roads, end.at)
+    distance, steer = _road_from(scratch, roads, end.at)
     return distance + temper.about_turn * (1.0 - dot(unit(steer - end.at), end.heading)) / 2
 
 
@@ -94,24 +96,8 @@ def _is_wedged(layout: Layout, me: int, at: complex) -> bool:
     return disc_run(layout, me, solid, at, 1.0 + 0.0j, 0.0, reach) < 0.0
 
 
-@kernel
-def _fire_score(
-    scratch: Scratch,
-    layout: Layout,
-    arms: Arms,
-    figure: int,
-    end: Record,
-    orders: Orders,
-    foes: Records,
-    starts: float,
-    temper: Temper,
-    worth: Floats,
-    roughly: bool,
-) -> float:
-    stake, shields = float(worth[1]), float(worth[2])
-    fire = exchange(
-        scratch, layout, arms, figure, end, orders, foes, stake, shields, starts, roughly
-    )
+@inlined
+def _fire_score(fire: Exchange, stake: float, temper: Temper) -> float:
     now = fire.dealt + temper.caution * (fire.screened - stake * fire.risk)
     later = (1.0 - fire.risk) * (fire.dealt_later - temper.caution * stake * fire.risk_later)
     return (now + temper.foresight * later) / (1.0 + temper.foresight)
@@ -138,31 +124,34 @@ def appraise(
     `worths` has a row for each: its worth, the worth that a hit puts at stake, and its shields.
     `parts` has room for three numbers for each end of one mover.
     """
-    fire, road, known = parts[0], parts[1], parts[2]
+    fire, road, known = parts[_FIRE], parts[_ROAD], parts[_KNOWN]
     for m in range(len(movers)):
-        me, row, pull, worth = movers[m], ends[m], temper.pull * worths[m, 0], worths[m]
-        starts = gets_away(scratch, layout, arms, me, worth[1], orders.posture, foes)
+        me, row = movers[m], ends[m]
+        pull, stake, shields = temper.pull * worths[m, 0], worths[m, 1], worths[m, 2]
+        starts = gets_away(scratch, layout, arms, me, stake, orders.posture, foes)
         sifting = len(row) > depth
-        ahead = road_from(scratch, roads, layout.figures[me].at)[0] if sifting else 0.0
+        ahead = _road_from(scratch, roads, layout.figures[me].at)[0] if sifting else 0.0
         for w in range(len(row)):
             end, known[w], fire[w], road[w] = row[w], _ROUGH, 0.0, 0.0
             if end.kind & VEHICLE and not (end.barred or end.leaves):
                 end.score -= pull * _WEDGED * _is_wedged(layout, me, end.at)
             if sifting and not end.barred:
-                fire[w] = _fire_score(
-                    scratch, layout, arms, me, end, orders, foes, starts, temper, worth, True
+                rough = exchange(
+                    scratch, layout, arms, me, end, orders, foes, stake, shields, starts, True
                 )
+                fire[w] = _fire_score(rough, stake, temper)
                 moved = max(end.run, length(end.at - layout.figures[me].at))
                 road[w] = pull * _to_go(scratch, roads, temper, end, ahead - moved)
         w = _next_to_look_at(row, parts, depth)
         while w >= 0:
             if known[w] == _ROUGH:
                 road[w] = pull * _to_go(scratch, roads, temper, row[w], math.inf)
+                known[w] = _ROAD_KNOWN
             else:
-                fire[w] = _fire_score(
-                    scratch, layout, arms, me, row[w], orders, foes, starts, temper, worth, False
+                exact = exchange(
+                    scratch, layout, arms, me, row[w], orders, foes, stake, shields, starts, False
                 )
-            known[w] += 1
+                fire[w], known[w] = _fire_score(exact, stake, temper), _EXACT
             w = _next_to_look_at(row, parts, depth)
         for w in range(len(row)):
             if known[w] == _ROUGH and not (row[w].barred or row[w].leaves):
@@ -175,8 +164,8 @@ def _by_way_of_others(ends: Records, parts: Floats, w: int, pull: float) -> floa
     """What an end's road costs by way of one whose road is known. A bound would flatter it."""
     least = math.inf
     for other in range(len(ends)):
-        if parts[2, other] != _ROUGH and not ends[other].leaves:
-            least = min(least, parts[1, other] + pull * length(ends[other].at - ends[w].at))
+        if parts[_KNOWN, other] != _ROUGH and not ends[other].leaves:
+            least = min(least, parts[_ROAD, other] + pull * length(ends[other].at - ends[w].at))
     return least if least < math.inf else 0.0
 
 
@@ -185,12 +174,13 @@ def _next_to_look_at(ends: Records, parts: Floats, depth: int) -> int:
     """The best end that is not yet exact, or -1 once `depth` exact ones are as good."""
     best, most = -1, -math.inf
     for w in range(len(ends)):
-        score = ends[w].score + parts[0, w] - parts[1, w]
-        if parts[2, w] != _EXACT and not ends[w].barred and score > most:
+        score = ends[w].score + parts[_FIRE, w] - parts[_ROAD, w]
+        if parts[_KNOWN, w] != _EXACT and not ends[w].barred and score > most:
             best, most = w, score
     ahead = 0
     for w in range(len(ends)):
-        ahead += parts[2, w] == _EXACT and ends[w].score + parts[0, w] - parts[1, w] >= most
+        score = ends[w].score + parts[_FIRE, w] - parts[_ROAD, w]
+        ahead += parts[_KNOWN, w] == _EXACT and score >= most
     return best if ahead < depth else -1
 
 

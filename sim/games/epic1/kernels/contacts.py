@@ -3,10 +3,11 @@
 import math
 
 from geometry.kernels.compiler import inlined, kernel
-from geometry.kernels.corridor import add_once, gather
+from geometry.kernels.corridor import gather
 from geometry.kernels.crossings import add_crossing, share_crossed
-from geometry.kernels.driving import figure_gap, step, terrain_gap
+from geometry.kernels.driving import TWITCH, figure_gap, step, terrain_gap
 from geometry.kernels.gaps import shape_gap
+from geometry.kernels.indexing import add_once
 from geometry.kernels.layout import EXACT, Indices, Layout, Scratch
 from geometry.kernels.vectors import length, within
 from geometry.tolerance import TOLERANCE
@@ -50,7 +51,7 @@ def list_touching(scratch: Scratch, layout: Layout, model: Standing, side: int) 
     count = 0
     for n in range(len(layout.figures)):
         if layout.figures[n].kind & side and (
-            _gap_if_close(scratch, layout, model[0], model[1], model[2], n) < math.inf
+            _gap_if_close(scratch, layout, model.figure, model.at, model.heading, n) < math.inf
         ):
             count = add_once(scratch.found, count, n)
     return count
@@ -59,9 +60,9 @@ def list_touching(scratch: Scratch, layout: Layout, model: Standing, side: int) 
 @kernel
 def list_walls_touched(scratch: Scratch, layout: Layout, model: Standing) -> int:
     """List in `scratch.found` the pieces of terrain, taller than a model, that it touches."""
-    figure, found = layout.figures[model[0]], scratch.found
+    figure, found = layout.figures[model.figure], scratch.found
     reach = figure.reach + 2 * TOUCHING
-    near, _ = gather(layout.terrain, layout.grid, found, model[1], reach, model[1], reach, math.inf)
+    near, _ = gather(layout.terrain, layout.grid, found, model.at, reach, model.at, reach, math.inf)
     count = 0
     for i in range(near):
         piece = layout.terrain.pieces[found[i]]
@@ -73,20 +74,20 @@ def list_walls_touched(scratch: Scratch, layout: Layout, model: Standing) -> int
 @kernel
 def overlaps(scratch: Scratch, layout: Layout, me: int, at: complex, heading: complex) -> bool:
     """Whether a model at a pose would stand on another."""
-    return step(scratch, layout, me, (math.inf, BODY), at, heading, 1e-9, True)[0]
+    return step(scratch, layout, me, (math.inf, BODY), at, heading, TWITCH, True)[0]
 
 
 @kernel
 def chain_gap(scratch: Scratch, layout: Layout, a: Standing, b: Standing) -> float:
     """The gap from a pose to a figure, where a whole building counts for the stands in it."""
-    here, there = home_of(a[3]), home_of(b[3])
+    here, there = home_of(a.kind), home_of(b.kind)
     if here >= 0 and there >= 0:
         return shape_gap(layout.terrain, here, layout.terrain, there)
     if here >= 0:
-        return terrain_gap(scratch, 0, layout, b[0], b[1], b[2], here)
+        return terrain_gap(scratch, 0, layout, b.figure, b.at, b.heading, here)
     if there >= 0:
-        return terrain_gap(scratch, 0, layout, a[0], a[1], a[2], there)
-    return figure_gap(scratch, layout, a[0], a[1], a[2], b[0])
+        return terrain_gap(scratch, 0, layout, a.figure, a.at, a.heading, there)
+    return figure_gap(scratch, layout, a.figure, a.at, a.heading, b.figure)
 
 
 @kernel

@@ -19,6 +19,9 @@ FIGHTER = record_type(
     alive="f8",
 )
 
+# A share of a volley that is too small to follow.
+_SPENT = 0.01
+
 
 @kernel
 def fill_chances(
@@ -43,7 +46,7 @@ def fight(layout: Layout, fighters: Records, chances: Floats, turns: Indices) ->
     """Let each model fire at its best target, or at the next best in case that one is gone."""
     for f in turns:
         firer, fires = standing(layout, fighters[f].figure), fighters[f].alive
-        while fires > 0.01:
+        while fires > _SPENT:
             best, most = -1, 0.0
             for t in range(len(fighters)):
                 if chances[f, t] * fighters[t].worth > most:

@@ -7,7 +7,7 @@ from geometry.kernels.driving import first_contact
 from geometry.kernels.layout import Floats, Indices, Layout, Record, Records, Scratch, record_type
 from geometry.kernels.vectors import length, within
 from sim.games.epic1.kernels.contacts import chain_gap, overlaps
-from sim.games.epic1.kernels.kinds import INSIDE, STAND, TITAN, VEHICLE, standing
+from sim.games.epic1.kernels.kinds import INSIDE, STAND, TITAN, VEHICLE, Standing, standing
 
 CHAIN = 6.0
 
@@ -26,7 +26,7 @@ def _beyond_chain(
     if (end.kind | figure.kind) & INSIDE or within(
         end.at, figure.at, CHAIN + least + figure.reach + layout.figures[me].reach
     ):
-        there = (me, end.at, end.heading, end.kind)
+        there = Standing(me, end.at, end.heading, end.kind)
         return min(
             least, max(chain_gap(scratch, layout, there, standing(layout, other)) - CHAIN, 0)
         )
@@ -170,11 +170,8 @@ def form_up(
                 stuck += 1.0
                 continue
             figure, end = layout.figures[me.figure], ends[m, w]
-            figure.at, figure.heading, figure.kind = (
-                end.at,
-                end.heading,
-                0 if end.leaves else end.kind,
-            )
+            figure.at, figure.heading = end.at, end.heading
+            figure.kind = 0 if end.leaves else end.kind
             stretch, total = max(stretch, slack), total + end.score
         if (stuck, stretch, -total) < best:
             best = (stuck, stretch, -total)

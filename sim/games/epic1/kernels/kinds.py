@@ -1,6 +1,6 @@
 """The bits of a figure's kind, which tell the kernels what it is and how it stands."""
 
-from typing import TypeAlias
+from typing import NamedTuple
 
 from geometry.kernels.compiler import inlined
 from geometry.kernels.layout import Layout
@@ -31,14 +31,20 @@ SILENT = 1 << 40
 
 BODY = VEHICLE | STAND | BARRIER | LEGS
 
-Standing: TypeAlias = tuple[int, complex, complex, int]
-"""A figure, with the position, heading and kind that it is taken to have."""
+
+class Standing(NamedTuple):
+    """A figure, with the position, heading and kind that it is taken to have."""
+
+    figure: int
+    at: complex
+    heading: complex
+    kind: int
 
 
 @inlined
 def standing(layout: Layout, n: int) -> Standing:
     figure = layout.figures[n]
-    return n, figure.at, figure.heading, figure.kind
+    return Standing(n, figure.at, figure.heading, figure.kind)
 
 
 @inlined

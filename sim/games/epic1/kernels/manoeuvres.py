@@ -256,6 +256,7 @@ def bar_failed_retreats(
     nearest_only: bool,
     ends: Records,
 ) -> None:
+    """Bar the moves that are too short to fall back by, or that gain no ground on an enemy."""
     for m in range(len(movers)):
         for w in range(ends.shape[1]):
             end = ends[m, w]

@@ -4,23 +4,13 @@ import math
 
 from geometry.kernels.compiler import kernel
 from geometry.kernels.convex import pieces_within
-from geometry.kernels.corridor import add_once
+from geometry.kernels.indexing import add_once
 from geometry.kernels.layout import Indices, Layout, Points, Scratch
 from geometry.kernels.stack import add_corner, begin, finish, lay_shape
 from sim.games.epic1.kernels.kinds import HARD_COVER, UNSEEN, standing
-from sim.games.epic1.kernels.shots import (
-    Arms,
-    arc_of,
-    cover_of,
-    eye_of,
-    eyes_of,
-    lay_blockers,
-    lay_covers,
-    line_to,
-    measure,
-    reach_of,
-    survey,
-)
+from sim.games.epic1.kernels.obstructions import lay_blockers, lay_covers, survey
+from sim.games.epic1.kernels.shots import Arms, arc_of, eye_of, eyes_of, measure, reach_of
+from sim.games.epic1.kernels.verdicts import cover_of, line_to
 
 
 @kernel
@@ -64,7 +54,7 @@ def prove(
     """
     gun, them = arms.guns[g], layout.figures[aimed_at]
     firer, target = standing(layout, shooter), standing(layout, aimed_at)
-    all_round = (firer[1], firer[2], 360.0)
+    all_round = (firer.at, firer.heading, 360.0)
     arc = all_round if any_way else arc_of(gun, firer)
     distance, marks[0], marks[1] = measure(scratch, layout, gun, firer, target, arc)
     in_arc = distance < math.inf
@@ -80,7 +70,7 @@ def prove(
     walls = lay_blockers(scratch, layout, arms, count, firer, target)
     seen, marks[2], marks[3] = line_to(scratch, walls, layout, arms, gun, firer, target, arc)
     cover, marks[4] = False, them.at
-    if (firer[3] | target[3]) & UNSEEN or (seen and target[3] & HARD_COVER):
+    if (firer.kind | target.kind) & UNSEEN or (seen and target.kind & HARD_COVER):
         return in_arc, distance, seen, seen, 0
     if seen:
         walls = lay_covers(scratch, layout, arms, count, firer, target)
@@ -89,13 +79,8 @@ def prove(
             return in_arc, distance, True, False, 0
     if not seen:
         eye = eyes_of(layout, arms, gun, firer)
-    top = sources = lay_shape(scratch, walls, layout.outlines, eye, firer[1], firer[2], 0.0)
+    top = sources = lay_shape(scratch, walls, layout.outlines, eye, firer.at, firer.heading, 0.0)
     if not seen:
         top = lay_shape(scratch, sources, layout.outlines, them.shape, them.at, them.heading, 0.0)
-    return (
-        in_arc,
-        distance,
-        seen,
-        cover,
-        _list_between(scratch, walls, sources, top, marks[4], culprits),
-    )
+    count = _list_between(scratch, walls, sources, top, marks[4], culprits)
+    return in_arc, distance, seen, cover, count

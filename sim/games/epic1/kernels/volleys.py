@@ -16,22 +16,18 @@ from sim.games.epic1.kernels.kinds import (
     Standing,
     standing,
 )
-from sim.games.epic1.kernels.shots import (
-    BLOCKED,
-    EXPOSED,
-    IN_COVER,
-    Arms,
-    eyes_of,
-    range_to,
-    reach_of,
-    sight_among,
-    survey,
-)
+from sim.games.epic1.kernels.obstructions import survey_shot
+from sim.games.epic1.kernels.shots import Arms, range_to
+from sim.games.epic1.kernels.verdicts import BLOCKED, EXPOSED, IN_COVER, sight_among
 
 HOLDS_FIRE, FIRST_FIRE, SNAP_FIRE = -1, 0, 1
 """Stances, as the odds are laid out."""
 
 EXACTLY = -1
+"""Given for `walls`, it asks for the exact chances."""
+
+# Cover, as the odds are laid out.
+_SOFT, _HARD = 1, 2
 
 # To a rough look a model is a disc, of this share of the circle that holds it.
 _BULK = 0.75
@@ -40,7 +36,7 @@ _BULK = 0.75
 @inlined
 def _out_of_arc(gun: Record, firer: Standing, at: complex, radius: float) -> bool:
     """Whether a circle is certainly outside an arc. One of over 180° is never ruled out here."""
-    off = (at - firer[1]) * (firer[2] * gun.bearing).conjugate()
+    off = (at - firer.at) * (firer.heading * gun.bearing).conjugate()
     beyond = abs(off.imag) * gun.edge.real - off.real * gun.edge.imag
     return bool(gun.width <= 180.0 and beyond > radius + 2 * TOLERANCE)
 
@@ -49,10 +45,8 @@ def _out_of_arc(gun: Record, firer: Standing, at: complex, radius: float) -> boo
 def _aim(
     scratch: Scratch, layout: Layout, arms: Arms, gun: Record, firer: Standing, target: Standing
 ) -> tuple[int, float]:
-    """A shot's sight and range, as `judge` has them, but with the cheapest refusals first."""
-    taller = max(layout.figures[firer[0]].height, layout.figures[target[0]].height)
-    eye, reach = eyes_of(layout, arms, gun, firer), reach_of(layout, arms, target)
-    count, shut = survey(scratch, layout, eye, firer, target[1], reach, taller)
+    """A shot's sight and range, as in `fill_verdicts`, but with the cheapest refusals first."""
+    count, shut = survey_shot(scratch, layout, arms, gun, firer, target)
     if shut:
         return BLOCKED, math.inf
     distance = range_to(scratch, layout, arms, gun, firer, target)
@@ -66,15 +60,18 @@ def _glance(
     layout: Layout, walls: Indices, gun: Record, firer: Standing, target: Standing
 ) -> tuple[int, float]:
     """A guess at `_aim`, from a line to each of the target's flanks past some pieces."""
-    them, points = layout.figures[target[0]], layout.terrain.points[GROWN]
-    muzzle = firer[1] + layout.outlines.shapes[gun.outline].centre * firer[2]
-    apart, taller = length(target[1] - muzzle), max(layout.figures[firer[0]].height, them.height)
-    flank = scaled(leftward(target[1] - muzzle), _BULK * them.reach / max(apart, TOLERANCE))
+    them, points = layout.figures[target.figure], layout.terrain.points[GROWN]
+    muzzle = firer.at + layout.outlines.shapes[gun.outline].centre * firer.heading
+    apart, taller = (
+        length(target.at - muzzle),
+        max(layout.figures[firer.figure].height, them.height),
+    )
+    flank = scaled(leftward(target.at - muzzle), _BULK * them.reach / max(apart, TOLERANCE))
     left = right = covered = False
     for k in walls:
         piece = layout.terrain.pieces[k]
-        on_left = crosses(points, piece, muzzle, target[1] + flank)
-        on_right = crosses(points, piece, muzzle, target[1] - flank)
+        on_left = crosses(points, piece, muzzle, target.at + flank)
+        on_right = crosses(points, piece, muzzle, target.at - flank)
         covered |= on_left | on_right
         if piece.height > taller:
             left, right = left | on_left, right | on_right
@@ -83,13 +80,14 @@ def _glance(
 
 @inlined
 def _may_bear(layout: Layout, gun: Record, firer: Standing, target: Standing) -> bool:
-    own, theirs = layout.figures[firer[0]].reach, layout.figures[target[0]].reach
+    """Whether a gun is for that kind of target, which may be in its range and arc."""
+    own, theirs = layout.figures[firer.figure].reach, layout.figures[target.figure].reach
     muzzle = layout.outlines.shapes[gun.outline]
     reach = gun.reach + max(own, gun.offset + muzzle.reach) + theirs + TOLERANCE
     return (
-        bool(gun.at_infantry) == (target[3] & STAND != 0)
-        and within(firer[1], target[1], reach)
-        and not _out_of_arc(gun, firer, target[1], theirs)
+        bool(gun.at_infantry) == (target.kind & STAND != 0)
+        and within(firer.at, target.at, reach)
+        and not _out_of_arc(gun, firer, target.at, theirs)
     )
 
 
@@ -139,7 +137,7 @@ def volley_chances(
     The first is for the given stance, and the second for first fire. They are exact if `walls` is
     EXACTLY, and are otherwise a guess from so many pieces of terrain in `scratch.found`.
     """
-    card, theirs = layout.figures[firer[0]].shape, layout.figures[target[0]].shape
+    card, theirs = layout.figures[firer.figure].shape, layout.figures[target.figure].shape
     survives, survives_later, best, best_later, mount = 1.0, 1.0, 0.0, 0.0, -1
     measured, reach, sight, distance = -1, 0.0, BLOCKED, math.inf
     for g in range(arms.firsts[card], arms.firsts[card + 1]):
@@ -147,7 +145,7 @@ def volley_chances(
         if gun.mount != mount:
             survives, survives_later = survives * (1.0 - best), survives_later * (1.0 - best_later)
             best, best_later, mount = 0.0, 0.0, gun.mount
-        if firer[3] & SILENT << mount or not _may_bear(layout, gun, firer, target):
+        if firer.kind & SILENT << mount or not _may_bear(layout, gun, firer, target):
             continue
         if gun.outline != measured or reach < min(gun.reach, distance - TOLERANCE):
             measured, reach = gun.outline, gun.reach
@@ -157,7 +155,7 @@ def volley_chances(
                 sight, distance = _aim(scratch, layout, arms, gun, firer, target)
         if sight != BLOCKED and distance <= gun.reach + TOLERANCE:
             band = int(distance > gun.short + TOLERANCE)
-            cover = 2 if target[3] & HARD_COVER else int(sight == IN_COVER)
+            cover = _HARD if target.kind & HARD_COVER else _SOFT * (sight == IN_COVER)
             if stance != HOLDS_FIRE:
                 best = max(best, arms.odds[g, stance, theirs, band, cover, posture])
             best_later = max(best_later, arms.odds[g, FIRST_FIRE, theirs, band, cover, posture])
@@ -169,21 +167,23 @@ def burst_chances(
     layout: Layout, arms: Arms, firer: Standing, stance: int, target: Standing, posture: int
 ) -> tuple[float, float]:
     """As `volley_chances`, roughly, for bursts that are laid beside a target that is hidden."""
-    me, them = layout.figures[firer[0]], layout.figures[target[0]]
-    survives, survives_later, away = 1.0, 1.0, unit(target[1] - firer[1])
+    me, them = layout.figures[firer.figure], layout.figures[target.figure]
+    survives, survives_later, away = 1.0, 1.0, unit(target.at - firer.at)
     for g in range(arms.firsts[me.shape], arms.firsts[me.shape + 1]):
         gun = arms.guns[g]
-        if gun.burst == 0.0 or firer[3] & SILENT << gun.mount:
+        if gun.burst == 0.0 or firer.kind & SILENT << gun.mount:
             continue
-        if (firer[3] | target[3]) & (INSIDE | UNSEEN) or not _may_bear(layout, gun, firer, target):
+        if (firer.kind | target.kind) & (INSIDE | UNSEEN) or not _may_bear(
+            layout, gun, firer, target
+        ):
             continue
-        muzzle = firer[1] + layout.outlines.shapes[gun.outline].centre * firer[2]
+        muzzle = firer.at + layout.outlines.shapes[gun.outline].centre * firer.heading
         for side in (1j, -1j, -1.0 + 0.0j):
-            aim = target[1] + side * scaled(away, gun.burst + _BULK * them.reach)
+            aim = target.at + side * scaled(away, gun.burst + _BULK * them.reach)
             if blocker(layout.terrain, layout.grid, muzzle, aim, me.height) < 0:
                 band = int(length(aim - muzzle) > gun.short)
                 if stance != HOLDS_FIRE:
-                    survives *= 1.0 - arms.odds[g, stance, them.shape, band, 1, posture]
-                survives_later *= 1.0 - arms.odds[g, FIRST_FIRE, them.shape, band, 1, posture]
+                    survives *= 1.0 - arms.odds[g, stance, them.shape, band, _SOFT, posture]
+                survives_later *= 1.0 - arms.odds[g, FIRST_FIRE, them.shape, band, _SOFT, posture]
                 break
     return 1.0 - survives, 1.0 - survives_later

@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from geometry.kernels.compiler import kernel
-from geometry.kernels.driving import overhang, step_along
+from geometry.kernels.driving import TWITCH, overhang, step, step_along
+from geometry.kernels.indexing import listed
 from geometry.kernels.layout import Floats, Indices, Layout, Points, Record, Records, Scratch
 from geometry.kernels.vectors import length, scaled, unit
 from geometry.tolerance import TOLERANCE
 from sim.games.epic1.kernels.contacts import list_walls_touched, newly_touching, share_within
-from sim.games.epic1.kernels.kinds import BODY, HARD_COVER, HOME, INSIDE
+from sim.games.epic1.kernels.kinds import BODY, HARD_COVER, HOME, INSIDE, Standing
 from sim.games.epic1.kernels.manoeuvres import room_on_table
 
 _SLIGHT = 0.01
@@ -88,11 +89,10 @@ def _walk(
 @kernel
 def _wall_touched(scratch: Scratch, layout: Layout, ground: Ground, me: int, end: Record) -> int:
     """A building that an end touches, and an enemy's for choice; or -1."""
-    count = list_walls_touched(scratch, layout, (me, end.at, end.heading, end.kind))
+    count = list_walls_touched(scratch, layout, Standing(me, end.at, end.heading, end.kind))
     for i in range(count):
-        for building in ground.held:
-            if scratch.found[i] == building:
-                return int(building)
+        if listed(ground.held, scratch.found[i]):
+            return int(scratch.found[i])
     return int(scratch.found[0]) if count else -1
 
 
@@ -121,9 +121,7 @@ def fill_walks(
             if figure.kind & INSIDE:
                 solid = (figure.height, ground.solid | ground.enemies | (BODY & ~figure.kind))
                 end.barred = (
-                    step_along(
-                        scratch, layout, me, solid, start, end.heading, 1.0 + 0j, 1e-9, True
-                    )[0]
+                    step(scratch, layout, me, solid, start, end.heading, TWITCH, True)[0]
                     or overhang(scratch, layout, me, start, end.heading, ground.corner) > TOLERANCE
                 )
             _walk(scratch, layout, ground, me, allowances[m], shorts[m, w], ways[m, w], end)

@@ -3,21 +3,15 @@
 from geometry.kernels.arcs import keep_in_arc, range_in_arc
 from geometry.kernels.compiler import kernel
 from geometry.kernels.cutting import cut_out_walls
-from geometry.kernels.figures import sweep
 from geometry.kernels.layout import Floats, Indices, Layout, Points, Scratch
 from geometry.kernels.sight import SIGHT_SWELL, TARGET_SWELL, free_line
-from geometry.kernels.stack import lay_shape
+from geometry.kernels.stack import lay_shape, lay_wall
+from geometry.kernels.sweeps import sweep
 from geometry.kernels.vectors import length, mix, near_segment
 from geometry.tolerance import TOLERANCE
 from sim.games.epic1.kernels.kinds import Standing, standing
-from sim.games.epic1.kernels.shots import (
-    Arms,
-    arc_of,
-    eye_of,
-    lay_terrain,
-    survey,
-    touches,
-)
+from sim.games.epic1.kernels.obstructions import survey
+from sim.games.epic1.kernels.shots import Arms, arc_of, eye_of, touches
 from sim.games.epic1.kernels.volleys import EXACTLY, volley_chances
 
 # Centimetres between looks while the mover is in sight, and the shortest glimpse that is found.
@@ -35,19 +29,19 @@ def _out_of_sight(
     to: complex,
 ) -> bool:
     """Whether a gun certainly has no shot anywhere on a run, judged on all the ground swept."""
-    gun, me, them = arms.guns[g], layout.figures[firer[0]], layout.figures[mover[0]]
-    outlines, arc, shift = layout.outlines, arc_of(gun, firer), to - mover[1]
-    if not near_segment(mover[1], to, me.at, gun.reach + me.reach + them.reach + TOLERANCE):
+    gun, me, them = arms.guns[g], layout.figures[firer.figure], layout.figures[mover.figure]
+    outlines, arc, shift = layout.outlines, arc_of(gun, firer), to - mover.at
+    if not near_segment(mover.at, to, me.at, gun.reach + me.reach + them.reach + TOLERANCE):
         return True
     sources = lay_shape(scratch, 0, outlines, gun.outline, me.at, me.heading, 0.0)
-    top = lay_shape(scratch, sources, outlines, them.shape, mover[1], mover[2], 0.0)
+    top = lay_shape(scratch, sources, outlines, them.shape, mover.at, mover.heading, 0.0)
     top = sweep(scratch, sources, top, shift)
     ranged = arc if arms.range_in_arc else (arc[0], arc[1], 360.0)
     if range_in_arc(scratch, 0, sources, top, ranged)[0] > gun.reach + TOLERANCE:
         return True
 
     eye = eye_of(arms, gun, firer)
-    taller, middle = max(me.height, them.height), mix(mover[1], to, 0.5)
+    taller, middle = max(me.height, them.height), mix(mover.at, to, 0.5)
     count, shut = survey(
         scratch, layout, eye, firer, middle, them.reach + length(shift) / 2, taller
     )
@@ -61,10 +55,10 @@ def _out_of_sight(
             and me.height < them.height
             and touches(scratch, walls, layout, firer, piece.owner)
         ):
-            walls = lay_terrain(scratch, walls, layout, scratch.found[i], SIGHT_SWELL)
+            walls = lay_wall(scratch, walls, layout.terrain, scratch.found[i], SIGHT_SWELL)
     sources = lay_shape(scratch, walls, outlines, eye, me.at, me.heading, -2 * SIGHT_SWELL)
     sources = cut_out_walls(scratch, walls, walls, sources)
-    top = lay_shape(scratch, sources, outlines, them.shape, mover[1], mover[2], TARGET_SWELL)
+    top = lay_shape(scratch, sources, outlines, them.shape, mover.at, mover.heading, TARGET_SWELL)
     top = keep_in_arc(scratch, sources, sweep(scratch, sources, top, shift), arc)
     return not free_line(scratch, walls, sources, cut_out_walls(scratch, walls, sources, top))[0]
 
@@ -81,13 +75,13 @@ def _hidden_stretch(
     most: float,
 ) -> float:
     """How far towards `to` the mover certainly stays out of sight, trying `most` and its halves."""
-    card, left = layout.figures[firer[0]].shape, length(to - mover[1])
+    card, left = layout.figures[firer.figure].shape, length(to - mover.at)
     stretch = min(most, left)
     for g in range(arms.firsts[card], arms.firsts[card + 1]):
-        if arms.odds[g, stance, layout.figures[mover[0]].shape, 0, 0, 0] == 0.0:
+        if arms.odds[g, stance, layout.figures[mover.figure].shape, 0, 0, 0] == 0.0:
             continue
         while stretch > GLIMPSE and not _out_of_sight(
-            scratch, layout, arms, g, firer, mover, mix(mover[1], to, stretch / left)
+            scratch, layout, arms, g, firer, mover, mix(mover.at, to, stretch / left)
         ):
             stretch /= 2
     return max(stretch, GLIMPSE)
@@ -117,7 +111,7 @@ def list_chances(
 
     Returns how many rows there are, which may be more than `chances` holds.
     """
-    count = 0
+    count, kind = 0, layout.figures[mover].kind
     for watcher in watchers:
         firer = standing(layout, watcher)
         before, listed, last_mark = 0.0, True, 0.0
@@ -126,12 +120,7 @@ def list_chances(
             whole, done, stride = length(end - start), 0.0, length(end - start)
             while done == 0.0 or done < whole:
                 fraction = done / whole if whole > 0.0 else 0.0
-                here = (
-                    mover,
-                    mix(start, end, fraction),
-                    headings[step],
-                    layout.figures[mover].kind,
-                )
+                here = Standing(mover, mix(start, end, fraction), headings[step], kind)
                 chance = volley_chances(
                     scratch, layout, arms, firer, stance, here, posture, EXACTLY
                 )[0]

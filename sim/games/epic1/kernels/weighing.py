@@ -74,15 +74,15 @@ class Exchange(NamedTuple):
 @inlined
 def gripped(layout: Layout, one: Standing, other: Standing) -> bool:
     """Titans that come to grips fire once, from inside the shields, and then no more."""
-    reach = layout.figures[one[0]].reach + layout.figures[other[0]].reach + 2 * TOUCHING
-    return one[3] & other[3] & TITAN != 0 and within(one[1], other[1], reach)
+    reach = layout.figures[one.figure].reach + layout.figures[other.figure].reach + 2 * TOUCHING
+    return one.kind & other.kind & TITAN != 0 and within(one.at, other.at, reach)
 
 
 @inlined
 def in_reach(layout: Layout, arms: Arms, one: Standing, other: Standing) -> bool:
     """Whether two models are near enough for any gun at all."""
-    reaches = layout.figures[one[0]].reach + layout.figures[other[0]].reach
-    return within(one[1], other[1], arms.longest + reaches)
+    reaches = layout.figures[one.figure].reach + layout.figures[other.figure].reach
+    return within(one.at, other.at, arms.longest + reaches)
 
 
 @inlined
@@ -90,17 +90,17 @@ def _look(
     scratch: Scratch, layout: Layout, one: Standing, other: Standing, roughly: bool
 ) -> tuple[bool, int]:
     """Whether two models may see each other, and the `walls` to give `volley_chances`."""
-    if (one[3] | other[3]) & (INSIDE | UNSEEN):
+    if (one.kind | other.kind) & (INSIDE | UNSEEN):
         return True, EXACTLY
-    a, b = layout.figures[one[0]], layout.figures[other[0]]
+    a, b = layout.figures[one.figure], layout.figures[other.figure]
     bulk = _SLIM if roughly else _STOUT
     walls, shut = gather(
         layout.terrain,
         layout.grid,
         scratch.found,
-        one[1],
+        one.at,
         bulk * a.reach,
-        other[1],
+        other.at,
         bulk * b.reach,
         max(a.height, b.height),
     )
@@ -147,15 +147,13 @@ def size_up(
         them, foe.stake, foe.rivals = standing(layout, foe.figure), 0.0, 0.0
         for n in range(len(worths)):
             friend = standing(layout, n)
-            if worths[n] > 0.0 and friend[3] and in_reach(layout, arms, them, friend):
+            if worths[n] > 0.0 and friend.kind and in_reach(layout, arms, them, friend):
                 look = _look(scratch, layout, them, friend, True)
-                stake = (
-                    worths[n]
-                    * chances_of(scratch, layout, arms, them, FIRST_FIRE, friend, 0, look)[0]
-                )
+                chance, _ = chances_of(scratch, layout, arms, them, FIRST_FIRE, friend, 0, look)
+                stake = worths[n] * chance
                 foe.rivals += stake
                 if stake > foe.stake:
-                    foe.stake, foe.mark = stake, friend[1]
+                    foe.stake, foe.mark = stake, friend.at
 
 
 @inlined
@@ -187,9 +185,9 @@ def gets_away(
 @inlined
 def _screens(layout: Layout, me: Standing, foe: Record) -> bool:
     """Whether a vehicle is between an enemy and its best target, and so gives cover."""
-    at, reach = layout.figures[foe.figure].at, layout.figures[me[0]].reach
-    return bool(foe.stake > 0.0 and me[3] & VEHICLE) and (
-        near_segment(at, foe.mark, me[1], reach) and within(at, me[1], length(foe.mark - at))
+    at, reach = layout.figures[foe.figure].at, layout.figures[me.figure].reach
+    return bool(foe.stake > 0.0 and me.kind & VEHICLE) and (
+        near_segment(at, foe.mark, me.at, reach) and within(at, me.at, length(foe.mark - at))
     )
 
 
@@ -208,7 +206,7 @@ def exchange(
     roughly: bool,
 ) -> Exchange:
     """The fire given and taken at the end of a move. `starts` is from `gets_away`."""
-    me = (figure, end.at, end.heading, end.kind)
+    me = Standing(figure, end.at, end.heading, end.kind)
     best = best_later = at_closest = at_closest_later = screened = 0.0
     lives = fires = lives_later = 1.0
     closest = math.inf
@@ -225,10 +223,10 @@ def exchange(
             later, shields = 0.0, 0.0
         else:
             now, later = past_shields(foe.shields, now), past_shields(foe.shields, later)
-        if not them[3] & STAND:
+        if not them.kind & STAND:
             best, best_later = max(best, foe.worth * now), max(best_later, foe.worth * later)
-        elif later > 0.0 and length(them[1] - end.at) < closest:  # only the closest stand counts
-            closest = length(them[1] - end.at)
+        elif later > 0.0 and length(them.at - end.at) < closest:  # only the closest stand counts
+            closest = length(them.at - end.at)
             at_closest, at_closest_later = foe.worth * now, foe.worth * later
         now, later = chances_of(scratch, layout, arms, them, foe.stance, me, orders.posture, look)
         share = min(_share(foe, later * stake), 1.0 / max(now, later, 1e-9))
@@ -264,17 +262,6 @@ def weigh(
     """For each end, exactly: the worth that the mover should destroy, and its chance of dying."""
     for m in range(len(movers)):
         for w in range(ends.shape[1]):
-            fire = exchange(
-                scratch,
-                layout,
-                arms,
-                movers[m],
-                ends[m, w],
-                orders,
-                foes,
-                worths[m, 1],
-                0.0,
-                1.0,
-                False,
-            )
+            me, end, stake = movers[m], ends[m, w], worths[m, 1]
+            fire = exchange(scratch, layout, arms, me, end, orders, foes, stake, 0.0, 1.0, False)
             dealt[m, w], risks[m, w] = fire.dealt, fire.risk

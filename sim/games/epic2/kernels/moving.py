@@ -25,6 +25,8 @@ Company: TypeAlias = tuple[int, float, Indices, float]
 OFF_TABLE = 1 << 40
 _TOUCH = 0.03
 """The gap that a charge leaves."""
+_WAYS_IN = 24
+"""How many directions a charge is tried from."""
 
 
 @kernel
@@ -43,11 +45,9 @@ def run(
     scratch: Scratch, layout: Layout, me: int, gait: Gait, a: complex, heading: complex, b: complex
 ) -> tuple[bool, float, int, float, float]:
     """Whether a run strikes, how much is free, what it strikes, its cost, and its road."""
-    whole = length(b - a)
-    strikes, free, struck = step_along(
-        scratch, layout, me, gait[0], a, heading, unit(b - a), whole, False
-    )
-    if gait[0][0] == math.inf:  # it flies over all terrain
+    whole, along, solid = length(b - a), unit(b - a), gait[0]
+    strikes, free, struck = step_along(scratch, layout, me, solid, a, heading, along, whole, False)
+    if solid[0] == math.inf:  # it flies over all terrain
         return strikes, free, struck, whole, 0.0
     slow = _length_over(scratch, layout.terrain, SLOW, a, b)
     return strikes, free, struck, whole + slow, _length_over(scratch, layout.terrain, ROAD, a, b)
@@ -58,9 +58,10 @@ def in_the_way(
     scratch: Scratch, layout: Layout, me: int, gait: Gait, at: complex, heading: complex
 ) -> tuple[bool, int]:
     """Whether a model cannot stand somewhere, and why: a shape, ~figure or OFF_TABLE."""
-    if overhang(scratch, layout, me, at, heading, gait[3]) > TOLERANCE:
+    _, solid, _, corner = gait
+    if overhang(scratch, layout, me, at, heading, corner) > TOLERANCE:
         return True, OFF_TABLE
-    strikes, _, struck = step_along(scratch, layout, me, gait[1], at, heading, heading, HAIR, False)
+    strikes, _, struck = step_along(scratch, layout, me, solid, at, heading, heading, HAIR, False)
     return strikes, struck
 
 
@@ -68,6 +69,7 @@ def in_the_way(
 def _keeps(
     scratch: Scratch, layout: Layout, me: int, at: complex, heading: complex, company: Company
 ) -> bool:
+    """Whether a pose is within a link of a mate, and clear of the kinds to keep away from."""
     kinds, clearance, mates, link = company
     reach = layout.figures[me].reach
     linked = len(mates) == 0
@@ -87,7 +89,8 @@ def _keeps(
 
 @inlined
 def _heading_for(gait: Gait, start: complex, heading: complex, spot: complex) -> complex:
-    return heading if gait[2] or within(start, spot, HAIR) else unit(spot - start)
+    _, _, sideways, _ = gait
+    return heading if sideways or within(start, spot, HAIR) else unit(spot - start)
 
 
 @kernel
@@ -136,7 +139,10 @@ def first_spot(
 def _against(
     scratch: Scratch, layout: Layout, me: int, heading: complex, other: int, outward: complex
 ) -> complex:
-    """Where a model comes to rest as it slides in from one direction against another."""
+    """Where a model comes to rest as it slides in from one direction against another.
+
+    Each is a box or a disc, and so a single piece.
+    """
     them = layout.figures[other]
     apart = layout.figures[me].reach + them.reach + 1.0
     far: complex = them.at + scaled(outward, apart)
@@ -158,12 +164,13 @@ def contact_spot(
     budget: float,
 ) -> tuple[bool, complex]:
     """A spot in contact with another model that one run can reach, trying its near side first."""
+    _, _, sideways, _ = gait
     near = unit(start - layout.figures[other].at)
-    for k in range(24):
-        outward = near * rotation(15.0 * ((k + 1) // 2) * (1 if k % 2 else -1))
+    for k in range(_WAYS_IN):
+        outward = near * rotation(360.0 / _WAYS_IN * ((k + 1) // 2) * (1 if k % 2 else -1))
         spot, facing = complex(layout.figures[other].at), heading
         # A vehicle's heading depends on the spot, which depends a little on its heading.
-        for _ in range(1 if gait[2] else 3):
+        for _ in range(1 if sideways else 3):
             facing = _heading_for(gait, start, heading, spot)
             spot = _against(scratch, layout, me, facing, other, outward)
         facing = _heading_for(gait, start, heading, spot)

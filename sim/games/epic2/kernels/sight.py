@@ -9,16 +9,18 @@ from typing import TypeAlias
 
 from geometry.kernels.arcs import Arc
 from geometry.kernels.compiler import inlined, kernel
-from geometry.kernels.convex import holds, nearest_points
-from geometry.kernels.corridor import add_once, gather
+from geometry.kernels.convex import holds
+from geometry.kernels.corridor import gather
+from geometry.kernels.gaps import nearest_laid
 from geometry.kernels.heights import line_over
+from geometry.kernels.indexing import add_once
 from geometry.kernels.layout import EXACT, Floats, Indices, Layout, Packed, Scratch
 from geometry.kernels.sight import SIGHT_SWELL
-from geometry.kernels.stack import lay_piece, lay_shape
+from geometry.kernels.stack import lay_figure, lay_shape, lay_wall
 from geometry.kernels.vectors import near_segment, within
 from geometry.kernels.views import ALL_ROUND
 from geometry.tolerance import TOLERANCE
-from sim.games.epic2.kernels.kinds import ANY_HIGH, ANY_MODEL, SCREEN
+from sim.games.epic2.kernels.kinds import ANY_HIGH, ANY_MODEL, HIGH, LOW, SCREEN
 
 Stance: TypeAlias = tuple[int, int, complex, complex, float, bool]
 """A figure or -1, its outline, place and heading, the height of its top, and if at high level."""
@@ -55,6 +57,7 @@ def list_holding(scratch: Scratch, packed: Packed, point: complex) -> int:
 def _excused(
     terrain: Packed, k: int, porous: int, a: complex, b: complex, own: tuple[int, int]
 ) -> bool:
+    """Whether a piece is the target's own, or is porous and has either end in it."""
     owner = terrain.pieces[k].owner
     if owner == own[0] or owner == own[1]:
         return True
@@ -78,12 +81,14 @@ def lay_walls(
 
     In a `hurry` it returns -1 on finding one piece that is sure to block.
     """
-    if source[5] or target[5]:
+    viewer, shape, at, heading, height, high = source
+    viewed, its_shape, its_at, its_heading, its_height, its_high = target
+    if high or its_high:
         return 0
     terrain, found = layout.terrain, scratch.found
-    this, that = layout.outlines.shapes[source[1]], tos.shapes[target[1]]
-    a, b = source[2] + this.centre * source[3], target[2] + that.centre * target[3]
-    lower, higher = min(source[4], target[4]), max(source[4], target[4])
+    this, that = layout.outlines.shapes[shape], tos.shapes[its_shape]
+    a, b = at + this.centre * heading, its_at + that.centre * its_heading
+    lower, higher = min(height, its_height), max(height, its_height)
     above = higher if hurry else math.inf
     count, shut = gather(terrain, layout.grid, found, a, this.reach, b, that.reach, above)
     if shut:
@@ -94,21 +99,14 @@ def lay_walls(
     for i in range(count):
         piece = terrain.pieces[found[i]]
         if piece.height >= lower - TOLERANCE and not _excused(terrain, found[i], porous, a, b, own):
-            top = lay_piece(scratch, top, terrain, found[i], 0j, 1.0 + 0.0j, SIGHT_SWELL)
-            scratch.pieces[top - 1].height = piece.height
-            scratch.pieces[top - 1].owner = piece.owner
+            top = lay_wall(scratch, top, terrain, found[i], SIGHT_SWELL)
     width = max(this.reach, that.reach) + 2 * TOLERANCE
     for n in range(len(layout.figures)):
         other = layout.figures[n]
         screens = other.kind & SCREEN != 0 and other.height >= lower - TOLERANCE
-        between = screens and n != source[0] and n != target[0]
+        between = screens and n != viewer and n != viewed
         if between and near_segment(a, b, other.at, other.reach + width):
-            base, outlines = top, layout.outlines
-            top = lay_shape(
-                scratch, top, outlines, other.shape, other.at, other.heading, SIGHT_SWELL
-            )
-            for k in range(base, top):
-                scratch.pieces[k].height, scratch.pieces[k].owner = other.height, ~n
+            top = lay_figure(scratch, top, layout.outlines, layout.figures, n, SIGHT_SWELL)
     return top
 
 
@@ -117,17 +115,7 @@ def line_among(
     scratch: Scratch, walls: int, layout: Layout, a: Stance, tos: Packed, b: Stance, arc: Arc
 ) -> tuple[bool, complex, complex]:
     """A free line past the walls that are laid. With none, it finds if any part is in the arc."""
-    return line_over(
-        scratch,
-        walls,
-        layout.outlines,
-        (a[1], a[2], a[3]),
-        a[4],
-        tos,
-        (b[1], b[2], b[3]),
-        b[4],
-        arc,
-    )
+    return line_over(scratch, walls, layout.outlines, a[1:4], a[4], tos, b[1:4], b[4], arc)
 
 
 @kernel
@@ -155,15 +143,7 @@ def nearest(
     """The gap between two bases, and its ends."""
     mine = lay_shape(scratch, 0, layout.outlines, source[1], source[2], source[3], 0.0)
     top = lay_shape(scratch, mine, tos, target[1], target[2], target[3], 0.0)
-    best = (math.inf, 0j, 0j)
-    for i in range(mine):
-        for j in range(mine, top):
-            found = nearest_points(
-                scratch.points, scratch.pieces[i], scratch.points, scratch.pieces[j]
-            )
-            if found[0] < best[0]:
-                best = found
-    return best
+    return nearest_laid(scratch, mine, top)
 
 
 @kernel
@@ -239,7 +219,7 @@ def list_contacts(scratch: Scratch, layout: Layout, reach: float, pairs: Indices
             continue
         # The first side has the lower bit of each level.
         mine = this.kind & ANY_MODEL
-        theirs = mine << 1 if mine & 5 else mine >> 1
+        theirs = mine << 1 if mine & (LOW[0] | HIGH[0]) else mine >> 1
         for n in range(m + 1, len(layout.figures)):
             that = layout.figures[n]
             if that.kind & theirs and within(this.at, that.at, this.reach + that.reach + 2 * reach):

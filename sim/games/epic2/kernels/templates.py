@@ -2,10 +2,9 @@
 
 from geometry.kernels.compiler import kernel
 from geometry.kernels.convex import holds, pieces_within
-from geometry.kernels.corridor import add_once
-from geometry.kernels.figures import lay_figure
+from geometry.kernels.indexing import add_once
 from geometry.kernels.layout import EXACT, Layout, Packed, Points, Scratch
-from geometry.kernels.stack import add_corner, begin, finish
+from geometry.kernels.stack import add_corner, begin, finish, lay_figure
 from geometry.kernels.vectors import within
 from geometry.tolerance import TOLERANCE
 
@@ -34,7 +33,7 @@ def list_caught(
             continue
         caught = holds(points, pieces[0], figure.at)
         if figure.kind & by_touch:
-            for k in range(1, lay_figure(scratch, 1, layout, n, 0.0)):
+            for k in range(1, lay_figure(scratch, 1, layout.outlines, layout.figures, n, 0.0)):
                 caught |= pieces_within(points, pieces[0], points, pieces[k], 0.0)
         if caught:
             count = add_once(scratch.found, count, n)

@@ -135,6 +135,7 @@ def separation(points: Points, a: Shape, run: complex, b: Shape) -> tuple[float,
 
 @inlined
 def gap(points: Points, a: Shape, b: Shape) -> float:
+    """Negative when two bases overlap."""
     if is_round(a) and is_round(b):
         return length(b.at - a.at) - a.radius - b.radius
     return separation(points, a, 0j, b)[0]

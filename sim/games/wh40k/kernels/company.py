@@ -17,11 +17,13 @@ ANY_HEIGHT = -1.0
 
 @inlined
 def rise(height: float, body: Record) -> float:
+    """How far above or below a body a height is."""
     return 0.0 if height == ANY_HEIGHT else float(abs(height - body.height))
 
 
 @inlined
 def _excess(level: float, limit: float, upright: float) -> float:
+    """By how much a level gap is over its limit, and an upright one over 5 inches."""
     return max(level - limit - TOLERANCE, 0.0) + max(upright - VERTICAL - TOLERANCE, 0.0)
 
 

@@ -42,6 +42,8 @@ from sim.games.wh40k.terms import COHERENCY, CONTACT
 FAULTY = 1e4
 """A score of this or more leaves the unit out of coherency, or out of range."""
 _UNENGAGED, _TOUCHING, _WRONG_FLOOR = 1e4, -100.0, 10.0
+# What a centimetre counts for when it is too near the aim, and when it is out of range.
+_OVERSHOT, _OUT_OF_RANGE = 8, 30
 _ELBOW_ROOM, _RING_STEP, _FINEST = 0.4, 0.6, 0.01
 
 
@@ -71,6 +73,8 @@ class Wish(NamedTuple):
 
 
 class Hunt(NamedTuple):
+    """The search for model `i`, among `groups` of mates who have none of the `wanted` in range."""
+
     site: Site
     w: Walker
     wish: Wish
@@ -98,16 +102,15 @@ def _score(h: Hunt, base: Shape, floor: int, height: float) -> float:
             return math.inf
         score += wish.thrift * length(base.at - h.w.start.at) + wish.leans * off
     else:
-        score = max(off - wish.short, 8 * (wish.short - off)) + _WRONG_FLOOR * abs(
-            floor - wish.floor
-        )
+        score = max(off - wish.short, _OVERSHOT * (wish.short - off))
+        score += _WRONG_FLOOR * abs(floor - wish.floor)
     if score >= h.best.score:
         return math.inf
     fault, group = strain(site, h.groups, base, height, wish.need, wish.mends), 0
     while h.wanted >> group:
         short = shortfall(site, base, height, group) if h.wanted >> group & 1 else 0.0
         if short > 0.0:
-            fault += _UNENGAGED + 30 * spring(short)
+            fault += _UNENGAGED + _OUT_OF_RANGE * spring(short)
         group += 1
     return score + FAULTY * (2.0 + fault) if fault > 0.0 else score
 
@@ -133,6 +136,7 @@ def _route(h: Hunt, to: complex, deck: float) -> int:
 
 @kernel
 def _consider(h: Hunt, at: complex) -> None:
+    """Make a spot the best so far if it scores better, and the model can get there and stand."""
     site, w, wish, best = h.site, h.w, h.wish, h.best
     base = shifted(shape_of(w.start), at)
     if not wish.walks and inset(site.points, base, wish.low, wish.high) < -TOLERANCE / 2:
@@ -164,6 +168,7 @@ def _consider(h: Hunt, at: complex) -> None:
 
 @kernel
 def _circle(h: Hunt, centre: complex, radius: float, way: complex, count: int) -> None:
+    """Try so many spots round a circle, beginning in the direction `way`."""
     step = cmath.rect(1.0, 2 * math.pi / count)
     for _ in range(count):
         at = centre + scaled(way, radius)
@@ -205,6 +210,7 @@ def _dash(h: Hunt, at: complex, left: float) -> None:
 
 @kernel
 def _nudge(h: Hunt) -> None:
+    """Try spots round the best so far, in ever smaller circles."""
     step, way = 1.0, 1.0 + 0.0j
     for _ in range(40):
         before = h.best.score
@@ -226,6 +232,7 @@ def _beside_mates(h: Hunt, apart: float) -> None:
 
 @kernel
 def _seek_on_foot(h: Hunt) -> None:
+    """Propose spots for a model that walks, the likeliest first."""
     site, wish, best, start, most = h.site, h.wish, h.best, h.w.start, h.w.mover.most
     _dash(h, start.at, most)
     if not len(site.quarry) and best.score < FAULTY and best.floor == wish.floor:
@@ -254,6 +261,7 @@ def _seek_on_foot(h: Hunt) -> None:
 
 @kernel
 def _seek_room(h: Hunt) -> None:
+    """Propose spots for a model that is put down."""
     wish, best, radius = h.wish, h.best, 0.5
     _consider(h, wish.aim)
     _beside_mates(h, _ELBOW_ROOM)

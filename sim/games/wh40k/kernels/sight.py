@@ -5,12 +5,12 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from geometry.kernels.compiler import inlined, kernel
-from geometry.kernels.convex import nearest_points
-from geometry.kernels.corridor import add_once
+from geometry.kernels.compiler import kernel
+from geometry.kernels.gaps import nearest_laid
 from geometry.kernels.heights import line_over
+from geometry.kernels.indexing import add_once
 from geometry.kernels.layout import Floats, Indices, Points, Scratch
-from geometry.kernels.stack import lay_shape
+from geometry.kernels.stack import lay_figure
 from geometry.kernels.vectors import leftward, unit
 from geometry.kernels.views import ALL_ROUND
 from geometry.tolerance import HEIGHT_ERROR
@@ -119,25 +119,14 @@ def unseen_part(scratch: Scratch, view: View, m: int, n: int) -> tuple[bool, com
     return hidden, point, count
 
 
-@inlined
-def _nearest_points(scratch: Scratch, view: View, m: int, n: int) -> tuple[complex, complex]:
-    a, b, points = view.figures[m], view.figures[n], scratch.points
-    mine = lay_shape(scratch, 0, view.outlines, a.shape, a.at, a.heading, 0.0)
-    top = lay_shape(scratch, mine, view.outlines, b.shape, b.at, b.heading, 0.0)
-    best = (math.inf, 0j, 0j)
-    for this in scratch.pieces[:mine]:
-        for that in scratch.pieces[mine:top]:
-            found = nearest_points(points, this, points, that)
-            best = found if found[0] < best[0] else best
-    return best[1], best[2]
-
-
 @kernel
 def evidence(
     scratch: Scratch, view: View, m: int, n: int
 ) -> tuple[bool, complex, complex, bool, complex, int, complex, complex]:
     """A free line, a hidden point, how many are in the way in `scratch.found`, and a gap's ends."""
-    near, far = _nearest_points(scratch, view, m, n)
+    mine = lay_figure(scratch, 0, view.outlines, view.figures, m, 0.0)
+    both = lay_figure(scratch, mine, view.outlines, view.figures, n, 0.0)
+    _, near, far = nearest_laid(scratch, mine, both)
     walls = lay_walls(scratch, view, m, n, VISIBLE, scratch.found[:0], False)
     seen, start, end = _free_line(scratch, walls, view, m, n)
     if seen:

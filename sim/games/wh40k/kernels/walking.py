@@ -146,6 +146,7 @@ def keeps_off(w: Walker, body: Record, deck: float, low: float, high: float) -> 
 
 @kernel
 def obstruction(w: Walker, base: Shape, run: complex, deck: float, low: float, high: float) -> Snag:
+    """The first body that a base, between two heights, comes too near on a run."""
     for body in w.near:
         keep = keeps_off(w, body, deck, low, high)
         if keep == -math.inf:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from geometry.kernels.compiler import inlined, kernel
 from geometry.kernels.convex import holds, pieces_within
 from geometry.kernels.corridor import corridor_of, gather, lie_of
+from geometry.kernels.indexing import listed
 from geometry.kernels.layout import (
     EXACT,
     Grid,
@@ -17,7 +18,7 @@ from geometry.kernels.layout import (
     record_type,
 )
 from geometry.kernels.sight import SIGHT_SWELL, TARGET_SWELL
-from geometry.kernels.stack import lay_piece, lay_shape
+from geometry.kernels.stack import lay_figure, lay_wall
 from geometry.kernels.vectors import near_segment, within
 from geometry.tolerance import HAIR, HEIGHT_ERROR, TOLERANCE
 
@@ -68,9 +69,7 @@ def footing(scratch: Scratch, top: int, view: View, n: int, s: int) -> int:
     figure, shape = view.figures[n], view.terrain.shapes[s]
     if not within(figure.at, shape.centre, figure.reach + shape.reach):
         return OUTSIDE
-    stop = lay_shape(
-        scratch, top, view.outlines, figure.shape, figure.at, figure.heading, TARGET_SWELL
-    )
+    stop = lay_figure(scratch, top, view.outlines, view.figures, n, TARGET_SWELL)
     if not _meets(scratch, top, stop, view.terrain, s):
         return OUTSIDE
     return PARTLY_IN if _meets(scratch, top, stop, view.edges, s) else WHOLLY_IN
@@ -122,10 +121,7 @@ def _height_of(
 
 @inlined
 def _gives_cover(view: View, s: int, barricades: Indices) -> bool:
-    for listed in barricades:
-        if listed == s:
-            return True
-    return bool(view.roles[s] != BARRICADE)
+    return bool(view.roles[s] != BARRICADE) or listed(barricades, s)
 
 
 @inlined
@@ -144,6 +140,7 @@ def _solid_beneath(view: View, pieces: Indices, n: int) -> bool:
 def _lay_screens(
     scratch: Scratch, top: int, view: View, near: Indices, m: int, n: int, question: int, low: float
 ) -> int:
+    """Lay the models of other units that are in the way, and reach as high as `low`."""
     this, that = view.figures[m], view.figures[n]
     width = max(this.reach, that.reach) + 2 * TOLERANCE
     floor = min(sole_of(view, m), sole_of(view, n)) + TOLERANCE
@@ -156,12 +153,7 @@ def _lay_screens(
             continue
         between = near_segment(this.at, that.at, other.at, other.reach + width)
         if between and (sole_of(view, k) <= floor or _solid_beneath(view, near, k)):
-            base = top
-            top = lay_shape(
-                scratch, top, view.outlines, other.shape, other.at, other.heading, SIGHT_SWELL
-            )
-            for wall in scratch.pieces[base:top]:
-                wall.height, wall.owner = other.height, ~k
+            top = lay_figure(scratch, top, view.outlines, view.figures, k, SIGHT_SWELL)
     return top
 
 
@@ -188,8 +180,8 @@ def lay_walls(
         if tall and lie_of(terrain.points[EXACT], piece, this.at, corridor_of(*ends))[1]:
             return SHUT
         if height + TOLERANCE >= low:
-            top = lay_piece(scratch, top, terrain, k, 0j, 1.0 + 0.0j, SIGHT_SWELL)
-            scratch.pieces[top - 1].height, scratch.pieces[top - 1].owner = height, piece.owner
+            top = lay_wall(scratch, top, terrain, k, SIGHT_SWELL)
+            scratch.pieces[top - 1].height = height
     if question == OBSCURED:
         return top
     return _lay_screens(scratch, top, view, near, m, n, question, low)
