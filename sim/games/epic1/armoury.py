@@ -20,7 +20,7 @@ from sim.games.epic1.figures import FireSchema
 from sim.games.epic1.kernels.shots import GIANT, GUN, ROOM, Arms
 from sim.games.epic1.odds import Cover, Posture, Stance
 from sim.games.epic1.schema import Options
-from sim.games.epic1.titans import chassis
+from sim.games.epic1.titans.chassis import Hull
 
 # A hidden set-up counter is this much wider than any stand, and so keeps a place clear for one.
 _COUNTER_SPARE = 0.2
@@ -68,8 +68,13 @@ class Armoury:
     """Outlines of all hulls, weapons, templates and markers, each card's guns, and their odds."""
 
     def __init__(
-        self, cards: Mapping[str, Card], templates: Mapping[str, TemplateSchema], options: Options
+        self,
+        cards: Mapping[str, Card],
+        templates: Mapping[str, TemplateSchema],
+        options: Options,
+        hull: Hull,
     ) -> None:
+        self.hull = hull
         # A card's outline has the card's own index.
         self._outlines = [(card.outline, card.radius) for card in cards.values()]
         self.point = self._add(shapely.Point(0, 0))
@@ -103,7 +108,7 @@ class Armoury:
         window = self._add(window_outline())
         self.legs, giants = self.point, np.zeros(len(cards), GIANT)
         if titans := [card for card in cards.values() if card.titan]:
-            self.legs, face = self._add(chassis.LEGS, chassis.LEG_RADIUS), self._add(chassis.MODEL)
+            self.legs, face = self._add(hull.legs, hull.leg_radius), self._add(hull.model)
             for card in titans:
                 # Its last gun is the one in its head.
                 giants[card.index] = face, rows[self.guns[card.id][-1].index][4], card.cloak

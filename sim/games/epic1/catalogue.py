@@ -9,21 +9,19 @@ from sim.engine.catalogues import completed
 from sim.games.epic1.armoury import Armoury
 from sim.games.epic1.cards import Card, elite_id, make_card, promoted
 from sim.games.epic1.schema import RulesSchema
-from sim.games.epic1.titans.design import make_titan
+from sim.games.epic1.titans.design import hull_of, make_titan
 from terrain import FileError
 from terrain.files import read_toml
 from terrain.schema import PieceSchema
 from terrain.validation import unknown
 
 _DATA = Path(__file__).parent / "data"
-_SECTIONS = ("templates", "weapons", "cards", "support", "titans")
+_SECTIONS = ("templates", "weapons", "cards", "support", "titans", "hulls")
 
 
 @cache
 def built_in() -> dict[str, Any]:
-    parts = [
-        read_toml(_DATA / f"{name}.toml") for name in ("weapons", "cards", "support", "titans")
-    ]
+    parts = [read_toml(_DATA / f"{name}.toml") for name in _SECTIONS if name != "templates"]
     return {section: entries for part in parts for section, entries in part.items()}
 
 
@@ -61,7 +59,7 @@ def equip(
             raise FileError(f"{source}: titans.{name}: a card has that name: choose another")
         try:
             cards[name] = (
-                make_titan(name, index, data.titans[name], data.weapons, data.options)
+                make_titan(name, index, data.titans[name], data)
                 if name in data.titans
                 else make_card(name, index, data.cards[name], data.weapons)
             )
@@ -74,4 +72,4 @@ def equip(
     for name in ("burst", "deviation", "field"):
         if data.templates[name].shape != "circle":
             raise FileError(f"{source}: templates.{name}: must be a circle")
-    return cards, Armoury(cards, data.templates, data.options)
+    return cards, Armoury(cards, data.templates, data.options, hull_of(data))

@@ -1,5 +1,6 @@
-"""What a file may say of a weapon, a card, a Titan or a support counter."""
+"""What a file may say of a weapon, a card, a Titan, its hull or a support counter."""
 
+import math
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -155,6 +156,48 @@ class TitanSchema(Schema):
         for device in self.devices:
             if (count := self.devices.count(device)) > (most := most_of(device)):
                 raise ValueError(f"'devices' has {count} of {device}, limit {most}")
+        return self
+
+
+class LocationSchema(Schema):
+    at: Spot = (0, 0)
+    size: tuple[Size, Size]
+    height: Size
+
+
+class LegsSchema(Schema):
+    diameter: Size
+    apart: Size
+    knee: Size
+    hip: Size
+
+
+class HullSchema(Schema):
+    """A Titan's base, which has the `diameter`, and all that stands on it."""
+
+    diameter: Size
+    height: Size
+    model: tuple[Size, Size]
+    legs: LegsSchema
+    body: LocationSchema
+    head: LocationSchema
+    arm: LocationSchema
+    carapace: LocationSchema
+    sources: Sources = {}
+
+    @model_validator(mode="after")
+    def _on_its_base(self) -> Self:
+        """A weapon could otherwise fire from inside a wall that the base touches."""
+        legs = self.legs
+        widths = {"model": math.hypot(*self.model), "legs": legs.apart + legs.diameter}
+        for key in ("body", "head", "arm", "carapace"):
+            (x, y), (depth, width) = getattr(self, key).at, getattr(self, key).size
+            widths[key] = math.hypot(2 * abs(x) + depth, 2 * abs(y) + width)
+        if widths[widest := max(widths, key=widths.__getitem__)] > self.diameter:
+            fault = f"needs a 'diameter' of {widths[widest]:.2f} cm, not {self.diameter:g}"
+            raise ValueError(f"{widest!r} overhangs the base, and {fault}")
+        if not legs.knee <= legs.hip <= self.height:
+            raise ValueError("the 'knee' may not be above the 'hip', nor that above the 'height'")
         return self
 
 

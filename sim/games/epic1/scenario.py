@@ -99,7 +99,7 @@ class Scenario(TableScenario):
         data, cards, found = self.data, built_in()["titans"], {}
         for name, given in data.titans.items():
             if name not in cards or given != TitanSchema(**cards[name]):
-                card = design.make_titan(name, 0, given, data.weapons, data.options)
+                card = design.make_titan(name, 0, given, data)
                 missiles = design.missile_cost(design.fittings(given, data.weapons))
                 told = f"{card.name}, speed {card.advance:g}/{card.charge:g}"
                 found[name] = card.rating, told + f", and {missiles} for missiles" * bool(missiles)

@@ -10,6 +10,7 @@ from sim.games.epic1.figures import (
     MOST_MODELS,
     CardSchema,
     Count,
+    HullSchema,
     Points,
     SupportSchema,
     TitanSchema,
@@ -185,6 +186,7 @@ class RulesSchema(FileSchema):
     cards: dict[Name, CardSchema] = {}
     support: dict[Name, SupportSchema] = {}
     titans: dict[Name, TitanSchema] = {}
+    hulls: dict[Literal["warlord"], HullSchema] = {}
 
     def kind_of(self, card: str) -> str:
         """Of a known card or Titan."""

@@ -53,7 +53,7 @@ class Forge:
 
     def variant(self, titan: TitanSchema) -> tuple[str, tuple[float, float]]:
         """Its name and speeds."""
-        card = design.make_titan("", 0, titan, self.rules.weapons, self.rules.options)
+        card = design.make_titan("", 0, titan, self.rules)
         return card.name, (card.advance, card.charge)
 
     def is_missile(self, part: str) -> bool:

@@ -42,6 +42,7 @@ class OrdersFile(Schema):
     templates: dict[str, Any] = Field(default_factory=dict)
     weapons: dict[str, Any] = Field(default_factory=dict)
     titans: dict[str, Any] = Field(default_factory=dict)
+    hulls: dict[str, Any] = Field(default_factory=dict)
 
 
 class _AsWritten(RulesSchema):

@@ -18,7 +18,7 @@ from sim.games.epic1.state import State
 from sim.games.epic1.tactician import errands
 from sim.games.epic1.tactician.outlook import Outlook
 from sim.games.epic1.terms import MarkerKind
-from sim.games.epic1.titans.chassis import BASE, HEIGHT, KNEE
+from sim.games.epic1.titans.chassis import Hull
 from terrain import Table
 from terrain.zones import Edge
 
@@ -77,14 +77,15 @@ class Objective:
                 goals += [counter.pose.at for counter in counters]
             self.pull = restless
         above = movers[0].card.height if movers[0].card.infantry else -np.inf
-        above = KNEE - TOLERANCE if movers[0].card.titan else above
+        hull = state.forces.armoury.hull
+        above = hull.knee - TOLERANCE if movers[0].card.titan else above
         hulks = tuple(m.pose.at for m in state.markers_of(MarkerKind.HULK) if movers[0].card.titan)
         goals = goals or [complex(table.width, table.depth) / 2]
         # A tank turns only twice in a move, and so needs a little room to spare in a gap.
         spare = 0.0 if movers[0].card.infantry or movers[0].card.titan else _ROOM_TO_SPARE
         self._poses = [state.poses[unit.id] for unit in movers]
         for radius in dict.fromkeys((reach + spare, reach)):
-            self._head_for(_routes_on(table, radius, above, hulks), goals)
+            self._head_for(_routes_on(table, radius, above, hulks, hull), goals)
             if not spare or self.from_here[0][0] < NO_ROAD:
                 break
 
@@ -122,7 +123,8 @@ class Objective:
 def _is_open(state: State, unit: Unit, gate: complex) -> bool:
     """A gate that a building or a hulk stands in would draw a model into a dead end."""
     pose, kinds = Pose(gate.real, gate.imag), TITAN * bool(unit.card.titan)
-    return not state.board.first_contact(unit.figure, pose, [1e-9], above=KNEE, kinds=kinds)
+    knee = state.forces.armoury.hull.knee
+    return not state.board.first_contact(unit.figure, pose, [1e-9], above=knee, kinds=kinds)
 
 
 def _covers(outlook: Outlook, stands: Sequence[Unit]) -> bool:
@@ -138,15 +140,17 @@ def _roads_to(routes: Routes, goals: tuple[complex, ...]) -> Roads:
     return Roads(*routes.towards(points.view(np.float64).reshape(-1, 2)).packed, points)
 
 
-def _routes_on(table: Table, radius: float, above: float, hulks: tuple[complex, ...]) -> Routes:
+def _routes_on(
+    table: Table, radius: float, above: float, hulks: tuple[complex, ...], hull: Hull
+) -> Routes:
     """Worked out once for each table and size of model, with room to pivot all the way."""
     known, key = _routes.setdefault(table, {}), (radius, above, hulks)
     if key not in known:
         walls: Shapes = table.obstacles
         if hulks:
             shapes = [*walls.geometries, *(shapely.Point(at.real, at.imag) for at in hulks)]
-            radii = [*walls.radii, *[BASE / 2] * len(hulks)]
-            walls = Shapes(shapes, radii, heights=[*walls.heights, *[HEIGHT] * len(hulks)])
+            radii = [*walls.radii, *[hull.radius] * len(hulks)]
+            walls = Shapes(shapes, radii, heights=[*walls.heights, *[hull.height] * len(hulks)])
         try:
             routes = Routes(
                 walls, radius, above=above, bounds=(table.width, table.depth), coarse=True

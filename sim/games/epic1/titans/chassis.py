@@ -1,4 +1,4 @@
-"""A Warlord as shapes: its base, model, legs, head and four mounts. Every size is assumed."""
+"""A Warlord as shapes: its base, model, legs, head and four mounts."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 import shapely
 
 from sim.engine.rulings import rounded, xy
+from sim.games.epic1.figures import HullSchema, LocationSchema
 
-BASE, HEIGHT = 6.0, 7.0
-KNEE, HIP = 2.0, 3.5
-MODEL = shapely.box(-1.5, -2.5, 1.5, 2.5)
-LEGS, LEG_RADIUS = shapely.MultiPoint([(0, 1.3), (0, -1.3)]), 0.7
+# The bearing and width of an arc on the left.
+_FRONT_ARC, _ARM_ARC = (0.0, 90.0), (22.5, 135.0)
 
 
 class Part(StrEnum):
@@ -42,9 +41,9 @@ class Place(NamedTuple):
 
     at: complex
     height: float
-    size: complex = 2 + 0.8j
-    bearing: float = 0.0
-    width: float = 90.0
+    size: complex
+    bearing: float
+    width: float
 
     @property
     def corners(self) -> tuple[complex, ...]:
@@ -52,14 +51,28 @@ class Place(NamedTuple):
         return tuple(self.at + each for each in (half, -half.conjugate(), -half, half.conjugate()))
 
 
-PLACES = {
-    Part.LEFT_ARM: Place(0.5 + 2.1j, 4.5, bearing=22.5, width=135.0),
-    Part.RIGHT_ARM: Place(0.5 - 2.1j, 4.5, bearing=337.5, width=135.0),
-    Part.LEFT_CARAPACE: Place(1.3j, 7.0),
-    Part.RIGHT_CARAPACE: Place(-1.3j, 7.0),
-    Part.HEAD: Place(1.5, 5.5, 0.8 + 0.6j),
-    Part.BODY: Place(0j, 5.0, 3 + 3.4j),
-}
+class Hull:
+    """Its outlines are about its own centre."""
+
+    def __init__(self, given: HullSchema) -> None:
+        (depth, width), legs = given.model, given.legs
+        self.radius, self.height = given.diameter / 2, given.height
+        self.model = shapely.box(-depth / 2, -width / 2, depth / 2, width / 2)
+        self.legs = shapely.multipoints([(0, legs.apart / 2), (0, -legs.apart / 2)])
+        self.leg_radius, self.knee, self.hip = legs.diameter / 2, legs.knee, legs.hip
+        self.places = {
+            Part.LEFT_ARM: _place(given.arm, *_ARM_ARC),
+            Part.RIGHT_ARM: _place(given.arm, *_ARM_ARC, side=-1),
+            Part.LEFT_CARAPACE: _place(given.carapace, *_FRONT_ARC),
+            Part.RIGHT_CARAPACE: _place(given.carapace, *_FRONT_ARC, side=-1),
+            Part.HEAD: _place(given.head, *_FRONT_ARC),
+            Part.BODY: _place(given.body, *_FRONT_ARC),
+        }
+
+
+def _place(given: LocationSchema, bearing: float, width: float, side: int = 1) -> Place:
+    at = complex(given.at[0], side * given.at[1])
+    return Place(at, given.height, complex(*given.size), side * bearing % 360, width)
 
 
 class Agility(StrEnum):
@@ -84,6 +97,7 @@ IMPROVISED = Fist("improvised", "improvised attack", 5)
 class Chassis:
     """What a Titan's card has that a vehicle's does not."""
 
+    hull: Hull
     shields: int
     agility: Agility
     fists: Mapping[Part, Fist]
@@ -94,13 +108,16 @@ class Chassis:
 
     def to_json(self) -> dict[str, Any]:
         """What a record adds for a Titan: its model, legs and armed mounts are about its centre."""
+        hull = self.hull
         return {
             "shields": self.shields,
             "devices": self.devices,
-            "model": shapely.get_coordinates(MODEL)[:-1].tolist(),
-            "legs": [[x, y, LEG_RADIUS] for x, y in shapely.get_coordinates(LEGS).tolist()],
+            "model": shapely.get_coordinates(hull.model)[:-1].tolist(),
+            "legs": [
+                [x, y, hull.leg_radius] for x, y in shapely.get_coordinates(hull.legs).tolist()
+            ],
             "places": {
-                str(p): rounded(list(map(xy, PLACES[p].corners))) for p in sorted(self.armed)
+                str(p): rounded(list(map(xy, hull.places[p].corners))) for p in sorted(self.armed)
             },
             "fists": {str(part): fist.weapon for part, fist in self.fists.items()},
         }

@@ -9,7 +9,7 @@ from sim.games.epic1.contacts import touch
 from sim.games.epic1.field import Field
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.terms import Order, Status
-from sim.games.epic1.titans.chassis import PLACES, Part
+from sim.games.epic1.titans.chassis import Part
 
 
 def titans_of(field: Field, side: str | None = None) -> list[Unit]:
@@ -84,7 +84,8 @@ def fair_game(state: Field, titan: Unit) -> tuple[list[Unit], bool]:
 
 def in_reach(field: Field, titan: Unit, part: Part, foe: Unit) -> bool:
     """Whether some part of an opponent's base is in a mount's arc."""
-    pose, place, at = field.poses[titan.id], PLACES[part], field.poses[foe.id].at
+    place = field.forces.armoury.hull.places[part]
+    pose, at = field.poses[titan.id], field.poses[foe.id].at
     spread = math.degrees(math.asin(min(foe.card.radius / abs(at - pose.at), 1)))
     off = abs(turn_between(place.bearing, pose.bearing_to(at)))
     return off - spread <= place.width / 2 + TOLERANCE

@@ -10,8 +10,7 @@ import shapely
 from sim.games.epic1.cards import Card, Mount
 from sim.games.epic1.figures import TitanSchema, WeaponSchema
 from sim.games.epic1.schema import Options, RulesSchema
-from sim.games.epic1.titans import chassis
-from sim.games.epic1.titans.chassis import MOUNTS, PLACES, Agility, Chassis, Fist, Part
+from sim.games.epic1.titans.chassis import MOUNTS, Agility, Chassis, Fist, Hull, Part
 from terrain.spelling import spelt_as
 from terrain.validation import unknown
 
@@ -103,8 +102,12 @@ def variant(fitted: list[Fitting], options: Options) -> tuple[str, tuple[float, 
     return next((row[1:] for row in _VARIANTS if barrels <= row[0]), _VARIANTS[-1][1:])
 
 
-def _mount(id: str, fitted: Fitting) -> Mount:
-    place, weapon = PLACES[fitted.part], fitted.weapon
+def hull_of(data: RulesSchema) -> Hull:
+    return Hull(data.hulls["warlord"])
+
+
+def _mount(id: str, fitted: Fitting, hull: Hull) -> Mount:
+    place, weapon = hull.places[fitted.part], fitted.weapon
     return Mount(
         id,
         str(fitted.part),
@@ -121,9 +124,8 @@ def _mount(id: str, fitted: Fitting) -> Mount:
     )
 
 
-def make_titan(
-    id: str, index: int, design: TitanSchema, weapons: Mapping[str, WeaponSchema], options: Options
-) -> Card:
+def make_titan(id: str, index: int, design: TitanSchema, data: RulesSchema) -> Card:
+    weapons, hull = data.weapons, hull_of(data)
     fitted = fittings(design, weapons)
     mounts, fists = [], {}
     seen: Counter[Part] = Counter()
@@ -133,16 +135,16 @@ def make_titan(
             fists[each.part] = Fist(each.name, name, blow.to_hit, tuple(blow.criticals))
             continue
         seen[each.part] += 1
-        mounts.append(_mount(f"{each.part}-{seen[each.part]}".removesuffix("-1"), each))
-    name, speed = variant(fitted, options)
+        mounts.append(_mount(f"{each.part}-{seen[each.part]}".removesuffix("-1"), each, hull))
+    name, speed = variant(fitted, data.options)
     advance, charge = design.speed or speed
     # The table ties agility to speed, so a card with a printed speed keeps the agility of its row.
     fastest, slowest = _VARIANTS[0], _VARIANTS[-1]
     agility = Agility.LIMITED if advance <= slowest[2][0] else Agility.USUAL
     if advance >= fastest[2][0]:
         name, agility = fastest[1], Agility.HIGH
-    armed = frozenset(each.part for each in fitted)
-    own = Chassis(design.shields, agility, fists, armed, tuple(design.devices), design.lightweight)
+    armed, devices = frozenset(each.part for each in fitted), tuple(design.devices)
+    own = Chassis(hull, design.shields, agility, fists, armed, devices, design.lightweight)
     return Card(
         id,
         index,
@@ -154,8 +156,8 @@ def make_titan(
         rating=rating(design, fitted),
         outline=shapely.Point(0, 0),
         corners=(0j,),
-        radius=chassis.BASE / 2,
-        height=chassis.HEIGHT,
+        radius=hull.radius,
+        height=hull.height,
         mounts=tuple(mounts),
         titan=own,
     )

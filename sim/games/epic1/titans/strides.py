@@ -22,7 +22,7 @@ from sim.games.epic1.placing import check_standing
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import MarkerKind, Order
 from sim.games.epic1.titans import clinches
-from sim.games.epic1.titans.chassis import KNEE, Agility, Part
+from sim.games.epic1.titans.chassis import Agility, Part
 
 TURN = 45.0
 RULE = "The Movement Phase"
@@ -60,11 +60,11 @@ def board_for(state: State, titan: Unit) -> Board:
     return board
 
 
-def solid_to(titan: Unit, order: Order) -> tuple[float, int]:
+def solid_to(state: State, titan: Unit, order: Order) -> tuple[float, int]:
     """It steps over small models, and terrain below its knee."""
     if order is Order.CHARGE and "jump-pack" in titan.card.devices:
         return math.inf, BARRIER
-    return KNEE - TOLERANCE, BARRIER | TITAN
+    return state.forces.armoury.hull.knee - TOLERANCE, BARRIER | TITAN
 
 
 def check_stride(state: State, titan: Unit, order: Order, path: Path) -> None:
@@ -96,7 +96,7 @@ def check_stride(state: State, titan: Unit, order: Order, path: Path) -> None:
 
 
 def _check_way(state: State, titan: Unit, order: Order, path: Path) -> None:
-    above, kinds = solid_to(titan, order)
+    above, kinds = solid_to(state, titan, order)
     legs = legs_of(steps := steps_of(path))
     board = board_for(state, titan)
     if contact := board.first_contact(titan.figure, path[0], legs, above=above, kinds=kinds):
@@ -159,7 +159,7 @@ class Strides(Candidates):
             fill_moves,
             board_for(state, titan).layout,
             self.figures,
-            solid_to(titan, order),
+            solid_to(state, titan, order),
             np.array([pose.facing], np.float64),
             np.array([limits_of(state, titan, order).distance], np.float64),
             0,

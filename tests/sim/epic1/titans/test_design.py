@@ -218,3 +218,24 @@ def test_free_choice_in_the_duel_is_of_one_titan_up_to_50_points_dearer():
 
 def test_free_choice_in_the_cargo_gives_the_rebels_85_per_cent():
     assert chosen("the-cargo", ["predator"], ["dear", "dear"]).bills()["rebel"].budget == 969
+
+
+def test_a_file_may_change_the_size_of_a_titan():
+    arm = {"at": [1, 3], "size": [2, 1], "height": 5}
+    game = facing_off({"right_arm": ["las-cannon"]}, hulls={"warlord": {"diameter": 9, "arm": arm}})
+    assert game.gap("I1", "R1") == pytest.approx(30 - 9)
+    muzzle = game.ruling("I1", "right-arm", "R1").muzzle
+    assert sorted(muzzle) == [(20, 26.5), (20, 27.5), (22, 26.5), (22, 27.5)]
+
+
+@pytest.mark.parametrize(
+    ("hulls", "fault"),
+    [
+        ({"warlord": {"diameter": 5}}, "needs a 'diameter' of 5.83 cm, not 5"),  # 3 by 5
+        ({"warlord": {"height": 3}}, "above the 'height'"),
+        ({"reaver": {"like": "warlord"}}, "unknown value 'reaver': choose from warlord"),
+    ],
+)
+def test_a_hull_that_could_not_be_played_is_refused(hulls, fault):
+    with pytest.raises(FileError, match=fault):
+        facing_off(hulls=hulls)
