@@ -7,7 +7,6 @@ from geometry.errors import ShapeError
 from geometry.heights import Crossing, SightLines, lowest_seen, section, sight_over
 from geometry.obstacles import Evidence, Obstacles, Sight
 from geometry.outlines import (
-    burst,
     cross_building,
     fire_arc,
     flame_teardrop,
@@ -46,7 +45,6 @@ __all__ = [
     "SightMap",
     "best_burst",
     "best_flame",
-    "burst",
     "chained",
     "cross_building",
     "fire_arc",

@@ -53,6 +53,7 @@ class Board:
         obstacles: Obstacles,
         outlines: Shapes,
         models: Sequence[int],
+        *,
         heights: ArrayLike = 0.0,
     ) -> None:
         outlines = as_shapes(outlines)
@@ -108,6 +109,7 @@ class Board:
         _KIND.pack_into(self._figures, model * _ROW + _KIND_AT, kind)
 
     def remove(self, model: int) -> None:
+        """Take a model off the board."""
         self.layout.figures["kind"][self._index(model)] = 0
 
     def kind(self, model: int) -> int:

@@ -35,7 +35,7 @@ def gap(a: ShapesLike, b: ShapesLike, *, arcs: ArrayLike | None = None) -> Float
     return gaps
 
 
-def chained(shapes: ShapesLike, limit: float = 6.0) -> bool:
+def chained(shapes: ShapesLike, limit: float) -> bool:
     """Whether the shapes form one group, linked by gaps of no more than `limit`.
 
     >>> from shapely import box

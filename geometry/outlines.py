@@ -34,23 +34,21 @@ def hull(
 
 
 def square_base(side: float) -> shapely.Polygon:
+    """A square, with an edge to the front."""
     return hull(side, side)
 
 
 def round_base(diameter: float) -> shapely.Polygon:
+    """A circle as a polygon. A point packed with a radius is exact, and quicker."""
     _require_positive(diameter=diameter)
     return shapely.Polygon(_curve(diameter / 2, 0, 360)[:-1])
 
 
 def oval_base(length: float, width: float) -> shapely.Polygon:
+    """An ellipse, with its `length` along +x."""
     _require_positive(length=length, width=width)
     longer = max(length, width)
     return shapely.Polygon(_curve(longer / 2, 0, 360)[:-1] * (length / longer, width / longer))
-
-
-def burst(diameter: float = 6.0) -> shapely.Polygon:
-    """A burst circle."""
-    return round_base(diameter)
 
 
 def t_building(square: float = 3.0) -> shapely.Polygon:

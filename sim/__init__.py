@@ -8,18 +8,26 @@ if TYPE_CHECKING:
     from sim.engine.decisions import Decision
     from sim.engine.dice import ScriptedDice, SeededDice
     from sim.engine.errors import (
-        BadSeedError,
         IllegalAnswerError,
         NoAnswerError,
         NoSuchMomentError,
         OutOfDiceError,
         UnknownNameError,
     )
-    from sim.engine.measuring import Measurement
-    from sim.engine.protocols import Commander, Scenario
+    from sim.engine.measuring import (
+        Glimpse,
+        Measurement,
+        ShotMeasurement,
+        TemplateMeasurement,
+        ViewMeasurement,
+    )
+    from sim.engine.protocols import Commander, Result, Scenario
+    from sim.engine.reasons import Sighting
     from sim.engine.records import Record
+    from sim.engine.replay import Difference
     from sim.engine.rulings import Ruling, Verdict
     from sim.engine.scenes import Scene
+    from sim.engine.views import View
     from sim.library import commander, load, play, replay
     from sim.render import (
         measurement_picture,
@@ -32,30 +40,39 @@ if TYPE_CHECKING:
     )
     from sim.sources import measure, scene
     from sim.studies.errors import StudyError
+    from sim.studies.intervals import Estimate
     from sim.studies.running import study
     from sim.studies.summaries import Summary
 
 __all__ = [
     "CONCEDE",
-    "BadSeedError",
     "Battle",
     "Commander",
     "Decision",
+    "Difference",
+    "Estimate",
+    "Glimpse",
     "IllegalAnswerError",
     "Measurement",
     "NoAnswerError",
     "NoSuchMomentError",
     "OutOfDiceError",
     "Record",
+    "Result",
     "Ruling",
     "Scenario",
     "Scene",
     "ScriptedDice",
     "SeededDice",
+    "ShotMeasurement",
+    "Sighting",
     "StudyError",
     "Summary",
+    "TemplateMeasurement",
     "UnknownNameError",
     "Verdict",
+    "View",
+    "ViewMeasurement",
     "commander",
     "load",
     "measure",
@@ -75,6 +92,7 @@ __all__ = [
 _HOMES = (
     "engine.errors",
     "studies.errors",
+    "studies.intervals",
     "engine.dice",
     "engine.rulings",
     "engine.battle",

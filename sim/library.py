@@ -1,22 +1,25 @@
 """Loading scenarios and commanders by name, and playing or replaying a battle with them."""
 
 import importlib
+import inspect
 import os
 import random
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sim.commanders.planner import Planner
 from sim.commanders.random_commander import RandomCommander
-from sim.engine.battle import Battle
+from sim.engine.battle import Battle, by_side
+from sim.engine.decisions import Decision
 from sim.engine.dice import stream
 from sim.engine.errors import NoAnswerError, UnknownNameError
 from sim.engine.protocols import Commander, Scenario
-from sim.engine.records import Record
+from sim.engine.records import Record, as_record
 from sim.engine.replay import Difference, first_difference
+from sim.engine.views import View
 from sim.files import Source, find_scenario, game_of, refuse_outside_files, scenario_data
 from terrain import FileError
 from terrain.validation import unknown
@@ -43,8 +46,22 @@ def scenario_of(record: Record, source: Path = Path("the record")) -> Scenario:
     return game_of(setup, source).load(setup, record.header["scenario"], source)
 
 
-def commander(name: str, scenario: Scenario, side: str, seed: int = 0) -> Commander:
+class BuiltIn(NamedTuple):
+    """One of our commanders, which reads its game's own state and not the public view."""
+
+    commander: Commander
+
+    def decide(self, decision: Decision, view: Any) -> Any:
+        return self.commander.decide(decision, view.state if isinstance(view, View) else view)
+
+
+def _loaded(scenario: Scenario | Source) -> Scenario:
+    return load(scenario) if isinstance(scenario, str | os.PathLike) else scenario
+
+
+def commander(name: str, scenario: Scenario | Source, side: str, seed: int = 0) -> Commander:
     """A commander by name: such as "tactician", or "module:Class" for a user's own."""
+    scenario = _loaded(scenario)
     if side not in scenario.sides:
         raise UnknownNameError(unknown("side", side, scenario.sides))
     rng = stream(seed, f"commander {scenario.sides.index(side)}")
@@ -59,7 +76,7 @@ def commander(name: str, scenario: Scenario, side: str, seed: int = 0) -> Comman
     }
     if name.lower() not in known:
         raise UnknownNameError(unknown("commander", name, [*known, "module:Class"]))
-    return known[name.lower()](rng)
+    return BuiltIn(known[name.lower()](rng))
 
 
 def own_commander(name: str) -> Any:
@@ -74,31 +91,34 @@ def own_commander(name: str) -> Any:
         raise UnknownNameError(f"cannot load the commander {name!r}: {error}") from None
     if not callable(getattr(found, "decide", None)):
         raise UnknownNameError(f"{name!r} is not a commander: it has no method 'decide'")
+    try:
+        inspect.signature(found).bind(None)
+    except TypeError:
+        raise UnknownNameError(
+            f"{name!r} is not a commander: give it a method __init__(self, rng)"
+        ) from None
     return found
 
 
 def play(
     scenario: Scenario | Source,
     seed: int = 0,
-    commanders: Sequence[str | Commander] = ("tactician", "tactician"),
+    commanders: Sequence[str | Commander] | Mapping[str, str | Commander] = ("tactician",) * 2,
     *,
     last_turn: int | None = None,
 ) -> Battle:
-    """Play a battle, with a commander for each side in the scenario's order.
+    """Play a battle, with a commander for each side in the scenario's order, or by its id.
 
     It is played to its end, or to the end of `last_turn`; turn 0 is the set-up.
     """
-    if isinstance(scenario, str | os.PathLike):
-        scenario = load(scenario)
-    if isinstance(commanders, str) or len(commanders) != len(scenario.sides):
-        raise UnknownNameError(f"name a commander for each side: {', '.join(scenario.sides)}")
+    scenario = _loaded(scenario)
     seated = {
         side: commander(given, scenario, side, seed) if isinstance(given, str) else given
-        for side, given in zip(scenario.sides, commanders, strict=True)
+        for side, given in by_side(commanders, scenario.sides).items()
     }
     battle = Battle(scenario, seed)
     try:
-        battle.play(seated, last_turn)
+        battle.play(seated, last_turn=last_turn)
     except NoAnswerError as error:
         if battle.state.turn:
             raise
@@ -108,9 +128,8 @@ def play(
 
 def replay(record: Record | Source) -> Difference | None:
     """Run a record through the rules again. Returns the first difference, or None if it stands."""
-    source = Path("the record")
-    if not isinstance(record, Record):
-        source, record = Path(record), Record.read(record)
+    source = Path(record if isinstance(record, str | os.PathLike) else "the record")
+    record = as_record(record)
     if "seen_by" in record.header:
         raise FileError(
             f"{source}: is one side's copy, without the other's secrets: replay the whole record"

@@ -92,7 +92,7 @@ def _turns(openings: list[Battle], played: list[int]) -> None:
     for opening in openings:
         battle, scenario = opening.copy(), opening.scenario
         seats = {side: library.commander("tactician", scenario, side) for side in scenario.sides}
-        battle.play(seats, _TURNS)
+        battle.play(seats, last_turn=_TURNS)
         played.append(min(battle.state.turn, _TURNS))
 
 

@@ -1,10 +1,9 @@
 """One battle: the loop that bots, people, replays and learning agents all drive."""
 
-import copy
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from numbers import Integral
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 from sim.engine.clerk import Clerk, Event
 from sim.engine.decisions import Asking, Decision
@@ -12,11 +11,26 @@ from sim.engine.dice import Dice, ScriptedDice, SeededDice, checked_seed
 from sim.engine.errors import IllegalAnswerError, NoAnswerError, NoSuchMomentError, UnknownNameError
 from sim.engine.protocols import Commander, Result, Scenario, State
 from sim.engine.records import FORMAT, VERSION, Record
+from sim.engine.views import View
 
 CONCEDE: Final = "concede the battle"
 """The answer by which a commander gives up, whatever was asked."""
 
 _MOST_GUESSES = 2000
+
+Seated = TypeVar("Seated")
+
+
+def by_side(
+    commanders: Sequence[Seated] | Mapping[str, Seated], sides: Sequence[str]
+) -> dict[str, Seated]:
+    """Commanders that were given in the order of the sides, or by their ids."""
+    if isinstance(commanders, Mapping):
+        if commanders.keys() == set(sides):
+            return dict(commanders)
+    elif not isinstance(commanders, str) and len(commanders) == len(sides):
+        return dict(zip(sides, commanders, strict=True))
+    raise UnknownNameError(f"name a commander for each side: {', '.join(sides)}")
 
 
 def _seen_by(side: str, events: list[Event]) -> list[Event]:
@@ -37,6 +51,10 @@ class Battle:
         dice: Dice | None = None,
         state: State | None = None,
     ) -> None:
+        if not hasattr(scenario, "activate"):
+            raise TypeError(f"a battle needs what sim.load returns, not {scenario!r:.60}")
+        if not (dice is None or hasattr(dice, "roll")):
+            raise TypeError(f"dice must be ScriptedDice or SeededDice, not {dice!r:.60}")
         seed = checked_seed(seed)
         self.scenario, self.seed = scenario, seed
         self.state: Any = scenario.start(seed) if state is None else state
@@ -55,11 +73,13 @@ class Battle:
 
     @property
     def result(self) -> Result | None:
+        """How the battle ended, or None until it has."""
         result: Result | None = self.state.result
         return result
 
     @property
     def events(self) -> list[Event]:
+        """The battle's own list, which is quicker than `record`. Do not change it."""
         return self._clerk.events
 
     def view(self, side: str) -> Any:
@@ -83,21 +103,35 @@ class Battle:
         self.scenario.concede(self.state, self._clerk, side)
         self.decision = None
 
-    def play(self, commanders: Mapping[str, Commander], last_turn: int | None = None) -> None:
+    def ask(self, commander: Commander) -> Any:
+        """What a commander would answer to the waiting decision. Nothing is played."""
+        if isinstance(commander, type) or not hasattr(commander, "decide"):
+            raise TypeError(
+                f"{commander!r:.60} is not a commander: make one from its class, or from its name"
+                " with sim.commander"
+            )
+        decision = self._waiting()
+        return commander.decide(decision, View(self, decision.side))
+
+    def play(
+        self,
+        commanders: Sequence[Commander] | Mapping[str, Commander],
+        *,
+        last_turn: int | None = None,
+    ) -> None:
         """Let a commander for each side answer until the battle ends, or `last_turn` is over."""
+        seated = by_side(commanders, self.scenario.sides)
         if not (last_turn is None or (isinstance(last_turn, Integral) and last_turn >= 0)):
             raise NoSuchMomentError(f"there is no turn {last_turn}: turns count from 0, the set-up")
         while self.result is None and (last_turn is None or self.state.turn <= last_turn):
-            decision = self._waiting()
-            view = self.state.view(decision.side)
-            self.answer(commanders[decision.side].decide(decision, view))
+            self.answer(self.ask(seated[self._waiting().side]))
 
     def copy(self, dice: Dice | None = None) -> "Battle":
         """An independent battle at the same decision, with the same dice to come unless given.
 
         A generator cannot be copied, so the copy plays the current activation again.
         """
-        twin = copy.copy(self)
+        twin = self._shallow()
         future = self._clerk.dice.copy() if dice is None else dice
         if self.result is not None:
             twin.state, twin._clerk = self.state.copy(), Clerk(future)
@@ -113,19 +147,32 @@ class Battle:
         twin._clerk.dice = future
         return twin
 
+    def __copy__(self) -> "Battle":
+        return self.copy()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Battle":
+        return self.copy()
+
+    def _shallow(self) -> "Battle":
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
     def guess(self, rng: random.Random) -> "Battle":
         """A battle at the same decision that knows only what the deciding side may know.
 
         The enemy's secrets and the dice to come are drawn afresh. Its record has none of the
         enemy's secret events so far, and so does not replay.
         """
+        if not isinstance(rng, random.Random):
+            raise TypeError(f"rng must be a random.Random, not {rng!r:.60}")
         decision = self._waiting()
         side, past = decision.side, self._events_before
         known, seen = self._checkpoint.view(side), _seen_by(side, self.events[past:])
         answers = [event for event in self.events[past:] if event["event"] == "decided"]
         # A guess is kept only if it would have shown the side all that this activation has.
         for _ in range(_MOST_GUESSES):
-            twin, future = copy.copy(self), SeededDice(rng.getrandbits(64))
+            twin, future = self._shallow(), SeededDice(rng.getrandbits(64))
             twin.seed, twin.state = 0, self.scenario.game.guess(known, side, rng)
             twin._clerk = Clerk(ScriptedDice(self._clerk.rolled, future))
             twin._begin_activation()

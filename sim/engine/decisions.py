@@ -37,6 +37,8 @@ class Kind(StrEnum):
 
 @dataclass(eq=False)
 class Decision:
+    """A choice that the rules put to one side."""
+
     kind: Kind
     side: str
     topic: str
@@ -67,6 +69,7 @@ class Decision:
         return self._passed[1]
 
     def allows(self, answer: Any) -> bool:
+        """Whether an answer is legal, on the menu or not."""
         try:
             self.checked(answer)
         except IllegalAnswerError:

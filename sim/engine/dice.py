@@ -33,6 +33,8 @@ def stream(seed: int, purpose: str) -> random.Random:
 
 
 class SeededDice:
+    """Fair dice, which roll the same for one seed on any machine."""
+
     def __init__(self, seed: int) -> None:
         self._rng = stream(seed, "dice")
 
@@ -63,6 +65,7 @@ class ScriptedDice:
 
     @property
     def left(self) -> list[int]:
+        """The rolls that have not been used."""
         return self._waiting[::-1]
 
     def roll(self) -> int:

@@ -17,6 +17,8 @@ from terrain.notebook import Drawable
 
 @dataclass(frozen=True, repr=False)
 class Measurement(Drawable, ABC):
+    """An answer about a scene. It prints as `hulldown measure` does."""
+
     record: Record
     """The table and a `placed` event for each model."""
     title: str
@@ -30,7 +32,8 @@ class Measurement(Drawable, ABC):
         """The answer in words, without the title."""
 
     @abstractmethod
-    def to_json(self) -> dict[str, Any]: ...
+    def to_json(self) -> dict[str, Any]:
+        """What `hulldown measure --json` prints."""
 
     def __str__(self) -> str:
         return "\n".join([self.title, *self.lines()])
@@ -188,6 +191,7 @@ class TemplateMeasurement(Measurement):
 
     @property
     def caught(self) -> tuple[str, ...]:
+        """The models that the game's own rule counts."""
         return self.under[self.convention] if self.counted is None else self.counted
 
     def lines(self) -> list[str]:

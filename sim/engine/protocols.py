@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Result:
+    """How a battle ended. The `winner` is a side's id, or None for a draw."""
+
     winner: str | None
     turns: int
     ended: Literal["victory", "draw", "turn-limit"]
@@ -46,7 +48,10 @@ class Commander(Protocol):
     def __init__(self, rng: random.Random) -> None: ...
 
     def decide(self, decision: Decision, view: Any) -> Any:
-        """An answer to the decision, or `CONCEDE`."""
+        """An answer to the decision, or `CONCEDE`, given a `View`.
+
+        A game's own commanders are given that view's `state` instead.
+        """
 
 
 class Staff(Protocol):
@@ -68,16 +73,19 @@ class Scenario(Protocol):
     """A game's rules, bound to one table, two forces and their aims."""
 
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """Its built-in name, or its file's."""
 
     @property
-    def title(self) -> str: ...
+    def title(self) -> str:
+        """What a report calls it."""
 
     @property
     def game(self) -> "Game": ...
 
     @property
-    def sides(self) -> tuple[str, ...]: ...
+    def sides(self) -> tuple[str, ...]:
+        """Their ids, in the file's order."""
 
     def start(self, seed: int) -> State: ...
 

@@ -13,6 +13,8 @@ from sim.engine.yardsticks import CENTIMETRES, INCHES
 
 @dataclass(frozen=True)
 class Sighting:
+    """One weapon's ruling, and the margins by which it stands."""
+
     name: str
     """As a player would say it: "left las-cannon"."""
     ruling: Ruling

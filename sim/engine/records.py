@@ -77,6 +77,7 @@ class Record(Drawable):
         return cls(header, list(entries.values())[1:])
 
     def write(self, path: str | PathLike[str]) -> None:
+        """Write it as JSON Lines. An old file stays as it is until the new one is whole."""
         write_text(Path(path), str(self))
 
     def __str__(self) -> str:
@@ -101,3 +102,11 @@ class Record(Drawable):
         """The events that a spectator would be told."""
         told = in_order_told(self.events)
         return (event for event in told if "text" in event and "seen_by" not in event)
+
+
+def as_record(given: Record | str | PathLike[str]) -> Record:
+    if isinstance(given, str | PathLike):
+        return Record.read(given)
+    if not isinstance(given, Record):
+        raise TypeError(f"give a record, such as battle.record, or its file, not {given!r:.60}")
+    return given

@@ -19,6 +19,8 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Ruling:
+    """Whether one weapon can fire at one target, with the proof and the odds."""
+
     model: str
     target: str
     weapon: str
@@ -53,6 +55,7 @@ class Ruling:
 
     @property
     def cover(self) -> bool:
+        """Whether the target has cover."""
         return self.hidden is not None
 
     def to_json(self) -> dict[str, Any]:

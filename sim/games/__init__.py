@@ -39,8 +39,8 @@ def lexicon(game: str) -> "Lexicon":
 
 def example_scenes() -> dict[str, Path]:
     """Each game's, by a name such as "epic2/scene". Plain "scene" is the first game's."""
-    paths = sorted(_HERE.glob("*/data/scene.toml"))
-    return {"scene": paths[0]} | {f"{path.parents[1].name}/scene": path for path in paths}
+    scenes = {f"{p.parents[1].name}/scene": p for p in sorted(_HERE.glob("*/data/scene.toml"))}
+    return {"scene": scenes["epic1/scene"]} | scenes
 
 
 def built_in_scenarios() -> dict[str, Path]:

@@ -71,9 +71,11 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._sow(secrets.randbelow(_SEEDS))
 
     def observation_space(self, agent: str) -> spaces.Dict:
+        """Its shapes depend only on the scenario and the size of the menu."""
         return self.observation_spaces[self._checked(agent)]
 
     def action_space(self, agent: str) -> "spaces.Discrete[Any]":
+        """The places on the menu."""
         return self.action_spaces[self._checked(agent)]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
@@ -111,6 +113,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._go_on()
 
     def observe(self, agent: str) -> dict[str, Any]:
+        """The `observation` of all that an agent may know, and its `action_mask`."""
         battle = self._started()
         if self._checked(agent) not in self._known:
             self._known[agent] = Knowledge(self._header, agent)
@@ -118,10 +121,12 @@ class Environment(AECEnv):  # type: ignore[misc]
         return observation(self._known[agent], *self._asked_of(agent), self._size)
 
     def last(self, observe: bool = True) -> Any:
+        """The deciding agent's observation, reward, termination, truncation and info."""
         self._started()
         return super().last(observe)
 
     def agent_iter(self, max_iter: int = 2**63) -> Any:
+        """Each agent in its turn, until the battle is over and all have been told."""
         self._started()
         return super().agent_iter(max_iter)
 
@@ -208,8 +213,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         battle = self._started()
         self._menu: Menu | None = None
         while (decision := battle.decision) and decision.side in self._commanders:
-            view = battle.view(decision.side)
-            battle.answer(self._commanders[decision.side].decide(decision, view))
+            battle.answer(battle.ask(self._commanders[decision.side]))
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         if decision:
             self.agent_selection = decision.side

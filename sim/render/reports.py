@@ -5,7 +5,7 @@ import shutil
 from os import PathLike
 from pathlib import Path
 
-from sim.engine.records import Record
+from sim.engine.records import Record, as_record
 from sim.render import telling
 from sim.render.files import FORMATS, check_format, house_style, save
 from terrain.errors import FileError
@@ -39,7 +39,7 @@ def check_report(path: str | PathLike[str], *, speed: float = 1.0, **aids: bool)
 
 
 def report(
-    record: Record,
+    record: Record | str | PathLike[str],
     path: str | PathLike[str],
     turn: int | None = None,
     *,
@@ -55,6 +55,7 @@ def report(
     """
     aids = {"chain": chain, "arcs": arcs, "ids": ids}
     kind, path = check_report(path, speed=speed, **aids), Path(path)
+    record = as_record(record)
     telling.check_turn(record, turn)
     if kind == "txt":
         write_text(path, telling.story(record, turn))

@@ -1,10 +1,11 @@
 """One turn of a battle, or its end."""
 
 from collections import Counter
+from os import PathLike
 
 from matplotlib.figure import Figure
 
-from sim.engine.records import Record
+from sim.engine.records import Record, as_record
 from sim.engine.words import counted
 from sim.render.action import draw_fire, draw_moves, draw_tracks, draw_zones
 from sim.render.aids import draw_arcs, draw_chains
@@ -27,7 +28,7 @@ from sim.render.tableau import Tableau
 
 @house_style()
 def snapshot(
-    record: Record,
+    record: Record | str | PathLike[str],
     turn: int | None = None,
     *,
     chain: bool = False,
@@ -39,6 +40,7 @@ def snapshot(
     With no turn it is the last one, over the faint tracks of the whole battle. A large battle is
     labelled by detachment, unless `ids` asks for every model's own.
     """
+    record = as_record(record)
     tableau = tableau_of(record, turn)
     ground = Ground.under(tableau)
     painter = Painter(tableau)

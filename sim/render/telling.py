@@ -5,11 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import groupby, pairwise
+from os import PathLike
 from typing import Any
 
 from sim.engine.clerk import Event
 from sim.engine.errors import NoSuchMomentError
-from sim.engine.records import Record, in_order_told
+from sim.engine.records import Record, as_record, in_order_told
 from sim.engine.yardsticks import yardstick_of
 
 # Control characters, and those that reorder a line, would let a name rewrite a terminal.
@@ -26,8 +27,9 @@ _ROLLS = ("fired", "fought", "wound-roll", "save", "hurt", "hazard", "demise")
 """What a squad's volley sums up, or what came to nothing."""
 
 
-def story(record: Record, turn: int | None = None) -> str:
+def story(record: Record | str | PathLike[str], turn: int | None = None) -> str:
     """The written log of a battle, or of one turn: what a spectator would have been told."""
+    record = as_record(record)
     lines = [title_of(record.header), credits_of(record.header)]
     for number, told in turns_told(record, turn).items():
         lines += ["", turn_name(number), *(f"  {line}" for line in told)]

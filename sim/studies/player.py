@@ -68,7 +68,7 @@ class Player:
                         for side, name in zip(scenario.sides, names, strict=True)
                     }
                     while battle.result is None and (clock() < stop or battle.state.turn < 2):
-                        battle.play(seated, battle.state.turn)
+                        battle.play(seated, last_turn=battle.state.turn)
                 if clock() >= stop:
                     break
 

@@ -93,6 +93,7 @@ class Summary:
     """How long those took, without start-up."""
 
     def to_json(self) -> dict[str, Any]:
+        """What `hulldown study --json` prints."""
         return asdict(self)
 
 

@@ -15,7 +15,7 @@ TABLE_MEMBER = "hulldown"
 
 def write_geojson(table: Table, path: str | PathLike[str]) -> None:
     """Write a table in plain centimetres, a feature to a line. `read_map` reads it back as is."""
-    size = json.dumps({"width": table.width, "depth": table.depth, "units": "cm"})
+    size = json.dumps({"version": 1, "width": table.width, "depth": table.depth, "units": "cm"})
     features = ",\n".join(map(_feature, table.features))
     opening = f'"type": "FeatureCollection", "{TABLE_MEMBER}": {size}'
     write_text(Path(path), f'{{{opening}, "features": [\n{features}\n]}}\n')

@@ -75,6 +75,8 @@ def _exported_size(data: object) -> tuple[float, float] | None:
     if TABLE_MEMBER not in members(data):
         return None
     table = members(members(data)[TABLE_MEMBER])
+    if table.get("version", 1) != 1:
+        raise TableError(f"{TABLE_MEMBER!r}: this release reads only version 1: upgrade Hulldown")
     width, depth = number(table.get("width")) or 0, number(table.get("depth")) or 0
     if min(width, depth) <= 0:
         raise TableError(f"{TABLE_MEMBER!r} needs the table's 'width' and 'depth' in centimetres")

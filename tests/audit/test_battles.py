@@ -36,7 +36,7 @@ class Rammer:
 
     def decide(self, decision, view):
         if decision.topic == "move":
-            enemies = view.units_of(view.forces.enemy(decision.side))
+            enemies = view.state.units_of(view.state.forces.enemy(decision.side))
 
             def distance(plan):
                 ends = view.poses | {model: path[-1] for model, path, _ in plan}

@@ -120,7 +120,6 @@ CALLS = {
     geometry.hull: sizes("over_sponsons", "length", "width", "sponson_length"),
     geometry.square_base: sizes("side"),
     geometry.round_base: sizes("diameter"),
-    geometry.burst: sizes("diameter"),
     geometry.oval_base: sizes("length", "width"),
     geometry.t_building: sizes("square"),
     geometry.cross_building: sizes("square"),

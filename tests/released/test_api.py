@@ -4,6 +4,8 @@ import importlib
 import inspect
 import pkgutil
 import re
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 import pytest
@@ -60,6 +62,26 @@ def test_a_break_is_noticed():
     ]
 
 
+def test_every_class_and_call_has_a_docstring():
+    found = {}
+    for name in (line.partition("(")[0] for line in NAMES):
+        with suppress(AttributeError):  # it is an attribute of a class's objects
+            found[name] = pkgutil.resolve_name(name)
+    # A dataclass or named tuple that has none is given its signature.
+    bare = [
+        name
+        for name, each in found.items()
+        if (callable(each) or isinstance(each, property | cached_property))
+        and not re.match(r"\S+ ", (each.__doc__ or "").partition("(")[0])
+    ]
+    assert bare == []
+
+
+def test_every_error_is_a_value_error():
+    errors = [pkgutil.resolve_name(name) for name in NAMES if name.endswith("Error")]
+    assert {issubclass(error, ValueError) for error in errors} == {True}
+
+
 @pytest.mark.parametrize("line", COMMANDS)
 def test_every_command_and_option_is_still_there(line):
     command, words = get_command(app), line.split()[1:]
@@ -68,6 +90,19 @@ def test_every_command_and_option_is_still_there(line):
     assert set(words) <= {
         option for each in command.params for option in each.opts + each.secondary_opts
     }
+
+
+def lines_for(command, name):
+    options = [each for param in command.params for each in param.opts + param.secondary_opts]
+    yield from (f"{name} {option}" for option in options if option.startswith("-"))
+    for word, inner in getattr(command, "commands", {}).items():
+        yield from lines_for(inner, f"{name} {word}")
+
+
+def test_every_option_is_listed():
+    split = (re.split(" (?=-)", line) for line in COMMANDS)
+    listed = {f"{name} {option}" for name, *options in split for option in options}
+    assert set(lines_for(get_command(app), "hulldown")) - listed == set()
 
 
 @pytest.mark.parametrize("package", PACKAGES)

@@ -3,11 +3,16 @@
 import csv
 import json
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
 
 import sim
+import terrain
+from sim.games import game_named
+from sim.web.shelf import Shelf
+from sim.web.sittings import Sitting
 from tests.cli.conftest import hulldown  # noqa: F401
 
 RECORDS = sorted(path.name for path in (Path(__file__).parent / "v1").glob("*.jsonl"))
@@ -39,6 +44,37 @@ def test_a_scene_measures(hulldown):  # noqa: F811
     # Two Rhinos of 2.1 cm face each other, with their centres 12 inches apart.
     shot = hulldown.json("measure", "scene.toml", "--from", "A", "--to", "B")
     assert shot["gap"] == pytest.approx(30.48 - 2.1)
+
+
+@pytest.mark.parametrize("game", ["epic2", "wh40k", "hulk"])
+def test_each_other_games_scenario_plays_and_its_scene_stands(game):
+    assert sim.play(f"{game}.toml", 1, ["random"] * 2).result.turns
+    models = tomllib.loads(Path(f"{game}-scene.toml").read_text("utf-8"))["models"]
+    poses = sim.scene(f"{game}-scene.toml").poses
+    for model in models:
+        assert poses[model["id"]][:2] == pytest.approx([*map(terrain.centimetres, model["at"])])
+
+
+def test_an_exported_table_reads_back_and_a_newer_one_is_refused():
+    table = terrain.read_map(path := Path("table.geojson")).table
+    (barn,) = table.features
+    assert (table.width, table.depth, barn.outline.area, barn.height) == (91.44, 40, 8 * 4, 5)
+    path.write_text(path.read_text("utf-8").replace('"version": 1', '"version": 2'), "utf-8")
+    with pytest.raises(terrain.FileError, match="upgrade Hulldown"):
+        terrain.read_map(path)
+
+
+def test_a_battle_that_the_browser_kept_is_resumed():
+    shelf = Shelf(Path("battles"))
+    (saved,) = map(shelf.read, shelf.ids())
+    if saved.rules_revision == game_named(saved.setup["game"]).revision:
+        orders = [event["order"] for event in Sitting(saved).events if event["event"] == "ordered"]
+        assert orders == ["charge", "first-fire"]
+
+
+def test_a_file_of_orders_founds_a_campaign(hulldown):  # noqa: F811
+    hulldown("campaign", "new", "orders.toml", "-o", "new.json")
+    assert "Order of the Anvil" in hulldown("campaign", "show", "new.json").stdout
 
 
 def test_a_campaign_goes_on(hulldown):  # noqa: F811

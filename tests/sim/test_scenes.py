@@ -164,3 +164,11 @@ def test_the_three_conventions_of_a_template():
 def test_a_bad_scene_is_refused(models, message):
     with pytest.raises(FileError, match=message):
         scene(*models)
+
+
+def test_a_new_game_does_not_take_over_the_plain_scene(tmp_path, monkeypatch):
+    for game in ("chess", "epic1"):
+        (tmp_path / game / "data").mkdir(parents=True)
+        (tmp_path / game / "data" / "scene.toml").touch()
+    monkeypatch.setattr("sim.games._HERE", tmp_path)
+    assert sim.games.example_scenes()["scene"] == tmp_path / "epic1" / "data" / "scene.toml"

@@ -130,4 +130,4 @@ class Forces:
         for shape, count in self.markers.items():
             shapes += [armoury.markers[shape]] * count
             heights += [tallest] * count
-        return Board(table.obstacles, self.armoury.outlines, shapes, heights)
+        return Board(table.obstacles, self.armoury.outlines, shapes, heights=heights)

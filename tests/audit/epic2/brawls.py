@@ -15,7 +15,7 @@ class Brawler:
         self.rng = Random(seed)
 
     def decide(self, decision, view):
-        samples = decision.samples(self.rng)
+        samples, view = decision.samples(self.rng), view.state
         if decision.topic == "fire":
             return max((each for each, _ in zip(samples, range(4), strict=False)), key=len)
         if decision.topic == "move" and self.rng.random() < 0.7:

@@ -36,7 +36,7 @@ class Erratic:
     def decide(self, decision, view):
         if self.rng.random() < 0.25 and decision.topic != "activate":
             return self.rng.choice(decision.menu)
-        return self.tactician.decide(decision, view)
+        return self.tactician.decide(decision, view.state)
 
 
 def brawl(seed):

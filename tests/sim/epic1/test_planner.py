@@ -88,7 +88,8 @@ def test_a_guess_gives_the_same_view_and_plays_on(name):
 
 def test_with_no_budget_it_plays_as_the_tactician():
     def record(make):
-        return str(library.play("engage-and-destroy", 3, [make(Random(3)), "tactician"]).record)
+        seats = [library.BuiltIn(make(Random(3))), "tactician"]
+        return str(library.play("engage-and-destroy", 3, seats).record)
 
     assert record(lambda rng: Planner(rng, GAME, work=0)) == record(Tactician)
     assert record(lambda rng: Planner(rng, GAME)) != record(Tactician)
