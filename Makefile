@@ -15,7 +15,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --maxprocesses 4 -m "not slow"
 
 test-slow: .venv/installed-dev
-	$(BIN)/pytest -q -n auto --maxprocesses 4 -m slow
+	HULLDOWN_EFFORT=2 $(BIN)/pytest -q -n auto --maxprocesses 4
 	@# Again as plain Python, where an index out of bounds raises.
 	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n auto --maxprocesses 4 tests/geometry
 

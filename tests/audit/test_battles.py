@@ -13,8 +13,10 @@ from tests.audit.auditor import audit
 from tests.audit.battles import SCENARIOS, record_of
 from tests.audit.table import Table
 from tests.audit.weapons import Weapon
+from tests.effort import THOROUGH, TRIED
 from tests.sim.harness import Skirmish, block, built_in, raider, rhino, whirlwind
 
+NAMES = [name for name in SCENARIOS if name in TRIED]
 SCENES = 20
 HEIGHTS = [0.6, 1, 1.25, 6]
 OTHER_OPTIONS = {
@@ -54,9 +56,9 @@ class Rammer:
 
 @cache
 def findings_of(scenario):
-    """Crowds are slow: they fight one battle, and the largest a shorter one."""
+    """Crowds are slow: in a quick run they fight one battle, and the largest a shorter one."""
     short = built_in(scenario, turn_limit=8)
-    models = len(short.forces.units)
+    models = 0 if THOROUGH else len(short.forces.units)
     short = built_in(scenario, turn_limit=3) if models >= 100 else short
     battles = BATTLES[1:] if models >= 30 else BATTLES
     return [audit(record_of(short, *battle)) for battle in battles]
@@ -74,7 +76,7 @@ def findings_of_a_storm():
     return audit(record_of(scenario, 1, ("tactician", "tactician")))
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS)
+@pytest.mark.parametrize("scenario", NAMES)
 def test_nothing_is_wrong(scenario):
     assert [fault for findings in findings_of(scenario) for fault in findings.faults] == []
 
@@ -89,7 +91,7 @@ def test_nothing_is_wrong_with_every_option_changed():
 
 
 def test_the_battles_hold_everything_that_is_checked():
-    counts = sum((each.counts for name in SCENARIOS for each in findings_of(name)), Counter())
+    counts = sum((each.counts for name in NAMES for each in findings_of(name)), Counter())
     counts += findings_of_a_brawl().counts + findings_of_a_storm().counts
     wanted = {"pivots", "rams", "snap shots", "shots at cover", "broken chains", "templates"}
     wanted |= {"jumps", "entries", "disembarkations", "morale tests", "collapses", "calls"}

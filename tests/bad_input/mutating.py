@@ -3,12 +3,10 @@
 import copy
 import json
 import math
-import os
 import re
 
 from sim.studies.standalone import as_toml
 
-EFFORT = int(os.environ.get("HULLDOWN_FUZZ", "1"))
 DATE = "1979-05-27"
 NUMBERS = [math.nan, math.inf, -math.inf, 0, -1, -0.5, 1e-300, 1e-7, 1e308, 10**400, 2**63, 99_999]
 TEXTS = ["", " ", "nobody", "9" * 5000, "a\0b", "\ud800", "os:system", "1e999 cm", "\u00b2", DATE]

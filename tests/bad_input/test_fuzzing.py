@@ -1,11 +1,11 @@
-"""Damaged data is taken or refused, and nothing else happens. `HULLDOWN_FUZZ=100` tries harder."""
+"""Damaged data is taken or refused, and nothing else happens."""
 
 from itertools import count
 
 import pytest
 
-from tests.bad_input.mutating import EFFORT
 from tests.bad_input.readers import TRIALS, attempt
+from tests.effort import EFFORT
 
 TRIES = {"table": 30, "map": 60, "roster": 6, "study": 6, "orders": 1}
 

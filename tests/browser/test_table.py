@@ -17,6 +17,8 @@ from tests.sim.wh40k.harness import unit  # noqa: E402
 from tests.sim.wh40k.written import written  # noqa: E402
 from tests.web.players import TANKS  # noqa: E402
 
+pytestmark = pytest.mark.slow
+
 MARKUP = '<img src=x onerror="alert(1)"><b>'
 WHERE = """name => {
     const grip = document.querySelector(`[data-handle="${name}"]`);

@@ -21,17 +21,17 @@ def founded(hulldown):
 
 
 @pytest.mark.slow
-def test_12_battles_that_are_killed_part_way_resume_to_the_same_end(founded):
+def test_20_battles_that_are_killed_part_way_resume_to_the_same_end(founded):
     Path("whole.json").write_bytes(Path("war.json").read_bytes())
-    command = [sys.executable, "-m", "sim", "campaign", "play", "war.json", "--until", "12", *QUICK]
+    command = [sys.executable, "-m", "sim", "campaign", "play", "war.json", "--until", "20", *QUICK]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as run:
         told = [run.stdout.readline() for _ in range(2)]
         run.kill()
     assert told[-1].startswith("Battle 2,")
-    assert 2 <= Roster.read(Path("war.json")).battles < 12
-    founded("campaign", "play", "war.json", "--until", 12, *QUICK)
-    reports = founded.json("campaign", "play", "whole.json", "--until", 12, *QUICK)
-    assert [report["number"] for report in reports] == list(range(1, 13))
+    assert 2 <= Roster.read(Path("war.json")).battles < 20
+    founded("campaign", "play", "war.json", "--until", 20, *QUICK)
+    reports = founded.json("campaign", "play", "whole.json", "--until", 20, *QUICK)
+    assert [report["number"] for report in reports] == list(range(1, 21))
     assert Path("war.json").read_bytes() == Path("whole.json").read_bytes()
 
 

@@ -1,22 +1,21 @@
 """Seeded scenes: at random, and on a whole-number lattice, where everything lines up."""
 
-import os
-
 import numba
 import numpy as np
 import shapely
 from shapely import LineString, Point, Polygon, box
 
 from geometry import Pose, cross_building, hull, t_building
+from tests.effort import EFFORT
 from tests.geometry.reference import Body
 
 FAMILIES = ("random", "lattice", "turned lattice")
 
 
 def seeds(count):
-    """Fewer without the compiler. HULLDOWN_HUNT=100 tries a hundred times as many."""
+    """Fewer without the compiler."""
     share = 0.1 if numba.config.DISABLE_JIT else 1
-    return range(max(1, int(count * share * float(os.environ.get("HULLDOWN_HUNT", 1)))))
+    return range(max(1, int(count * share * EFFORT)))
 
 
 def disc(x, y, radius):

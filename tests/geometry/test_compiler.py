@@ -92,6 +92,7 @@ def test_kernels_run_with_no_cache_and_write_nothing(tmp_path, cache):
     assert set(tmp_path.rglob("*")) == before
 
 
+@pytest.mark.slow
 def test_kernels_run_when_the_home_folder_cannot_be_written(tmp_path):
     write_toy(tmp_path, 1)
     (home := tmp_path / "a-file").touch()
@@ -102,6 +103,7 @@ def test_kernels_run_when_the_home_folder_cannot_be_written(tmp_path):
     assert set(tmp_path.rglob("*")) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edited", ["kernels/vectors.py", "tolerance.py"])
 def test_an_edit_to_geometry_recompiles_another_packages_kernels(tmp_path, edited):
     def ask():

@@ -7,7 +7,7 @@ import pytest
 from pettingzoo.test import api_test, render_test, seed_test
 
 from sim import learning
-from sim.games import built_in_scenarios
+from tests.effort import EFFORT, TRIED
 from tests.learning.drills import field, started
 
 # The agents have their sides' names, and nobody has a legal action once the battle is over.
@@ -45,11 +45,11 @@ def test_rendering():
     render_test(partial(learning.env, "duel", menu_size=4))
 
 
-@pytest.mark.parametrize("scenario", built_in_scenarios())
+@pytest.mark.parametrize("scenario", TRIED)
 def test_every_scenario_keeps_to_its_spaces(scenario):
     env, rng = started(scenario, menu_size=4), random.Random(1)
     fought = 0
-    while fought < 10 and env.menu:
+    while fought < 10 * EFFORT and env.menu:
         agent = env.agent_selection
         for side in env.agents if fought else [agent]:
             seen = env.observe(side)

@@ -8,8 +8,8 @@ from matplotlib.text import Text
 
 import sim
 from sim.engine.records import Record
-from sim.games import built_in_scenarios
 from sim.render import measurement_picture, snapshot
+from tests.effort import EFFORT, TRIED
 from tests.render.scenes import (
     area,
     artists,
@@ -22,14 +22,14 @@ from tests.render.scenes import (
     words,
 )
 
-TURNS = 3
+TURNS = 3 * EFFORT
 
 
-@pytest.mark.parametrize("name", built_in_scenarios())
+@pytest.mark.parametrize("name", TRIED)
 def test_every_scenario_is_drawn_with_all_its_models_and_no_words_in_each_others_way(name):
     battle = sim.play(name, 1, ("random", "random"), last_turn=TURNS).record
     cast = {each["id"]: each for each in battle.header["models"]}
-    for turn in (0, battle.turns):
+    for turn in sorted({*range(0, battle.turns, 3), battle.turns}):
         poses = {}
         for event in (event for event in battle.events if event["turn"] <= turn):
             if event["event"] in ("placed", "moved"):

@@ -19,16 +19,16 @@ from sim.engine.clerk import Clerk
 from sim.engine.dice import SeededDice
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.records import Record
-from sim.games import built_in_scenarios, game_names
+from sim.games import game_names
 from terrain.files import read_toml
+from tests.effort import EFFORT, THOROUGH, TRIED
 from tests.sim import playthroughs
 from tests.sim.secrecy import SECRETS, follow
 
-NAMES = list(built_in_scenarios())
 NONSENSE = ["nonsense", 1.5, {"a": 1}, [["x"]], [float("nan")] * 3, [[1e9, 0, 0]], object()]
-every_scenario = pytest.mark.parametrize("name", NAMES)
+every_scenario = pytest.mark.parametrize("name", TRIED)
 # Crowds are slow, so so many models last for so many turns. Each game has a scenario that is whole.
-CROWDS = {90: 2, 30: 3}
+CROWDS = {} if THOROUGH else {90: 2, 30: 3}
 WHOLE = ("epic2/god-machines", "40k/tomb", "space-hulk/")
 
 
@@ -80,7 +80,7 @@ def digest(name, commanders):
 
 
 def digests():
-    return " ".join(digest(name, ("tactician", "random")) for name in NAMES)
+    return " ".join(digest(name, ("tactician", "random")) for name in TRIED)
 
 
 @every_scenario
@@ -128,13 +128,13 @@ def an_illegal_answer_names_its_rule_and_changes_nothing(battle):
 def every_answer_on_the_menu_can_be_played(battle):
     menu = battle.decision.menu
     assert menu
-    for answer in menu[:: 1 + len(menu) // 5]:
+    for answer in menu[:: 1 + len(menu) // (5 * EFFORT)]:
         battle.copy().answer(answer)
 
 
 def a_copy_resumes(battle, rest, whole):
     twin = battle.copy()
-    for answer in rest[:20]:
+    for answer in rest[: 20 * EFFORT]:
         twin.answer(answer)
     assert len(twin.events) > len(battle.events)
     assert twin.events == whole[: len(twin.events)]
@@ -196,7 +196,7 @@ def secret_topics(battle):
 
 @cache
 def secrets_followed(name, seed):
-    """Follow up to four secrets of each topic, and count the moments that were compared."""
+    """Follow a few secrets of each topic, and count the moments that were compared."""
     whole, secrets = played(name, seed=seed), SECRETS[load(name).game.name]
     counts, met, compared, tries = secret_topics(whole), Counter(), Counter(), {}
     for event in whole.events:
@@ -205,7 +205,7 @@ def secrets_followed(name, seed):
     for battle, rest, _ in stops(name, seed):
         topic = battle.decision.topic
         if battle.decision.secret and secrets[topic]:
-            if met[topic] % (1 + counts[topic] // 4) == 0:
+            if met[topic] % (1 + counts[topic] // (4 * EFFORT)) == 0:
                 compared[topic] += follow(battle, rest, secrets[topic], tries)
             met[topic] += 1
     return compared
@@ -225,7 +225,7 @@ def test_every_kind_of_secret_is_followed_in_some_battle(game, topic):
     """A rare one is sought in the playthrough's battle or its own scenario, seed after seed."""
     rich, first = playthroughs.battle_of(game)
     rich = SECRETS[game][topic].found_in or rich
-    battles = [(name, 3) for name in NAMES if load(name).game.name == game]
+    battles = [(name, 3) for name in TRIED if load(name).game.name == game]
     battles += [(rich, seed) for seed in range(first, first + 50)]
     assert any(
         secrets_followed(name, seed)[topic]

@@ -15,7 +15,7 @@ from sim.games.wh40k.rosters import reading
 from sim.games.wh40k.rosters.desk import review
 from sim.sources import identify
 from terrain import FileError
-from tests.bad_input.mutating import EFFORT
+from tests.effort import EFFORT
 from tests.sim.wh40k.rostering import as_xml, gun, hero, pick, roster, saved, squad, watch
 
 SAMPLES = Path(__file__).parents[4] / "shared" / "samples" / "rosters"

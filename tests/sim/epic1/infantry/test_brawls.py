@@ -8,6 +8,7 @@ import pytest
 from sim.engine.battle import Battle
 from sim.games.epic1.infantry.engagements import engaged_with
 from sim.games.epic1.terms import Status
+from tests.effort import EFFORT
 from tests.sim.harness import armed, block, riding, scenario
 
 TERRAIN = [
@@ -78,7 +79,7 @@ def pugnacious(decision, state, rng):
     return min(islice(decision.samples(rng), 10), key=nearest)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(6 * EFFORT))
 def test_the_table_is_always_sound(seed):
     battle, rng = Battle(brawl(("at-once", "by-segment")[seed % 2]), seed), Random(seed)
     while decision := battle.decision:
