@@ -95,7 +95,7 @@ def test_an_effect_lasts_as_long_as_it_says(army, rule, orders, dice, lost):
     assert game.events("hurt")[0]["cause"] == "slain"
 
 
-OWN = re.search(r"```toml\n(.*?)```", PAGE, re.DOTALL)[1]
+OWN = re.search(r"```toml\n([^`]*\[stratagems\.[^`]*)```", PAGE)[1]
 
 
 def own_file(tmp_path, text):
