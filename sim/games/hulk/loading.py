@@ -23,9 +23,9 @@ def _faults(scenario: Scenario) -> Iterator[str]:
     side = data.sides.marines
     if not board.entries:
         yield "map: has no entry for the Genestealers: mark one with a digit"
-    if data.mission == "burn" and not board.objective:
+    if data.victory == "burn" and not board.objective:
         yield "map: has no objective to burn: mark a square of its section with *"
-    if data.mission == "burn" and not any(
+    if data.victory == "burn" and not any(
         new_piece(data, "", c, (0, 0)).can_burn for c in side.squad
     ):
         yield "sides.marines.squad: a burn mission needs a flamer"

@@ -103,7 +103,7 @@ class Scenario:
                 f"map: no Marine can walk to {counted(len(cut_off), 'square')}{among}: floor must"
                 f" join side to side. Look near {board.typed_at(cut_off[0])}"
             )
-        if board.objective and self.data.mission != "burn":
+        if board.objective and self.data.victory != "burn":
             found.append("the map has an objective, *, which only a burn mission uses")
         elif not board.objective.isdisjoint(starts):
             found.append(

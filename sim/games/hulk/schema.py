@@ -129,7 +129,7 @@ class SidesSchema(Schema):
 
 
 class MissionSchema(RulesSchema):
-    mission: Literal["burn", "purge"]
+    victory: Literal["burn", "purge"]
     kills: Annotated[int, Field(ge=1, le=1000)] = 30
     turn_limit: Annotated[int, Field(ge=1, le=MOST_TURNS["hulk"])] = 30
     sides: SidesSchema

@@ -57,7 +57,7 @@ class Staff:
 
 def _worth(state: State) -> float:
     """To the Marines."""
-    squad, burn = state.marines, state.data.mission == "burn"
+    squad, burn = state.marines, state.data.victory == "burn"
     worth = len(squad) + _KILL * state.kills
     if state.result:
         return worth + (_WIN if state.result.winner == MARINES else -_WIN)

@@ -23,7 +23,7 @@ def award(state: State, clerk: Clerk, side: str, why: str, out_of_turns: bool = 
 
 def settle(state: State, clerk: Clerk) -> None:
     """End a mission as soon as the rest of the turn could not change its result."""
-    burn, marines = state.data.mission == "burn", state.marines
+    burn, marines = state.data.victory == "burn", state.marines
     if burn and state.burning & state.board.objective - state.board.door_at.keys():
         award(state, clerk, MARINES, "the objective is alight")
     elif not burn and state.kills >= state.data.kills:
@@ -35,7 +35,7 @@ def settle(state: State, clerk: Clerk) -> None:
 
 
 def end_turn(state: State, clerk: Clerk) -> None:
-    if state.data.mission == "purge":
+    if state.data.victory == "purge":
         text = f"Genestealers killed: {state.kills} of {state.data.kills}."
         score = {"points": {MARINES: state.kills}, "to_win": state.data.kills}
         clerk.write("points", state.turn, **score, text=text)

@@ -95,7 +95,7 @@ def deploy_next(state: State, clerk: Clerk) -> Asking[bool]:
 
 def settle_first_turn(state: State, clerk: Clerk) -> None:
     assert state.scenario
-    first = state.scenario.data.first_turn or roll_off(state, clerk, "has the first turn")
+    first = state.scenario.data.first_player or roll_off(state, clerk, "has the first turn")
     state.first = state.active = state.chooser = first
 
 

@@ -33,7 +33,7 @@ def take_from_file(state: State, clerk: Clerk) -> None:
                 raise IllegalAnswerError(_RULE, why)
             transports.embark(state, clerk, unit, ride.id)
     for side in sides:
-        held = [u for u in state.units(side) if any(s.entry.reserves for s in state.squads_of(u))]
+        held = [u for u in state.units(side) if any(s.entry.reserve for s in state.squads_of(u))]
         _check_reserves(state, side, held)
         _hold_back(state, clerk, held)
     for squad in (each for each in squads.values() if each.entry.at):
@@ -45,9 +45,9 @@ def _ride_in_file(state: State, unit: str) -> str | None:
     entries = [squad.entry for squad in state.squads_of(unit)]
     rides = {entry.aboard for entry in entries if entry.aboard}
     standing = [bool(entry.at) for entry in entries]
-    if len(rides) + any(standing) + any(entry.reserves for entry in entries) > 1:
+    if len(rides) + any(standing) + any(entry.reserve for entry in entries) > 1:
         fault = (
-            f"{state.name_of(unit)} starts in one place: give one of 'at', 'aboard' and 'reserves'"
+            f"{state.name_of(unit)} starts in one place: give one of 'at', 'aboard' and 'reserve'"
         )
         raise IllegalAnswerError(_RULE, fault)
     if any(standing) and not all(standing):
@@ -122,7 +122,7 @@ def _may_board(state: State, transport: str, unit: str) -> bool:
 
 def _choose_reserves(state: State, clerk: Clerk, side: str) -> Asking[None]:
     held = [unit for unit in state.reserves if state.side_of(unit) == side]
-    units = [unit for unit in state.units(side) if _is_open(state, unit, "reserves")]
+    units = [unit for unit in state.units(side) if _is_open(state, unit, "reserve")]
 
     def check(answer: Any) -> tuple[str, ...]:
         named = {option_among(each, units, _RULE) for each in as_list(answer, "the reserves")}

@@ -28,7 +28,7 @@ def _entries(scenario: Scenario) -> list[Entry]:
         Entry(("sides", side, "units", number), [[model.id for model in squad.models]])
         for side in scenario.sides
         for number, squad in enumerate(each for each in squads if each.side == side)
-        if squad.entry.at or not (squad.entry.aboard or squad.entry.reserves or squad.id in joined)
+        if squad.entry.at or not (squad.entry.aboard or squad.entry.reserve or squad.id in joined)
     ]
 
 

@@ -46,8 +46,8 @@ def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path)
 
 def _faults_in_forces(data: ScenarioSchema) -> Iterator[str]:
     yield from faults_in_sides(data.sides)
-    if data.first_turn and data.first_turn not in data.sides:
-        yield f"first_turn: {unknown('side', data.first_turn, data.sides)}"
+    if data.first_player and data.first_player not in data.sides:
+        yield f"first_player: {unknown('side', data.first_player, data.sides)}"
     for side, army in data.sides.items():
         for number, entry in enumerate(army.units, 1):
             if entry.at and data.table.varies:

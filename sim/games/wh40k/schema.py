@@ -47,7 +47,7 @@ class UnitSchema(Schema):
     enhancement: Name | None = None
     leads: Name | Literal[False] | None = None
     aboard: Name | Literal[False] | None = None
-    reserves: bool | None = None
+    reserve: bool | None = None
     at: Annotated[list[Place], Field(min_length=1)] | None = None
     """A pose for each model, and after it the floor of a ruin if it is upstairs."""
 
@@ -88,7 +88,7 @@ class ScenarioSchema(RulesSchema):
     points: Points | None = None
     zone: Annotated[Inches, Field(gt=0)] = 10
     """How deep the deployment zones are."""
-    first_turn: Name | None = None
+    first_player: Name | None = None
     objectives: Annotated[list[Spot], Field(max_length=40)] | Annotated[Small, Field(le=10)] = 4
     """Where they are, or how many the players place."""
     sides: dict[Name, SideSchema]

@@ -52,7 +52,7 @@ def _turn(log):
     _phase(log, marines=True)
     _reinforce(log)
     _phase(log, marines=False)
-    if setup["mission"] == "purge":
+    if setup["victory"] == "purge":
         log.expect("victory", "points", points={"marines": log.kills})
         if all(map(deck.covered, deck.entries)):
             _end(log, "marines")
@@ -66,7 +66,7 @@ def _end(log, winner, how="victory"):
 
 
 def _settle(log):
-    deck, burn = log.deck, log.deck.setup["mission"] == "burn"
+    deck, burn = log.deck, log.deck.setup["victory"] == "burn"
     if deck.flames & deck.objective if burn else log.kills >= deck.setup["kills"]:
         _end(log, "marines")
     flamers = [m for m in deck.marines if m.gun.get("flames") and (m.ammunition or m.reloads)]

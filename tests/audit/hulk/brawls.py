@@ -17,7 +17,7 @@ SQUAD = "cannon sword-sergeant hammer lightning-claws flamer chain-fist cannon t
 PIT = {
     "version": 1,
     "game": "hulk",
-    "mission": "purge",
+    "victory": "purge",
     "kills": 99,
     "turn_limit": 6,
     "map": MAP + "\n9",  # an entry that cannot be covered

@@ -28,7 +28,7 @@ def set_up(log):
         _check_reserves(log, each)
     while waiting := _waiting(table, side) or _waiting(table, table.enemy(side)):
         side = table.enemy(_deploy(log, waiting))
-    first = table.setup["first_turn"] or _roll_off(log)
+    first = table.setup["first_player"] or _roll_off(log)
     _scout(log)
     return first
 

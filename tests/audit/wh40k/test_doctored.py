@@ -46,7 +46,7 @@ def potshot():
 
 
 def latecomer():
-    blue = [unit("terminators", 10, 10), {"datasheet": "marshal", "reserves": True}]
+    blue = [unit("terminators", 10, 10), {"datasheet": "marshal", "reserve": True}]
     game = Skirmish([*blue, unit("impulsor", 5, 30)], [unit("boyz", 50, 10, 1)], rest=3)
     game.select("reinforce", "B2")
     game.finish()

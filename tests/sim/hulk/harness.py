@@ -19,7 +19,7 @@ CORRIDOR = "." * 16
 
 def mission(text, **keys):
     sides = {"marines": {"squad": ["flamer"]}, "genestealers": {"blips": 0, "blips_a_turn": 1}}
-    given = {"version": 1, "game": "hulk", "mission": "purge", "map": text, "sides": sides}
+    given = {"version": 1, "game": "hulk", "victory": "purge", "map": text, "sides": sides}
     return GAME.load(given | keys, "drill", Path("drill.toml"))
 
 

@@ -12,7 +12,7 @@ from tests.sim.hulk.harness import mission
 
 
 def test_a_map_is_read_from_its_last_line_up():
-    board = mission("  1\n  B=\n>AB+C*", mission="burn").board
+    board = mission("  1\n  B=\n>AB+C*", victory="burn").board
     assert (board.entries, board.doors) == ({"E1": (3, 3)}, {"door-1": (4, 1)})
     assert (board.starts, board.transparent) == ({(1, 1): 0}, {(4, 2)})
     assert board.objective == {(5, 1), (6, 1)}
@@ -37,8 +37,8 @@ def squad(*cards, **more):
         ("", {}, "the key 'map' is missing"),
         (".>", {}, "has no entry"),
         ("1.", {}, "has 0 starts for 1 Marines"),
-        ("1>", {"mission": "burn"}, "no objective to burn"),
-        ("1>*", {"mission": "burn"} | squad("sergeant"), "needs a flamer"),
+        ("1>", {"victory": "burn"}, "no objective to burn"),
+        ("1>*", {"victory": "burn"} | squad("sergeant"), "needs a flamer"),
         ("1>", squad("sargeant"), "did you mean 'sergeant'"),
         ("1>", squad("blip"), "unknown card 'blip'"),
         ("1+", squad("flamer", at=[[7.5, 4.5, 0]]), r"at\[1\]: \(2, 1\) holds a closed door"),
@@ -57,7 +57,7 @@ def test_a_faulty_mission_is_refused_by_name(text, keys, fault):
     [("1>.+.*", {5, 6}), ("1>>+*", {5}), ("1>A+.*", {5, 6}), ("1>BA+A*", {4, 5, 6, 7})],
 )
 def test_a_door_parts_two_sections_unless_one_capital_is_on_both_sides(text, objective):
-    assert {x for x, _ in mission(text, mission="burn").board.objective} == objective
+    assert {x for x, _ in mission(text, victory="burn").board.objective} == objective
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_a_door_parts_two_sections_unless_one_capital_is_on_both_sides(text, obj
     ],
 )
 def test_a_map_that_can_be_played_but_is_surely_a_slip_is_a_warning(text, told):
-    (warning,) = mission(text, mission="burn").warnings()
+    (warning,) = mission(text, victory="burn").warnings()
     assert re.search(told, warning)
 
 

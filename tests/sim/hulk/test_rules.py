@@ -337,7 +337,7 @@ def result(game):
 
 
 def test_a_burn_mission_is_won_by_flames_and_lost_with_the_last_shot():
-    text, keys = "1#>ABB+C*", {"mission": "burn"}
+    text, keys = "1#>ABB+C*", {"victory": "burn"}
     game = Drill(text, marine(6, card="flamer"), keys=keys)
     game.do("M1", "door", "door-1")
     game.do("M1", "flame", (8, 1))

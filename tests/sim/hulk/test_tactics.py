@@ -7,7 +7,7 @@ import pytest
 from sim.games.hulk.game import GAME
 from tests.sim.hulk.harness import CORRIDOR, NORTH, ROOM, WEST, Drill, blip, marine, stealer
 
-BROOD, BURN = {"phase": "genestealers"}, {"keys": {"mission": "burn"}}
+BROOD, BURN = {"phase": "genestealers"}, {"keys": {"victory": "burn"}}
 WATCHING = {"stance": "overwatch"}
 
 

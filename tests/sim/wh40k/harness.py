@@ -64,7 +64,7 @@ def scenario(
     data = {
         "version": 1,
         "game": "wh40k",
-        "first_turn": "blue",
+        "first_player": "blue",
         "objectives": [[x * INCH, y * INCH] for x, y in objectives],
         "options": {"free_choice": True, "staged": True} | keys.pop("options", {}),
         "table": {"terrain": list(terrain)},

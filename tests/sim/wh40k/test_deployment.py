@@ -13,7 +13,7 @@ from tests.sim.wh40k.harness import Skirmish, scenario, unit
 
 FOE = [unit("foes", 40, 10)]
 MEN, FOES = {"datasheet": "men"}, {"datasheet": "foes"}
-HELD = MEN | {"reserves": True}
+HELD = MEN | {"reserve": True}
 STRIKERS = {"core": ["Deep Strike"]}
 
 
@@ -43,8 +43,8 @@ def test_the_defender_begins_the_objectives_and_picks_a_long_edge():
 
 
 def test_the_attacker_deploys_first_then_they_alternate_and_roll_off_for_the_turn():
-    held = {"reserves": False}
-    game = Skirmish([MEN | held] * 3, [FOES | held] * 2, first_turn=None, **figures())
+    held = {"reserve": False}
+    game = Skirmish([MEN | held] * 3, [FOES | held] * 2, first_player=None, **figures())
     game.dice += [2, 5]
     game.reach("command", "red")
     assert [event["model"] for event in game.events("placed")] == ["R1", "B1", "R2", "B2", "B3"]

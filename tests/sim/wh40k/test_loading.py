@@ -31,7 +31,7 @@ def gun(**figures):
 BAD = {
     "intercessors": {"units": [{"datasheet": "intercesors"}]},
     "unknown detachment": {"blue": {"detachment": "gladios"}},
-    "unknown side": {"first_turn": "green"},
+    "unknown side": {"first_player": "green"},
     "two sides, not 1": {"sides": {"blue": {"units": [BOYZ]}}},
     "must be opposite": {
         "sides": {s: {"edge": e, "units": [BOYZ]} for s, e in (("a", "west"), ("b", "north"))}
@@ -53,9 +53,9 @@ BAD = {
     "B1 is already part of an Attached unit": {"units": [SQUAD, *[MARSHAL | {"leads": "B1"}] * 2]},
     "ride would carry 10, limit 7": {"units": [RIDE, *[SQUAD | {"aboard": "ride"}] * 2]},
     "ride cannot carry": {"units": [RIDE, {"datasheet": "terminators", "aboard": "ride"}]},
-    "starts in one place": {"units": [RIDE, SQUAD | {"aboard": "ride", "reserves": True}]},
+    "starts in one place": {"units": [RIDE, SQUAD | {"aboard": "ride", "reserve": True}]},
     "holds back 160 points, limit 100": {
-        "units": [RIDE | {"reserves": True}, SQUAD | {"aboard": "ride"}],
+        "units": [RIDE | {"reserve": True}, SQUAD | {"aboard": "ride"}],
         "points": 400,
     },
     "have the id 'ride'": {"units": [RIDE, RIDE]},

@@ -18,7 +18,7 @@ def ended(game):
 
 
 def test_five_rounds_of_two_turns_of_five_phases_and_a_point_each_in_every_turn():
-    game = drill(MAN, FOE, first_turn="red")
+    game = drill(MAN, FOE, first_player="red")
     assert (ended(game).winner, ended(game).ended) == (None, "draw")
     played = [(e["turn"], e["side"], e["phase"]) for e in game.events("phase")]
     assert played == [(n, s, p) for n in range(1, 6) for s in ("red", "blue") for p in PHASES]

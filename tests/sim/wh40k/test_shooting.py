@@ -140,7 +140,7 @@ def test_plunging_fire_is_from_six_inches_up_at_the_ground(floor, their_floor, a
 def test_cover_counts_against_a_dying_firer_whose_mates_have_a_clear_view():
     blue = [unit("hellblasters", 10, 10, 2, step=(12, 12))]
     red, rubble = [unit("intercessors", 22, 10, 1)], piece("debris", 20, 8, 20.6, 12, 1)
-    game = Skirmish(blue, red, terrain=[rubble], first_turn="red", rest=3)
+    game = Skirmish(blue, red, terrain=[rubble], first_player="red", rest=3)
     game.select("shooter", "R1")
     game.fire("R1", "B1", "bolt-rifle", dice=[6, 6, 6, 6, 6, 6, 1, 1, 1, 1])
     game.fire("B1", "R1", "plasma-incinerator", "standard")

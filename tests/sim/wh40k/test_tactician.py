@@ -132,7 +132,7 @@ def test_passengers_get_out_to_charge_and_not_before(gap, out):
 
 
 def test_deep_strikers_come_down_in_range_of_the_enemy():
-    blue = [{"datasheet": "terminators", "reserves": True}, unit("termagants", 2, 2, 1)]
+    blue = [{"datasheet": "terminators", "reserve": True}, unit("termagants", 2, 2, 1)]
     game = command(Skirmish(blue, [unit("boyz", 50, 20)], rest=3), "command", turn=2)
     assert game.events("arrived", detachment="B1")
     assert game.events("fired", weapon="storm-bolter")

@@ -62,7 +62,7 @@ def test_after_it_has_advanced_or_fallen_back_they_stay_aboard(gait, x, abilitie
 
 
 def test_passengers_from_reserve_keep_nine_inches_from_the_enemy():
-    blue = [{"datasheet": "wagon", "reserves": True}, riders()]
+    blue = [{"datasheet": "wagon", "reserve": True}, riders()]
     game = drill(blue, [unit("foes", 16, 10)])
     game.select("reinforce", "B1")
     game.answer(spots((5, 10)))

@@ -19,7 +19,7 @@ POINTS = 3
 _BLADE = {"attacks": 1, "skill": 3, "strength": 4, "ap": -1}
 _SOLDIER = {"move": 6, "toughness": 4, "save": 4, "wounds": 6, "leadership": 7, "oc": 2}
 _SHEET_KEYS = ("abilities", "core", "transport")
-_ENTRY_KEYS = ("leads", "aboard", "reserves")
+_ENTRY_KEYS = ("leads", "aboard", "reserve")
 _GAITS = ("stationary", "normal", "advance", "fall-back")
 _VERBS = {"shooter": "shoots", "charger": "charges"}
 # The vow and the saga that touch fewest trials.
@@ -58,7 +58,7 @@ def armies(blue, red):
             sheet |= {"leads": [f"{side}1"]} if "character" in keywords else {}
             entry = {key: keys.pop(key) for key in (*_ENTRY_KEYS, "enhancement") if key in keys}
             entry = unit(name, x or 0, y, count, **entry)
-            if x is None or entry.get("aboard") or entry.get("reserves"):
+            if x is None or entry.get("aboard") or entry.get("reserve"):
                 del entry["at"]
             lists[side].append(entry)
             figures["weapons"] |= arms
@@ -113,7 +113,7 @@ def play(orders, dice, blue, red=None, wanted=(), turns=1, **keys):
     hurt, shocked, fallen = (keys.pop(key, ()) for key in ("hurt", "shocked", "fallen"))
     blue, red, figures = armies(blue, red or [them(10)])
     first = "red" if orders.startswith("R") else "blue"
-    keys = {"points": POINTS, "first_turn": first} | figures | keys
+    keys = {"points": POINTS, "first_player": first} | figures | keys
     game = Skirmish(blue, red, rest=int(dice[-1]), **keys)
     game.dice += map(int, dice)
     game.turns, wanted, fresh = turns, list(wanted), True

@@ -83,7 +83,7 @@ class Hunt:
 
     def pounce(self, piece: Piece) -> list[Square]:
         """The way to the best attack that it can still make this turn, if any is worth the risk."""
-        view, here, burn = self.view, self.place(piece), self.view.data.mission == "burn"
+        view, here, burn = self.view, self.place(piece), self.view.data.victory == "burn"
         walk, found = view.board.walk(here), [(_DARED, list[Square]())]
         for post, marine in self._posts:
             if walk.get(post, FAR) >= piece.ap:

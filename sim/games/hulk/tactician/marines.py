@@ -88,7 +88,7 @@ class Drill:
 
     def winning_flame(self) -> Action | None:
         view, marine, room = self.view, self.marine, self.view.board.objective
-        if view.data.mission != "burn" or not marine.can_burn or marine.ammunition == 0:
+        if view.data.victory != "burn" or not marine.can_burn or marine.ammunition == 0:
             return None
         if marine.square in room:
             inside = marine.square not in view.board.door_at
@@ -177,7 +177,7 @@ class Drill:
         life, near_enough, ward = _LIFE * self.temper.careful, blips.NEAR - 1, None
         # Caution gives way as time runs out.
         turns = view.data.turn_limit - view.turn
-        if view.data.mission == "burn":
+        if view.data.victory == "burn":
             flamer = min((m for m in view.marines if m.can_burn), key=lambda m: to_go(view, m))
             life *= min(max(turns - to_go(view, flamer) / _PACE, 0.4) / 3, 1)
             near_enough = max(to_go(view, flamer) - _LEAD, 0)
@@ -198,7 +198,7 @@ class Drill:
             if ward and on_ward:
                 left = dangers.screened(view, on_ward, square, facing, watching)
                 risk += _FLAMER * dangers.risk(view, left, ward.square, ward.facing, False)
-            price = _COMMAND_POINT * (1 if view.data.mission == "burn" and not ward else 2)
+            price = _COMMAND_POINT * (1 if view.data.victory == "burn" and not ward else 2)
             return (
                 life * risk + price * max(cost - marine.ap, 0) + 0.01 * cost + defends * bool(burns)
             )
@@ -216,7 +216,7 @@ class Drill:
     def _has_flames_to_spare(self) -> bool:
         """The last shot is for the objective."""
         left = self.marine.ammunition
-        return self.marine.can_burn and (left is None or left > (self.view.data.mission == "burn"))
+        return self.marine.can_burn and (left is None or left > (self.view.data.victory == "burn"))
 
     def _poses(self, points: int) -> Iterator[tuple[int, Square, int, Action | None]]:
         """Each that he can afford, with its cost and the first action towards it."""

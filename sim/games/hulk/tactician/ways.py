@@ -59,7 +59,7 @@ def to_go(view: State, marine: Piece) -> int:
 def goal_of(view: State, marine: Piece) -> dict[tuple[Square, int], int]:
     """In a purge each entry is given to the nearest Marine who has none."""
     board = view.board
-    if view.data.mission == "burn":
+    if view.data.victory == "burn":
         room = board.objective.difference(board.door_at)
         if not marine.can_burn:  # well in, to leave the doorway clear
             room = frozenset(s for s in room if board.door_at.keys().isdisjoint(beside(s))) or room

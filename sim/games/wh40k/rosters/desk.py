@@ -51,8 +51,8 @@ def enlisted(data: Mapping[str, Any], rosters: Sequence[Path], source: Path) -> 
         name = unused(slug(path.stem), coming | staying)
         kept = {key: side[key] for key in ("edge", "command_points") if key in side}
         coming[name] = kept | {"roster": path.as_posix()}
-        if data.get("first_turn") == old:
-            changed["first_turn"] = name
+        if data.get("first_player") == old:
+            changed["first_player"] = name
     return changed | {"sides": coming | staying}
 
 

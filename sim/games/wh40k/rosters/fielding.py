@@ -33,7 +33,7 @@ class Wishes(Schema):
     hulls: dict[Name, bool] = {}
     leads: dict[Name, Name | Literal[False]] = {}
     aboard: dict[Name, Name | Literal[False]] = {}
-    reserves: dict[Name, bool] = {}
+    reserve: dict[Name, bool] = {}
 
 
 def expanded(data: Mapping[str, Any], source: Path) -> Mapping[str, Any]:
@@ -207,7 +207,7 @@ def _declare(
         for place, name in enumerate(names):
             places.setdefault(folded(name), place)
     places.pop("", None)
-    for key in ("leads", "aboard", "reserves"):
+    for key in ("leads", "aboard", "reserve"):
         for name, value in getattr(wishes, key).items():
             for each in (name, value):
                 if isinstance(each, str) and folded(each) not in places:
