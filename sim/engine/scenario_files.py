@@ -5,8 +5,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from terrain.validation import Name, Schema
+from terrain.validation import Name, Schema, Spot
 from terrain.zones import Edge
+
+Objectives = (
+    Annotated[list[Spot], Field(max_length=40)] | Annotated[int, Field(ge=0, le=40, strict=True)]
+)
+"""Where they are, or how many the players place."""
 
 
 class FileSchema(Schema):
@@ -23,6 +28,11 @@ class TableSideSchema(Schema):
 
     name: Name | None = None
     edge: Literal["south", "north", "west", "east"] | None = None
+
+
+def places_of(objectives: Objectives | None) -> list[Spot]:
+    """Of those that the file itself puts down."""
+    return objectives if isinstance(objectives, list) else []
 
 
 def faults_in_sides(sides: Mapping[str, TableSideSchema]) -> Iterator[str]:

@@ -20,6 +20,7 @@ from sim.engine.decisions import (
 )
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.rulings import Point, xy
+from sim.engine.scenario_files import places_of
 from sim.engine.spread import spread
 from sim.games.epic2 import placing
 from sim.games.epic2.forces import Unit
@@ -68,15 +69,13 @@ def zone_of(state: State, side: str) -> Band:
 def objectives_due(state: State, clerk: Clerk) -> list[str]:
     """The sides take turns to place them. In an assault the defender places and holds all."""
     data = state.scenario.data
-    for number, (x, y) in enumerate(data.objectives or (), 1):
+    for number, (x, y) in enumerate(places_of(data.objectives), 1):
         state.tell_marker(clerk, _objective(state, number, Pose(x, y)))
-    if data.objectives is not None:
+    if isinstance(data.objectives, list):
         return []
-    return (
-        [data.defender] * ASSAULT_OBJECTIVES
-        if data.defender
-        else [*state.players] * (OBJECTIVES // 2)
-    )
+    usual = ASSAULT_OBJECTIVES if data.defender else OBJECTIVES
+    count = usual if data.objectives is None else data.objectives
+    return [data.defender or state.players[n % 2] for n in range(count)]
 
 
 def _objective(state: State, number: int, pose: Pose) -> Marker:

@@ -6,7 +6,7 @@ from typing import Any
 
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.protocols import Game
-from sim.engine.scenario_files import faults_in_sides
+from sim.engine.scenario_files import faults_in_sides, places_of
 from sim.engine.table_files import table_of
 from sim.games.epic2 import armies, deployment, placing
 from sim.games.epic2.assault import fortifications
@@ -73,7 +73,7 @@ def _faults_in_places(scenario: Scenario) -> Iterator[str]:
     state, forces = scenario.start(0), scenario.forces
     for name in sorted(state.ground.pieces.keys() & {*forces.works, *forces.units}):
         yield f"table: the id {name!r} is that of a model or a fortification: choose another"
-    for x, y in scenario.data.objectives or ():
+    for x, y in places_of(scenario.data.objectives):
         if not state.ground.table.holds(complex(x, y)):
             yield f"objectives: ({x:g}, {y:g}) is off the table"
     card = ""

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from sim.engine.scenario_files import FileSchema, TableSideSchema
+from sim.engine.scenario_files import FileSchema, Objectives, TableSideSchema
 from sim.engine.templates import TemplateSchema
 from sim.games.epic2.figures import (
     MOST_MODELS,
@@ -19,7 +19,7 @@ from sim.games.epic2.figures import (
 from sim.games.epic2.weapons import WeaponSchema
 from terrain import limits
 from terrain.schema import TableSchema
-from terrain.validation import Coordinate, Degrees, Length, Name, Schema, Size, Spot
+from terrain.validation import Coordinate, Degrees, Length, Name, Schema, Size
 
 FROM_CENTRE = 40.0
 
@@ -80,5 +80,5 @@ class ScenarioSchema(RulesSchema):
     defender: Name | None = None
     """Naming one makes the battle an assault."""
     from_centre: Length = FROM_CENTRE
-    objectives: Annotated[list[Spot], Field(max_length=40)] | None = None
+    objectives: Objectives | None = None
     sides: dict[Name, SideSchema]

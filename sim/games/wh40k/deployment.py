@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, one_of
+from sim.engine.scenario_files import places_of
 from sim.games.wh40k import formations, movement, objectives, reserves
 from sim.games.wh40k.effects import lasting
 from sim.games.wh40k.moving import moves, placing
@@ -44,8 +45,7 @@ def lay_out(state: State, clerk: Clerk) -> Asking[None]:
 def take_from_file(state: State, clerk: Clerk) -> None:
     """The objectives and the units that a file puts in place."""
     assert state.scenario
-    points = state.scenario.data.objectives
-    for point in () if isinstance(points, int) else points:
+    for point in places_of(state.scenario.data.objectives):
         objectives.put_down(state, clerk, point)
     formations.take_from_file(state, clerk)
 

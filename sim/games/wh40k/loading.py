@@ -12,7 +12,7 @@ from sim.engine.clerk import Clerk
 from sim.engine.dice import ScriptedDice
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.protocols import Game
-from sim.engine.scenario_files import faults_in_sides
+from sim.engine.scenario_files import faults_in_sides, places_of
 from sim.engine.table_files import table_of
 from sim.games.wh40k import armies, deployment, formations
 from sim.games.wh40k.catalogue import faults_in_figures, with_built_ins
@@ -62,7 +62,7 @@ def _faults_in_places(scenario: Scenario) -> Iterator[str]:
         yield f"table: the id {name!r} is that of a unit or a model: choose another"
     for name in sorted(each for each in ids if each.startswith("objective-")):
         yield f"sides: the id {name!r} is kept for an objective: choose another"
-    for x, y in () if isinstance(data.objectives, int) else data.objectives:
+    for x, y in places_of(data.objectives):
         if not table.holds(complex(x, y)):
             yield f"objectives: ({inches(x)}, {inches(y)}) is off the table"
     first, given = state.forces.sides[0], deployment.given_edges(state)

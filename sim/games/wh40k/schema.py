@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from sim.engine.scenario_files import FileSchema, TableSideSchema
+from sim.engine.scenario_files import FileSchema, Objectives, TableSideSchema
 from sim.games.wh40k.effects.schema import Detachment, Enhancement, Mode, Rule, Stratagem
 from sim.games.wh40k.figures import (
     Count,
@@ -18,7 +18,7 @@ from sim.games.wh40k.figures import (
 )
 from terrain import limits
 from terrain.schema import TableSchema
-from terrain.validation import Coordinate, Degrees, Name, Schema, Spot
+from terrain.validation import Coordinate, Degrees, Name, Schema
 
 Place = tuple[Coordinate, Coordinate, Degrees] | tuple[Coordinate, Coordinate, Degrees, Small]
 
@@ -89,6 +89,5 @@ class ScenarioSchema(RulesSchema):
     zone: Annotated[Inches, Field(gt=0)] = 10
     """How deep the deployment zones are."""
     first_player: Name | None = None
-    objectives: Annotated[list[Spot], Field(max_length=40)] | Annotated[Small, Field(le=10)] = 4
-    """Where they are, or how many the players place."""
+    objectives: Objectives = 4
     sides: dict[Name, SideSchema]

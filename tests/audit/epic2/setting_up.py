@@ -110,10 +110,10 @@ def _mark(log, event):
         table.markers[name] = event | {"body": disc(at, 1)}
         _check_zone(log, table.defender, name, disc(at).core)
         return
-    if table.setup["objectives"] is None:
+    if not isinstance(count := table.setup["objectives"], list):
         gaps = [abs(at - other) - 25 for other, _ in table.objectives.values()]
         gaps.append(table.outline.exterior.distance(disc(at).core) - 20)
-        few = len(table.objectives) < (4 if table.defender else 8)
+        few = len(table.objectives) < ((4 if table.defender else 8) if count is None else count)
         log.require(min(gaps) >= -SLACK and few, "set-up", f"{name} may not go there")
         if table.defender:
             _check_zone(log, table.defender, name, disc(at).core)

@@ -78,6 +78,20 @@ def test_eight_objectives_go_down_by_turns_20_cm_in_and_25_apart():
     assert sides == ["blue", "red"] * 4
 
 
+@pytest.mark.parametrize(
+    ("keys", "sides"),
+    [
+        ({"objectives": 3}, ["blue", "red", "blue"]),
+        ({"objectives": 2, "defender": "red"}, ["red", "red"]),
+        ({"objectives": 0}, []),
+    ],
+)
+def test_a_file_may_say_how_many_objectives_the_players_place(keys, sides):
+    game = Skirmish([PAIR], [PAIR], **keys)
+    game.end_turn()
+    assert [each["side"] for each in game.events("decided", topic="objective")] == sides
+
+
 def test_objectives_with_no_room_are_left_out():
     game = Skirmish([PAIR], [PAIR], objectives=None, table={"width": 50, "depth": 50})
     game.end_turn()
