@@ -1,8 +1,9 @@
 """Checking what a file holds against a schema, and saying what to mend."""
 
 import difflib
-from collections.abc import Iterable, Mapping
-from itertools import islice
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby, islice
 from typing import Annotated, Any, TypeVar
 
 import pydantic
@@ -13,6 +14,10 @@ from terrain.lengths import centimetres
 from terrain.limits import LONGEST, SHORTEST
 
 _MOST_FAULTS_SHOWN = 8
+# How pydantic names one form of a union, among the keys that lead to a fault.
+_FORM = re.compile(r"[a-z-]+\[.*\]|constrained-[a-z]+|int|float|str|bool")
+
+_Fault = Mapping[str, Any]
 
 _MEASURED = BeforeValidator(centimetres, json_schema_input_type=float | str)
 
@@ -77,7 +82,7 @@ def validated(schema: type[Checked], data: object, source: object) -> Checked:
     try:
         return schema.model_validate(data)
     except pydantic.ValidationError as error:
-        faults = [f"{source}: {_described(fault)}" for fault in error.errors()]
+        faults = [f"{source}: {_described(fault)}" for fault in _meant(error.errors())]
         if len(faults) > _MOST_FAULTS_SHOWN:
             faults[_MOST_FAULTS_SHOWN:] = [f"and {len(faults) - _MOST_FAULTS_SHOWN} more"]
         raise FileError("\n".join(faults)) from None
@@ -90,8 +95,32 @@ def refuse(faults: Iterable[str], source: object) -> None:
         raise FileError("\n".join(shown))
 
 
-def _described(fault: Mapping[str, Any]) -> str:
-    steps, given = [step for step in fault["loc"] if step != "[key]"], fault["input"]
+def _meant(faults: Iterable[_Fault]) -> Iterator[_Fault]:
+    """A value that may take several forms fails as each. Only the likeliest is worth telling."""
+    for _, group in groupby(faults, lambda fault: _fork(fault)[0]):
+        alike = list(group)
+        form = _fork(max(alike, key=_nearness))[1]
+        yield from (fault for fault in alike if _fork(fault)[1] == form)
+
+
+def _is_form(step: str | int) -> bool:
+    return bool(_FORM.fullmatch(str(step)))
+
+
+def _fork(fault: _Fault) -> tuple[tuple[str | int, ...], str | None]:
+    """The way to the first value that has several forms, and the one that was tried."""
+    way = fault["loc"]
+    return next(((way[:n], step) for n, step in enumerate(way) if _is_form(step)), (way, None))
+
+
+def _nearness(fault: _Fault) -> tuple[int, bool]:
+    """A fault deep within a form, or in more than its type, shows that the form was meant."""
+    return len(fault["loc"]), not fault["type"].endswith(("_type", "literal_error"))
+
+
+def _described(fault: _Fault) -> str:
+    steps = [step for step in fault["loc"] if step != "[key]" and not _is_form(step)]
+    given = fault["input"]
     message = fault["msg"].removeprefix("Value error, ").replace("Input should", "should")
     if fault["type"] == "missing":
         step = steps.pop()

@@ -88,3 +88,34 @@ def test_the_defaults_and_the_bill():
     )
     assert (scenario.fixed.width, scenario.fixed.depth) == pytest.approx((60 * 2.54, 44 * 2.54))
     assert scenario.bills()["blue"].total == 75 + 10 + 5 * 80 + 160
+
+
+@pytest.mark.parametrize(
+    ("keys", "told"),
+    [
+        ({"objectives": 41}, "objectives: should be less than or equal to 40, not 41"),
+        ({"objectives": "four"}, "objectives: should be a valid list, not 'four'"),
+        ({"objectives": [[1]]}, "objectives[1]: has too few items"),
+        (
+            {"profiles": {"boy": {"base": 5}}},
+            "profiles.boy.base: should be greater than or equal to 10, not 5",
+        ),
+        (
+            {"profiles": {"boy": {"base": [30, 5]}}},
+            "profiles.boy.base[2]: should be greater than or equal to 10, not 5",
+        ),
+        (
+            {"units": [MARSHAL | {"leads": True}]},
+            "sides.blue.units[1].leads: should be a valid string, not True",
+        ),
+        ({"units": [MARSHAL | {"at": [[1, 2]]}]}, "sides.blue.units[1].at[1]: has too few items"),
+        (
+            {"units": [MARSHAL | {"at": [[1, 2, 0, -1]]}]},
+            "sides.blue.units[1].at[1][4]: should be greater than or equal to 0, not -1",
+        ),
+    ],
+)
+def test_a_key_with_two_forms_is_faulted_once_as_the_form_that_was_meant(keys, told):
+    with pytest.raises(FileError) as refusal:
+        load(**keys)
+    assert str(refusal.value) == f"mine.toml: {told}"
