@@ -1,6 +1,7 @@
 """Ways to tamper with a record. Each returns a function that changes one in place."""
 
 import copy
+from functools import cache
 
 from tests.audit.auditor import audit
 
@@ -91,8 +92,19 @@ def adding(west, south, east, north, height=6, kind="building"):
     return lambda record: record.header["table"]["terrain"].append(piece)
 
 
+@cache
+def record_of(scene):
+    """The honest record of a scripted game."""
+    return scene().battle.record
+
+
 def faults_of(record, *doctors):
     record = copy.deepcopy(record)
     for doctor in doctors:
         doctor(record)
     return [str(fault) for fault in audit(str(record)).faults]
+
+
+def assert_caught(scene, fault, *doctors):
+    faults = faults_of(record_of(scene), *doctors)
+    assert any(fault in each for each in faults), faults

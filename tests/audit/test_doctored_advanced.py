@@ -1,15 +1,15 @@
 """Each check on the advanced game fails on a record that has been doctored to break its rule."""
 
-from functools import cache
-
 import pytest
 
 from tests.audit.doctoring import (
     Event,
     adding,
+    assert_caught,
     demoting,
     faults_of,
     ordering,
+    record_of,
     setting,
     starting,
     walking,
@@ -260,11 +260,6 @@ DOCTORED = [
 ]
 
 
-@cache
-def record_of(scene):
-    return scene().battle.record
-
-
 @pytest.mark.parametrize("scene", SCENES)
 def test_the_honest_record_passes(scene):
     assert faults_of(record_of(scene)) == []
@@ -272,6 +267,4 @@ def test_the_honest_record_passes(scene):
 
 @pytest.mark.parametrize("case", DOCTORED, ids=lambda case: f"{case[0].__name__}: {case[1]}")
 def test_a_doctored_record_fails(case):
-    scene, fault, *doctors = case
-    faults = faults_of(record_of(scene), *doctors)
-    assert any(fault in each for each in faults), faults
+    assert_caught(*case)

@@ -1,15 +1,15 @@
 """Each check on infantry fails on a record that has been doctored to break its rule."""
 
-from functools import cache
-
 import pytest
 
 from tests.audit.doctoring import (
     Event,
     adding,
+    assert_caught,
     demoting,
     faults_of,
     ordering,
+    record_of,
     setting,
     starting,
     walking,
@@ -308,11 +308,6 @@ DOCTORED = [
 ]
 
 
-@cache
-def record_of(scene):
-    return scene().battle.record
-
-
 @pytest.mark.parametrize("scene", SCENES)
 def test_the_honest_record_passes(scene):
     assert faults_of(record_of(scene)) == []
@@ -320,9 +315,7 @@ def test_the_honest_record_passes(scene):
 
 @pytest.mark.parametrize("case", DOCTORED, ids=lambda case: f"{case[0].__name__}: {case[1]}")
 def test_a_doctored_record_fails(case):
-    scene, fault, *doctors = case
-    faults = faults_of(record_of(scene), *doctors)
-    assert any(fault in each for each in faults), faults
+    assert_caught(*case)
 
 
 def test_a_stand_is_seen_only_through_its_own_outer_walls():
@@ -339,8 +332,7 @@ def test_a_stand_that_has_just_got_out_may_not_fire(status):
         "stunned": (convoy, "I3a", "just out of a wreck"),
     }[status]
     shot = volley.within(record_of(firefight)) | {"model": model, "mount": "plasma-gun"}
-    faults = faults_of(record_of(scene), turn_2.comes_after(**shot))
-    assert any(words in each for each in faults), faults
+    assert_caught(scene, words, turn_2.comes_after(**shot))
 
 
 def test_a_stand_in_close_combat_may_not_fire():

@@ -1,10 +1,18 @@
 """Each check on Titans fails on a record that has been doctored to break its rule."""
 
-from functools import cache
-
 import pytest
 
-from tests.audit.doctoring import Event, adding, faults_of, ordering, setting, starting, walking
+from tests.audit.doctoring import (
+    Event,
+    adding,
+    assert_caught,
+    faults_of,
+    ordering,
+    record_of,
+    setting,
+    starting,
+    walking,
+)
 from tests.sim.epic1.titans.cups import deployed
 from tests.sim.epic1.titans.staging import LASER, among, facing_off, strike, titan, turn
 from tests.sim.harness import raider, rhino, stand
@@ -63,11 +71,6 @@ def retreat():
     return game
 
 
-@cache
-def record_of(scene):
-    return scene().battle.record
-
-
 def design(name, **keys):
     return setting("titans", name, **keys)
 
@@ -121,5 +124,4 @@ def test_the_record_passes_until_it_is_doctored(scene):
 
 @pytest.mark.parametrize(("scene", "fault", "doctor"), DOCTORED, ids=[each[1] for each in DOCTORED])
 def test_a_doctored_record_fails(scene, fault, doctor):
-    faults = faults_of(record_of(scene), doctor)
-    assert any(fault in each for each in faults), faults
+    assert_caught(scene, fault, doctor)
