@@ -18,7 +18,7 @@ def resolve(log, unit, aims, waits=False):
     batches, then = defaultdict(list), _as_it_stands(table)
     for aim in sorted(aims, key=lambda aim: targets.index(aim.target)):
         attack = figures.attack_of(table, aim, len(targets) == 1)
-        batches[attack, aim.target, aim.model.squad, aim.weapon, aim.mode].append(aim)
+        batches[attack, aim.target, aim.model.squad, aim.weapon, aim.mode, aim.unseen].append(aim)
     hit, kills, devastating, risks = set(), [], [], []
     for (attack, target, *_), like in batches.items():
         risks += [a.model for a in like if a in sound and "hazardous" in dict(attack.abilities)]
@@ -68,22 +68,29 @@ def _hit(log, then, attack, aims):
         event = log.expect("attacks", kind, model=aim.model.id, weapon=aim.weapon, mode=aim.mode)
         log.says(event, "attacks", against=aim.target, attacks=count)
         log.says(event, "hits", dice=own, hits=scored, reroll=attack.hit_reroll)
-        needs = min(max(event["needs"], 2), 6) if attack.hit else None
+        least = figures.LEAST_UNSEEN if aim.unseen else 2
+        needs = min(max(event["needs"], least), 6) if attack.hit else None
         log.require(needs == attack.hit, "to-hit", f"it needs {attack.hit}, not {needs}")
         log.counts["melee weapons used" if attack.melee else "shots"] += 1
         if not attack.melee:
-            _check_line(log, then, aim, event)
+            _check_line(log, then, aim, event, abilities)
     return hits, lethal
 
 
-def _check_line(log, then, aim, event):
+def _check_line(log, then, aim, event, abilities):
     model, mark = then.models[aim.model.id], then.models[event["target"]]
     reach = figures.profile_of(then, aim.weapon, aim.mode)["range"] * INCH
     distance = model.distance(mark)
     true = mark.unit == aim.target and abs(event["range"] - distance) < 1e-3
     fault = f'{mark.id} is {distance / INCH:.3f}" from {model.id}'
     log.require(true and distance <= reach + TOLERANCE, "range", fault)
-    why = sight.fault_in(then, model, mark, event.get("line"))
+    if "indirect fire" in abilities and "torrent" not in abilities and not event.get("line"):
+        marks = [body for body in then.bodies() if body.unit == aim.target and not body.dead]
+        why = sight.fault_in_indirect(then, model, marks, aim.unseen)
+    elif aim.unseen:
+        why = "the fire cannot be indirect"
+    else:
+        why = sight.fault_in(then, model, mark, event.get("line"))
     log.require(not why, "sight", f"from {model.id} to {mark.id}, {why}")
 
 
@@ -139,7 +146,7 @@ def _save(log, attack, aim, model):
 def _has_cover(log, aim, model):
     """What the record says stands, unless the table plainly shows otherwise."""
     table, claimed = log.table, bool(log.coming("save")["cover"])
-    if any(table.under(model.unit, rule) for rule in ("go-to-ground", "smokescreen")):
+    if aim.unseen or any(table.under(model.unit, rule) for rule in ("go-to-ground", "smokescreen")):
         return True
     firers = [*table.standing(aim.model.unit), *[aim.model] * aim.model.dead]
     key = claimed, model.id, model.at, model.feet, *(each.at for each in firers)

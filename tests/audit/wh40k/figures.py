@@ -9,7 +9,7 @@ from tests.audit.shapes import TOLERANCE
 from tests.audit.wh40k.log import throw
 from tests.audit.wh40k.table import INCH, LARGE, Model, abilities_in
 
-NEVER = 7
+NEVER, LEAST_UNSEEN = 7, 4
 DOCTRINES = ("devastator", "tactical", "assault")
 STANDING = {
     *("target-elimination", "shock-assault", "fury-of-the-first", "ballistus-strike"),
@@ -28,6 +28,7 @@ class Aim(NamedTuple):
     distance: float
     closest: bool
     share: int | None = None
+    unseen: bool = False
 
 
 class Attack(NamedTuple):
@@ -125,10 +126,11 @@ def _to_hit(table, aim, profile, abilities):
         modifier += "heavy" in abilities and table.did(unit, "stayed")
         modifier += table.under(unit, "onslaught-of-fire") and aim.closest and _within(aim, 12)
         modifier -= table.all_have(target, "stealth") or table.under(target, "smokescreen")
+        modifier -= aim.unseen
         modifier -= "pistol" not in abilities and bool(table.engaged(unit) or table.engaged(target))
         keen = "gladius/fire-discipline" in rules and mode_on(table, unit, "devastator")
         keen |= table.under(unit, "battle-drill-recall") and table.did(unit, "stayed")
-    needs = _needs(profile["skill"], modifier)
+    needs = max(_needs(profile["skill"], modifier), LEAST_UNSEEN * aim.unseen)
     needs = 6 if table.under(unit, "fire-overwatch") and not melee else needs
     again = sworn and "oath-of-moment" in aim.model.rules
     again |= "ballistus-strike" in rules and not melee and table.strength(target) >= 0.5

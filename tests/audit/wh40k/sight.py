@@ -82,6 +82,12 @@ def sees(table, model, target, shrunk=MARGIN):
     return not np.any([blocked for _, blocked in found] or [False], axis=0).all()
 
 
+def fault_in_indirect(table, model, targets, unseen):
+    """The penalties fall only if no model of the unit is seen, even out of range."""
+    seen = any(sees(table, model, target, -MARGIN if unseen else MARGIN) for target in targets)
+    return None if seen != unseen else "its unit is in sight" if seen else "its unit is unseen"
+
+
 def _sheltered(table, model, slack):
     kinds = ("ruins", "woods", *["crater"] * ("infantry" in model.keywords))
     return any(p.category in kinds and model.wholly_in(p.area, slack) for p in table.pieces)

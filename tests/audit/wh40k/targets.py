@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import takewhile
 
 from tests.audit.shapes import TOLERANCE
 from tests.audit.wh40k import attacks, figures, sight
@@ -47,6 +48,13 @@ def _is_closest(table, model, abilities, distance, reach):
     return distance <= 13 * INCH and not any(sight.sees(table, model, m, 1e-3) for m in marks)
 
 
+def _is_said_to_be_unseen(log, model, weapon, target):
+    """The dice cannot be followed without it. It is tested along with the shot's line."""
+    shot = {"event": "fired", "model": model.id, "weapon": weapon, "against": target}
+    volley = takewhile(lambda event: event.get("topic") != "fire", log.events[log.n :])
+    return any(shot.items() <= event.items() and event.get("indirect") for event in volley)
+
+
 def shoot(log, unit, only=None, dying=()):
     """Out of turn it may have `only` one target, or only its `dying` may fire."""
     table, aims, hands, lent = log.table, [], defaultdict(set), []
@@ -72,7 +80,8 @@ def shoot(log, unit, only=None, dying=()):
         distance, reach = min(map(model.distance, table.standing(target))), profile["range"] * INCH
         log.require(distance <= reach + TOLERANCE, "range", f"{target} is out of range of {name}")
         closest = _is_closest(table, model, abilities, distance, reach)
-        aims.append(Aim(model, weapon, mode, target, distance, closest))
+        unseen = _is_said_to_be_unseen(log, model, weapon, target)
+        aims.append(Aim(model, weapon, mode, target, distance, closest, unseen=unseen))
     once = len({(name, mount) for name, mount, *_ in shots}) == len(shots)
     fault = f"a model of {unit} fires a weapon twice, or a Pistol with another gun"
     log.require(once and all(len(each) < 2 for each in hands.values()), "weapons", fault)

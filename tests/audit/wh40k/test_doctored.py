@@ -12,7 +12,7 @@ import pytest
 from tests.audit.epic2.doctoring import Event, faults_of, figures, plus, scenario, shifted, terrain
 from tests.audit.wh40k.brawls import brawl
 from tests.audit.wh40k.test_battles import BATTLES, played
-from tests.sim.wh40k.harness import Skirmish, unit
+from tests.sim.wh40k.harness import Skirmish, piece, unit
 
 SEEDS, TRIES = 6, 12
 TOMB, SWARM = "firestorm", "40k/swarm"
@@ -43,6 +43,29 @@ def potshot():
     game = Skirmish([unit("intercessors", 10, 10, 1)], [unit("boyz", 20, 10, 1)], rest=6)
     game.shoot("B1", "R1", "bolt-rifle")
     return game
+
+
+def lob():
+    """Two fire over a ruin at Boyz that they cannot see, and the third sees them past its end."""
+    rifle = {"bolt-rifle": {"skill": 2, "abilities": ["Indirect Fire"]}}
+    blue, red = (
+        [unit("intercessors", 10, 10, 3, step=(0, 5))],
+        [unit("boyz", 22, 13, 10, step=(1.4, 0))],
+    )
+    game = Skirmish(blue, red, terrain=[piece("ruins", 13, 2, 15, 16, 6)], weapons=rifle, rest=5)
+    game.shoot("B1", "R1", "bolt-rifle", dice=[3] * 8)
+    assert [event.get("indirect") for event in game.events("fired")] == [True, True, None]
+    return game
+
+
+def cleared(header, events):
+    return scenario(table=header["setup"]["table"] | {"terrain": []})(header, events)
+
+
+def unpenalised(header, events):
+    """The one that fired directly has no line, and a wall hides the Boyz from it too."""
+    for walled, same in terrain("ruins", 40, 0, 42, 110, 20)(header, events):
+        yield walled, [each | {"line": None} if "line" in each else each for each in same]
 
 
 def latecomer():
@@ -115,6 +138,10 @@ DOCTORED = [
     ("range", wreck, figures("weapons", "plasma-incinerator", range=6)),
     ("sight: .* new is in the way", wreck, terrain("ruins", 33, 0, 35, 60, 20)),
     ("sight: .* does not reach", wreck, Event("fired").says(line=[[0, 0], [1, 1]])),
+    ("sight: .* cannot be indirect", lob, figures("weapons", "bolt-rifle", abilities=[])),
+    ("sight: .* is in sight", lob, cleared),
+    ("sight: .* is unseen", lob, unpenalised),
+    ("saves: save has needs", lob, Event("save").says(needs=plus(1))),
     ("cover: .* has none", potshot, Event("save").says(cover="nothing")),
     ("cover: .* denied", potshot, terrain("debris", 46, 0, 48, 60, 2)),
     ("attacks", wreck, figures("weapons", "plasma-incinerator", attacks="3")),
