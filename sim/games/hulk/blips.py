@@ -9,14 +9,14 @@ from sim.engine.decisions import Asking, choice_of, one_of
 from sim.engine.words import counted
 from sim.games.hulk import movement, sight
 from sim.games.hulk.casualties import turn_over
-from sim.games.hulk.schema import GENESTEALERS, MARINES, MissionSchema
+from sim.games.hulk.schema import GENESTEALERS, MARINES, ScenarioSchema
 from sim.games.hulk.squares import AHEAD, Square, ahead_of, around, centre, pose_on, square_at
 from sim.games.hulk.state import Field, Piece, State, new_piece
 
 MOST_WAITING, NEAR = 3, 6
 
 
-def drawn(data: MissionSchema, rng: random.Random, count: int) -> tuple[int, ...]:
+def drawn(data: ScenarioSchema, rng: random.Random, count: int) -> tuple[int, ...]:
     """Counters from the bag, each put back before the next."""
     ones, twos, whole = accumulate(data.sides.genestealers.counters)
     lots = (whole * rng.random() for _ in range(count))

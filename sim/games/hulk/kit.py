@@ -6,8 +6,9 @@ from typing import Any
 from sim.engine.catalogues import completed
 from sim.engine.kits import Entry, Kit
 from sim.games.hulk.board import HEIGHT
+from sim.games.hulk.catalogue import built_in
 from sim.games.hulk.scenario import Scenario
-from sim.games.hulk.schema import MARINES, built_in
+from sim.games.hulk.schema import MARINES
 from sim.games.hulk.squares import SIDE, pose_on
 
 

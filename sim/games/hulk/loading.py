@@ -5,15 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from sim.engine.protocols import Game
+from sim.games.hulk.catalogue import read
 from sim.games.hulk.scenario import Scenario
-from sim.games.hulk.schema import MissionSchema, read
+from sim.games.hulk.schema import ScenarioSchema
 from sim.games.hulk.squares import square_at
 from sim.games.hulk.state import new_piece
 from terrain.validation import refuse
 
 
 def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scenario:
-    scenario = Scenario(name, game, *read(MissionSchema, given, source))
+    scenario = Scenario(name, game, *read(ScenarioSchema, given, source))
     refuse(_faults(scenario), source)
     return scenario
 

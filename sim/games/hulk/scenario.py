@@ -11,7 +11,7 @@ from sim.engine.protocols import Game
 from sim.engine.words import counted
 from sim.games.hulk import blips, sequence, victory
 from sim.games.hulk.board import Board, spread
-from sim.games.hulk.schema import GENESTEALERS, MARINES, SIDES, MissionSchema, RulesSchema
+from sim.games.hulk.schema import GENESTEALERS, MARINES, SIDES, RulesSchema, ScenarioSchema
 from sim.games.hulk.squares import SIDE, square_at
 from sim.games.hulk.state import State, new_piece
 
@@ -48,7 +48,7 @@ def model_entry(
 class Scenario:
     name: str
     game: Game
-    data: MissionSchema
+    data: ScenarioSchema
     board: Board
     sides: tuple[str, ...] = SIDES
 

@@ -1,11 +1,9 @@
-"""Pieces on a board, ready to be measured: from a scene file, or from a moment of a mission."""
+"""Pieces on a board, ready to be measured."""
 
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
 import numpy as np
-import pydantic
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -15,19 +13,14 @@ from sim.engine import scenes
 from sim.engine.clerk import Event
 from sim.engine.errors import IllegalAnswerError, UnknownNameError
 from sim.engine.measuring import Glimpse, TemplateMeasurement
-from sim.engine.moments import Moment
-from sim.engine.protocols import Game
 from sim.engine.rulings import Verdict
-from sim.engine.scene_files import PlacedSchema, check_cast, header_of
 from sim.engine.sightings import centres
 from sim.games.hulk import casualties, rulings, shooting, sight, sightings
 from sim.games.hulk.board import door_feature, patches
-from sim.games.hulk.scenario import Scenario, model_entry
-from sim.games.hulk.schema import MARINES, SIDES, RulesSchema, read
+from sim.games.hulk.schema import MARINES
 from sim.games.hulk.squares import SIDE, Square, distance, facing_of, shape_of, square_at
-from sim.games.hulk.state import Field, Piece, new_piece
-from terrain import FileError, Table, centimetres
-from terrain.validation import Spot
+from sim.games.hulk.state import Field, Piece
+from terrain import Table, centimetres
 
 _FLAMES = "flames"
 
@@ -141,11 +134,11 @@ class Scene(scenes.Scene):
     def _moved(self, model: str, pose: Pose) -> Self:
         field, piece = self._field.copy(), self._piece(model)
         field.lift(model)
-        _stand(field, piece, pose)
+        stand(field, piece, pose)
         return type(self)(self._header, field)
 
 
-def _stand(field: Field, piece: Piece, pose: Pose) -> None:
+def stand(field: Field, piece: Piece, pose: Pose) -> None:
     square = square_at(pose.x, pose.y)
     if field.solid(square) or square in field.at:
         raise IllegalAnswerError(
@@ -161,84 +154,3 @@ def _table_of(field: Field) -> Table:
             kind = "broken-door" if square in field.broken else "open-door"
             table = table.with_feature(door_feature(name, square, kind))
     return table
-
-
-class SceneSchema(RulesSchema):
-    models: Annotated[list[PlacedSchema], pydantic.Field(min_length=1, max_length=500)]
-    open: list[Spot] = []
-    """A point in each door that stands open."""
-    flames: list[Spot] = []
-    """A point in each section that burns."""
-
-    @pydantic.model_validator(mode="after")
-    def _makes_sense(self) -> Self:
-        check_cast(self.models, self.cards)
-        return self
-
-
-def load_scene(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scene:
-    data, board = read(SceneSchema, given, source)
-    field = Field(board, frozenset(board.door_at))
-    for square in (square_at(*point) for point in data.open):
-        if square not in board.door_at:
-            raise FileError(f"{source}: open: there is no door at {square}")
-        field.closed -= {square}
-    for square in (square_at(*point) for point in data.flames):
-        if field.solid(square):
-            raise FileError(f"{source}: flames: {square} holds {field.filling(square)}")
-        field.burning = field.burning.union(rulings.blaze(field, square))
-    for number, model in enumerate(data.models, 1):
-        piece = new_piece(data, model.id, model.card, (0, 0))
-        if model.side not in (None, piece.side):
-            raise FileError(f"{source}: models[{number}].side: its card is of the {piece.side}")
-        try:
-            _stand(field, piece, model.pose)
-        except IllegalAnswerError as error:
-            raise FileError(f"{source}: models[{number}]: {error.fault}") from None
-    models = [model_entry(data, board, each.id, each.card, each.id) for each in data.models]
-    header = header_of(game, name, data.title or name, {side: side for side in SIDES}, [])
-    return Scene(header | {"square": SIDE, "models": models}, field)
-
-
-def scene_at(scenario: Scenario, moment: Moment) -> Scene:
-    board, cast, told = scenario.board, scenario.cast, scenario.header()
-
-    def doors(kind: str) -> frozenset[Square]:
-        return frozenset(
-            at for name, at in board.doors.items() if moment.terrain[name]["kind"] == kind
-        )
-
-    burning = frozenset((x, y) for each in moment.markers.values() for x, y in each["squares"])
-    field = Field(board, doors("door"), doors("broken-door"), burning)
-    for name, pose in moment.poses.items():
-        square = square_at(pose.x, pose.y)
-        piece = new_piece(scenario.data, name, cast[name][0], square, facing_of(pose.facing))
-        has = [status for status, models in moment.statuses.items() if name in models]
-        field.put(
-            piece._replace(
-                entry=None if square in board.floor else "an entry",
-                stance=next((status for status in has if status != "jammed"), None),
-                jammed="jammed" in has,
-                ammunition=moment.conditions.get(name, {}).get("ammunition", piece.ammunition),
-                missed=_missed(moment, name),
-            )
-        )
-    header = header_of(scenario.game, scenario.name, f"{scenario.title}, {moment.when}", {}, [])
-    return Scene(header | {key: told[key] for key in ("sides", "square", "models")}, field)
-
-
-def _missed(moment: Moment, name: str) -> tuple[str, int]:
-    """A Marine's sustained fire so far."""
-    target, times = "", 0
-    for event in moment.events:
-        if event["turn"] != moment.turn or event.get("model") != name:
-            continue
-        if event["event"] in ("fired", "bombarded") and not (event["mode"] or event["hits"]):
-            target, times = event["target"], times * (event["target"] == target) + 1
-        elif (
-            event.get("hits")
-            or event["event"] == "moved"
-            or event.get("action", "shoot") != "shoot"
-        ):
-            times = 0
-    return target, times

@@ -1,24 +1,16 @@
-"""What a mission's file may hold, and the built-in figures that it is laid over."""
+"""What a mission's file may hold."""
 
-from collections.abc import Mapping
-from functools import cache
-from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from sim.engine.catalogues import Sources, completed
+from sim.engine.catalogues import Sources
 from sim.engine.scenario_files import FileSchema
-from sim.games.hulk.board import Board
-from sim.games.hulk.maps import board_of
-from terrain import FileError, TableError
-from terrain.files import read_toml
 from terrain.limits import MOST_BLIPS, MOST_TURNS
 from terrain.schema import TableSchema
-from terrain.validation import Coordinate, Degrees, Name, Schema, unknown, validated
+from terrain.validation import Coordinate, Degrees, Name, Schema, unknown
 
 MARINES, GENESTEALERS = SIDES = "marines", "genestealers"
-_SECTIONS = ("weapons", "cards")
 
 Few = Annotated[int, Field(ge=1, le=12)]
 Count = Annotated[int, Field(ge=0, le=100)]
@@ -128,7 +120,7 @@ class SidesSchema(Schema):
     genestealers: GenestealersSchema = GenestealersSchema()
 
 
-class MissionSchema(RulesSchema):
+class ScenarioSchema(RulesSchema):
     victory: Literal["burn", "purge"]
     kills: Annotated[int, Field(ge=1, le=1000)] = 30
     turn_limit: Annotated[int, Field(ge=1, le=MOST_TURNS["hulk"])] = 30
@@ -158,20 +150,3 @@ class MissionSchema(RulesSchema):
             fault = f"{self.most_blips} blips could arrive, and the limit is {MOST_BLIPS}"
             raise ValueError(f"sides.genestealers: {fault}")
         return self
-
-
-@cache
-def built_in() -> dict[str, Any]:
-    path = Path(__file__).parent / "data" / "cards.toml"
-    return completed(read_toml(path), {}, _SECTIONS, path)
-
-
-Checked = TypeVar("Checked", bound=RulesSchema)
-
-
-def read(schema: type[Checked], given: Mapping[str, Any], source: Path) -> tuple[Checked, Board]:
-    data = validated(schema, completed(given, built_in(), _SECTIONS, source), source)
-    try:
-        return data, board_of(data.map, data.table.fixed(source.parent))
-    except TableError as error:
-        raise FileError(f"{source}: {'table' if data.map is None else 'map'}: {error}") from None

@@ -1,19 +1,19 @@
 """How a mission stands, as plain data."""
 
-import copy
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 from geometry import Pose
+from sim.engine.copies import Copyable
 from sim.engine.protocols import Result
 from sim.games.hulk.board import Board
 from sim.games.hulk.schema import (
     GENESTEALERS,
     MARINES,
     Card,
-    MissionSchema,
     RulesSchema,
+    ScenarioSchema,
     Weapon,
 )
 from sim.games.hulk.squares import Square, ahead_of, pose_on
@@ -88,7 +88,7 @@ def new_piece(data: RulesSchema, name: str, card: str, square: Square, facing: i
 
 
 @dataclass
-class Field:
+class Field(Copyable):
     """The board and what is on it: all that a ruling needs."""
 
     board: Board
@@ -98,11 +98,6 @@ class Field:
     pieces: dict[str, Piece] = field(default_factory=dict)
     at: dict[Square, str] = field(default_factory=dict)
     """The pieces that are on the board."""
-
-    def copy(self) -> Self:
-        twin = copy.copy(self)
-        twin.pieces, twin.at = dict(self.pieces), dict(self.at)
-        return twin
 
     def put(self, piece: Piece) -> None:
         if (was := self.pieces.get(piece.id)) and not was.entry:
@@ -145,7 +140,7 @@ class Field:
 
 @dataclass(kw_only=True)
 class State(Field):
-    data: MissionSchema
+    data: ScenarioSchema
     turn: int = 0
     phase: Phase = Phase.SET_UP
     result: Result | None = None
@@ -165,7 +160,7 @@ class State(Field):
     # Secrets. A view has 0 for a number that its side may not know.
     command_points: int = 0
     hidden: dict[str, int] = field(default_factory=dict)
-    """How many Genestealers each blip hides. The dictionary is replaced, never altered."""
+    """How many Genestealers each blip hides."""
     hand: tuple[int, ...] = ()
     """The counters that have been drawn, and are yet to be put down."""
     stack: tuple[int, ...] = ()
@@ -177,5 +172,5 @@ class State(Field):
         if side == MARINES:
             view.hidden, view.hand = dict.fromkeys(self.hidden, 0), (0,) * len(self.hand)
         else:
-            view.hidden, view.command_points, view.witnesses = dict(self.hidden), 0, ()
+            view.command_points, view.witnesses = 0, ()
         return view
