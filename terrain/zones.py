@@ -1,6 +1,7 @@
 """Table edges, and the zones in which models set up."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -44,6 +45,11 @@ class Edge(StrEnum):
             span, across = across, span
         centre = complex(table.width, table.depth) / 2
         return centre + ahead * complex(depth - across / 2, (0.5 - along) * span)
+
+
+def facing_off(sides: Iterable[str], side: str, edge: Edge) -> dict[str, Edge]:
+    """Each side's edge, once one side's is known."""
+    return {each: edge if each == side else edge.opposite for each in sides}
 
 
 def long_edges(table: Table) -> tuple[Edge, Edge]:

@@ -10,6 +10,7 @@ from sim.engine.moments import Moment
 from sim.engine.protocols import Game
 from sim.engine.scene_files import header_of
 from terrain import Feature, Table
+from terrain.zones import Edge, facing_off
 
 Ground = TypeVar("Ground")
 
@@ -44,6 +45,12 @@ class TableScenario(ABC, Generic[Ground]):
     def named_sides(self) -> list[dict[str, str]]:
         """As a record's header lists them."""
         return [{"id": side, "name": self.name_of(side)} for side in self.sides]
+
+    @property
+    def given_edges(self) -> dict[str, Edge]:
+        """Both sides', if the file gives either's."""
+        given = ((side, rules.edge) for side, rules in self.data.sides.items() if rules.edge)
+        return next((facing_off(self.sides, side, Edge(edge)) for side, edge in given), {})
 
     def designs(self) -> dict[str, tuple[int, str]]:
         """There are none in a game whose prices include any weapons."""

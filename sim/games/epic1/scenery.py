@@ -14,7 +14,7 @@ from sim.engine.spread import spread
 from sim.games.epic1.state import State
 from sim.games.epic1.town import BUILDING
 from terrain import Feature
-from terrain.zones import Edge, long_edges
+from terrain.zones import Edge, facing_off, long_edges
 
 RULE = "Preparing for Battle"
 
@@ -104,7 +104,7 @@ def choose_edges(state: State, clerk: Clerk) -> Asking[None]:
     state.pending.clear()
     scenario = state.scenario
     sides = scenario.sides
-    edges = {side: Edge(name) for side in sides if (name := scenario.rules_for(side).edge)}
+    edges = scenario.given_edges
     winner = scenario.data.first_player
     if state.missions:
         winner = state.players[1]
@@ -112,9 +112,9 @@ def choose_edges(state: State, clerk: Clerk) -> Asking[None]:
         winner = roll_off(state, clerk)
     if not edges:
         choices = list(Edge) if state.forces.options.edges == "any" else long_edges(state.table)
-        edges[winner] = yield from one_of(winner, "edge", None, choices, RULE)
-    side, edge = next(iter(edges.items()))
-    state.edges = {each: edge if each == side else edge.opposite for each in sides}
+        edge = yield from one_of(winner, "edge", None, choices, RULE)
+        edges = facing_off(sides, winner, edge)
+    state.edges = edges
     state.first_player = state.first_player or scenario.data.first_player or winner
     text = (
         ", ".join(f"{scenario.name_of(s)} takes the {e} edge" for s, e in state.edges.items()) + "."

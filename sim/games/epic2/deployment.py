@@ -26,7 +26,7 @@ from sim.games.epic2 import placing
 from sim.games.epic2.forces import Unit
 from sim.games.epic2.state import State
 from sim.games.epic2.terms import Marker, MarkerKind, Status
-from terrain.zones import Band, Edge, long_edges, zone_to_json
+from terrain.zones import Band, Edge, facing_off, long_edges, zone_to_json
 
 OBJECTIVES, ASSAULT_OBJECTIVES = 8, 4
 OBJECTIVES_APART, OBJECTIVES_IN, ATTACKERS_DEPTH = 25.0, 20.0, 15.0
@@ -38,18 +38,18 @@ _EASINGS = (0, 6, 12, 24, 48, 96)
 def choose_edges(state: State, clerk: Clerk) -> Asking[None]:
     """The defender, or else the winner of a roll, chooses an edge and is first to set up."""
     data, sides = state.scenario.data, state.forces.sides
-    fixed = [(side, Edge(given.edge)) for side, given in data.sides.items() if given.edge]
+    fixed = state.scenario.given_edges
     state.first_player = data.defender or sides[0]
     if not (data.defender or fixed):
         won, rolled = clerk.roll_off()
         state.first_player = sides[won]
         state.tell(clerk, "rolled-off", side=sides[won], dice=rolled)
     if fixed:
-        side, edge = fixed[0]
+        state.edges = fixed
     else:
         side, edges = state.first_player, long_edges(state.ground.table)
         edge = yield from one_of(side, "edge", None, edges, "Setting Up")
-    state.edges = {each: edge if each == side else edge.opposite for each in sides}
+        state.edges = facing_off(sides, side, edge)
     text = ", and ".join(
         f"{state.scenario.name_of(s)} has the {e} edge" for s, e in state.edges.items()
     )

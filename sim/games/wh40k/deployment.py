@@ -10,7 +10,7 @@ from sim.games.wh40k.effects import lasting
 from sim.games.wh40k.moving import moves, placing
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import Arrival, Entrance, Errand, Gait
-from terrain.zones import Edge, long_edges, zone_to_json
+from terrain.zones import Edge, facing_off, long_edges, zone_to_json
 
 
 def roll_off(state: State, clerk: Clerk, prize: str) -> str:
@@ -32,10 +32,10 @@ def lay_out(state: State, clerk: Clerk) -> Asking[None]:
         if (decision := objectives.placing(state, side)).can_be_answered():
             objectives.put_down(state, clerk, (yield decision))
         side = forces.enemy(side)
-    if not (edges := given_edges(state)):
+    if not (edges := state.scenario.given_edges):
         options = [str(edge) for edge in long_edges(state.ground.table)]
         edge = Edge((yield from one_of(defender, "edge", None, options, "Deployment")))
-        edges = facing_off(state, defender, edge)
+        edges = facing_off(forces.sides, defender, edge)
     state.edges = edges
     clerk.write("edges", state.turn, edges={s: str(edge) for s, edge in state.edges.items()})
     for side in forces.sides:
@@ -48,17 +48,6 @@ def take_from_file(state: State, clerk: Clerk) -> None:
     for point in places_of(state.scenario.data.objectives):
         objectives.put_down(state, clerk, point)
     formations.take_from_file(state, clerk)
-
-
-def given_edges(state: State) -> dict[str, Edge]:
-    """Both sides', if the file gives either's."""
-    assert state.scenario
-    sides = state.scenario.data.sides.items()
-    return next((facing_off(state, side, Edge(a.edge)) for side, a in sides if a.edge), {})
-
-
-def facing_off(state: State, side: str, edge: Edge) -> dict[str, Edge]:
-    return {each: edge if each == side else edge.opposite for each in state.forces.sides}
 
 
 def entrance_of(state: State, unit: str) -> Arrival:

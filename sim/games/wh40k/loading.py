@@ -25,7 +25,7 @@ from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import INCH, inches
 from terrain import FileError
 from terrain.validation import refuse, unknown, validated
-from terrain.zones import Edge, long_edges
+from terrain.zones import Edge, facing_off, long_edges
 
 
 def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scenario:
@@ -65,7 +65,7 @@ def _faults_in_places(scenario: Scenario) -> Iterator[str]:
     for x, y in places_of(data.objectives):
         if not table.holds(complex(x, y)):
             yield f"objectives: ({inches(x)}, {inches(y)}) is off the table"
-    first, given = state.forces.sides[0], deployment.given_edges(state)
+    first, given = state.forces.sides[0], scenario.given_edges
     edges = (given[first],) if given else long_edges(table)
     across = table.depth if edges[0] in (Edge.SOUTH, Edge.NORTH) else table.width
     if data.zone * INCH > across / 2 + TOLERANCE:
@@ -77,7 +77,7 @@ def _faults_in_places(scenario: Scenario) -> Iterator[str]:
     if not data.options.staged:
         yield from _faults_in_standing(state)
     for edge in edges:
-        state.edges = deployment.facing_off(state, first, edge)
+        state.edges = facing_off(scenario.sides, first, edge)
         for side in state.forces.sides:
             yield from (f"sides.{side}: {fault}" for fault in _faults_in_zone(state, side))
 
