@@ -1,8 +1,8 @@
 """What a mission's file may hold."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from sim.engine.catalogues import Sources
 from sim.engine.scenario_files import FileSchema
@@ -12,10 +12,10 @@ from terrain.validation import Coordinate, Degrees, Name, Schema, unknown
 
 MARINES, GENESTEALERS = SIDES = "marines", "genestealers"
 
-Few = Annotated[int, Field(ge=1, le=12)]
-Count = Annotated[int, Field(ge=0, le=100)]
-Score = Annotated[int, Field(ge=1, le=6)]
-Dice = Annotated[int, Field(ge=1, le=4)]
+Few = Annotated[int, Field(ge=1, le=12, strict=True)]
+Count = Annotated[int, Field(ge=0, le=100, strict=True)]
+Score = Annotated[int, Field(ge=1, le=6, strict=True)]
+Dice = Annotated[int, Field(ge=1, le=4, strict=True)]
 
 
 class FullAuto(Schema):
@@ -42,7 +42,7 @@ class Weapon(Schema):
 
 
 class Card(Schema):
-    name: Name = "Marine"
+    name: Name
     kind: Literal["marine", "genestealer", "blip"]
     action_points: Few
     forward: Few
@@ -80,6 +80,14 @@ class RulesSchema(FileSchema):
     options: Options = Options()
     weapons: dict[Name, Weapon]
     cards: dict[Name, Card]
+
+    @field_validator("weapons", "cards", mode="before")
+    @classmethod
+    def _named(cls, entries: Any) -> Any:
+        """An entry with no `name` goes by its id."""
+        if not isinstance(entries, dict):
+            return entries
+        return {id: {"name": id} | e if isinstance(e, dict) else e for id, e in entries.items()}
 
     @model_validator(mode="after")
     def _figures_agree(self) -> Self:
@@ -122,8 +130,8 @@ class SidesSchema(Schema):
 
 class ScenarioSchema(RulesSchema):
     victory: Literal["burn", "purge"]
-    kills: Annotated[int, Field(ge=1, le=1000)] = 30
-    turn_limit: Annotated[int, Field(ge=1, le=MOST_TURNS["hulk"])] = 30
+    kills: Annotated[int, Field(ge=1, le=1000, strict=True)] = 30
+    turn_limit: Annotated[int, Field(ge=1, le=MOST_TURNS["hulk"], strict=True)] = 30
     sides: SidesSchema
 
     @property

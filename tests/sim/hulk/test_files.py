@@ -39,6 +39,8 @@ def squad(*cards, **more):
         ("1.", {}, "has 0 starts for 1 Marines"),
         ("1>", {"victory": "burn"}, "no objective to burn"),
         ("1>*", {"victory": "burn"} | squad("sergeant"), "needs a flamer"),
+        ("1>", {"kills": True}, "kills: should be a valid integer, not True"),
+        ("1>", {"cards": {"flamer": {"dice": "2"}}}, "flamer.dice: should be a valid integer"),
         ("1>", squad("sargeant"), "did you mean 'sergeant'"),
         ("1>", squad("blip"), "unknown card 'blip'"),
         ("1+", squad("flamer", at=[[7.5, 4.5, 0]]), r"at\[1\]: \(2, 1\) holds a closed door"),
@@ -50,6 +52,12 @@ def squad(*cards, **more):
 def test_a_faulty_mission_is_refused_by_name(text, keys, fault):
     with pytest.raises(FileError, match=fault):
         mission(text, **keys)
+
+
+def test_an_entry_with_no_name_goes_by_its_id():
+    cards, weapons = {"veteran": {"like": "sergeant"}}, {"autogun": {"like": "storm-bolter"}}
+    data = mission("1>", cards=cards, weapons=weapons).data
+    assert (data.cards["veteran"].name, data.weapons["autogun"].name) == ("veteran", "autogun")
 
 
 @pytest.mark.parametrize(
