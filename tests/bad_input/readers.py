@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import tempfile
 import tomllib
 from functools import cache, partial
@@ -25,6 +26,8 @@ from tests.bad_input import samples
 from tests.bad_input.mutating import Mutator, lines_of, save, toml_of
 from tests.bad_input.samples import BOX, RANDOM, SCENARIOS, geojson
 from tests.sim.wh40k.rostering import watch
+
+_JARGON = re.compile(r"function-(before|after|wrap)|constrained-|literal\[| at 0x")
 
 TABLE = {
     "width": 100,
@@ -213,11 +216,11 @@ def is_ours(error):
 
 
 def attempt(name, seed, folder, tell):
-    """Whether the damaged data was taken. Any error but a refusal is let through."""
+    """Whether the damaged data was taken. Any error but a plain refusal is let through."""
     try:
         TRIALS[name](random.Random(f"{name} {seed}"), folder, tell)
     except ValueError as error:
-        if not is_ours(error):
+        if not is_ours(error) or _JARGON.search(str(error)):
             raise
         return False
     return True
