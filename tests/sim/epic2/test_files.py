@@ -8,7 +8,7 @@ from typing import get_args
 import pytest
 
 import sim
-from sim.games.epic2 import figures, schema
+from sim.games.epic2 import figures, schema, weapons
 from terrain import FileError
 
 BLUE = "{ models = { rhino = 1 } }"
@@ -197,8 +197,8 @@ MANUAL = Path(__file__).parents[3] / "docs" / "games" / "space-marine-battles.md
 
 def test_the_manual_has_every_key_and_word():
     text = MANUAL.read_text("utf-8")
-    words = {w for each in (figures.Effect, figures.Rule, figures.Ability) for w in get_args(each)}
-    for each in (*vars(figures).values(), *vars(schema).values()):
+    words = {w for each in (weapons.Effect, weapons.Rule, figures.Ability) for w in get_args(each)}
+    for each in (*vars(figures).values(), *vars(weapons).values(), *vars(schema).values()):
         if isinstance(each, type) and each.__module__.startswith("sim.games.epic2"):
             words |= each.model_fields.keys()
     assert words - set(re.findall(r"`\[?([\w-]+)", text)) == set()
