@@ -20,8 +20,8 @@ RECORDS = sorted(path.name for path in (Path(__file__).parent / "v1").glob("*.js
 
 @pytest.fixture(autouse=True)
 def stored(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
     shutil.copytree(Path(__file__).parent / "v1", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.mark.parametrize("name", RECORDS)
