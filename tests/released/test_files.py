@@ -19,8 +19,9 @@ RECORDS = sorted(path.name for path in (Path(__file__).parent / "v1").glob("*.js
 
 
 @pytest.fixture(autouse=True)
-def stored(tmp_path):
+def stored(tmp_path, monkeypatch):
     shutil.copytree(Path(__file__).parent / "v1", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.mark.parametrize("name", RECORDS)

@@ -5,15 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from sim.engine.protocols import Game
+from sim.games.hulk.catalogue import read
 from sim.games.hulk.scenario import Scenario
-from sim.games.hulk.schema import MissionSchema, read
+from sim.games.hulk.schema import ScenarioSchema
 from sim.games.hulk.squares import square_at
 from sim.games.hulk.state import new_piece
 from terrain.validation import refuse
 
 
 def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scenario:
-    scenario = Scenario(name, game, *read(MissionSchema, given, source))
+    scenario = Scenario(name, game, *read(ScenarioSchema, given, source))
     refuse(_faults(scenario), source)
     return scenario
 
@@ -23,9 +24,9 @@ def _faults(scenario: Scenario) -> Iterator[str]:
     side = data.sides.marines
     if not board.entries:
         yield "map: has no entry for the Genestealers: mark one with a digit"
-    if data.mission == "burn" and not board.objective:
+    if data.victory == "burn" and not board.objective:
         yield "map: has no objective to burn: mark a square of its section with *"
-    if data.mission == "burn" and not any(
+    if data.victory == "burn" and not any(
         new_piece(data, "", c, (0, 0)).can_burn for c in side.squad
     ):
         yield "sides.marines.squad: a burn mission needs a flamer"

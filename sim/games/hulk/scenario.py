@@ -11,7 +11,7 @@ from sim.engine.protocols import Game
 from sim.engine.words import counted
 from sim.games.hulk import blips, sequence, victory
 from sim.games.hulk.board import Board, spread
-from sim.games.hulk.schema import GENESTEALERS, MARINES, SIDES, MissionSchema, RulesSchema
+from sim.games.hulk.schema import GENESTEALERS, MARINES, SIDES, RulesSchema, ScenarioSchema
 from sim.games.hulk.squares import SIDE, square_at
 from sim.games.hulk.state import State, new_piece
 
@@ -48,7 +48,7 @@ def model_entry(
 class Scenario:
     name: str
     game: Game
-    data: MissionSchema
+    data: ScenarioSchema
     board: Board
     sides: tuple[str, ...] = SIDES
 
@@ -103,7 +103,7 @@ class Scenario:
                 f"map: no Marine can walk to {counted(len(cut_off), 'square')}{among}: floor must"
                 f" join side to side. Look near {board.typed_at(cut_off[0])}"
             )
-        if board.objective and self.data.mission != "burn":
+        if board.objective and self.data.victory != "burn":
             found.append("the map has an objective, *, which only a burn mission uses")
         elif not board.objective.isdisjoint(starts):
             found.append(

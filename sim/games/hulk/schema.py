@@ -1,29 +1,21 @@
-"""What a mission's file may hold, and the built-in figures that it is laid over."""
+"""What a mission's file may hold."""
 
-from collections.abc import Mapping
-from functools import cache
-from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 
-from sim.engine.catalogues import Sources, completed
+from sim.engine.catalogues import Sources
 from sim.engine.scenario_files import FileSchema
-from sim.games.hulk.board import Board
-from sim.games.hulk.maps import board_of
-from terrain import FileError, TableError
-from terrain.files import read_toml
 from terrain.limits import MOST_BLIPS, MOST_TURNS
 from terrain.schema import TableSchema
-from terrain.validation import Coordinate, Degrees, Name, Schema, unknown, validated
+from terrain.validation import Coordinate, Degrees, Name, Schema, unknown
 
 MARINES, GENESTEALERS = SIDES = "marines", "genestealers"
-_SECTIONS = ("weapons", "cards")
 
-Few = Annotated[int, Field(ge=1, le=12)]
-Count = Annotated[int, Field(ge=0, le=100)]
-Score = Annotated[int, Field(ge=1, le=6)]
-Dice = Annotated[int, Field(ge=1, le=4)]
+Few = Annotated[int, Field(ge=1, le=12, strict=True)]
+Count = Annotated[int, Field(ge=0, le=100, strict=True)]
+Score = Annotated[int, Field(ge=1, le=6, strict=True)]
+Dice = Annotated[int, Field(ge=1, le=4, strict=True)]
 
 
 class FullAuto(Schema):
@@ -50,7 +42,7 @@ class Weapon(Schema):
 
 
 class Card(Schema):
-    name: Name = "Marine"
+    name: Name
     kind: Literal["marine", "genestealer", "blip"]
     action_points: Few
     forward: Few
@@ -88,6 +80,14 @@ class RulesSchema(FileSchema):
     options: Options = Options()
     weapons: dict[Name, Weapon]
     cards: dict[Name, Card]
+
+    @field_validator("weapons", "cards", mode="before")
+    @classmethod
+    def _named(cls, entries: Any) -> Any:
+        """An entry with no `name` goes by its id."""
+        if not isinstance(entries, dict):
+            return entries
+        return {id: {"name": id} | e if isinstance(e, dict) else e for id, e in entries.items()}
 
     @model_validator(mode="after")
     def _figures_agree(self) -> Self:
@@ -128,10 +128,10 @@ class SidesSchema(Schema):
     genestealers: GenestealersSchema = GenestealersSchema()
 
 
-class MissionSchema(RulesSchema):
-    mission: Literal["burn", "purge"]
-    kills: Annotated[int, Field(ge=1, le=1000)] = 30
-    turn_limit: Annotated[int, Field(ge=1, le=MOST_TURNS["hulk"])] = 30
+class ScenarioSchema(RulesSchema):
+    victory: Literal["burn", "purge"]
+    kills: Annotated[int, Field(ge=1, le=1000, strict=True)] = 30
+    turn_limit: Annotated[int, Field(ge=1, le=MOST_TURNS["hulk"], strict=True)] = 30
     sides: SidesSchema
 
     @property
@@ -158,20 +158,3 @@ class MissionSchema(RulesSchema):
             fault = f"{self.most_blips} blips could arrive, and the limit is {MOST_BLIPS}"
             raise ValueError(f"sides.genestealers: {fault}")
         return self
-
-
-@cache
-def built_in() -> dict[str, Any]:
-    path = Path(__file__).parent / "data" / "cards.toml"
-    return completed(read_toml(path), {}, _SECTIONS, path)
-
-
-Checked = TypeVar("Checked", bound=RulesSchema)
-
-
-def read(schema: type[Checked], given: Mapping[str, Any], source: Path) -> tuple[Checked, Board]:
-    data = validated(schema, completed(given, built_in(), _SECTIONS, source), source)
-    try:
-        return data, board_of(data.map, data.table.fixed(source.parent))
-    except TableError as error:
-        raise FileError(f"{source}: {'table' if data.map is None else 'map'}: {error}") from None

@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, one_of
+from sim.engine.scenario_files import places_of
 from sim.games.wh40k import formations, movement, objectives, reserves
 from sim.games.wh40k.effects import lasting
 from sim.games.wh40k.moving import moves, placing
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import Arrival, Entrance, Errand, Gait
-from terrain.zones import Edge, long_edges, zone_to_json
+from terrain.zones import Edge, facing_off, long_edges, zone_to_json
 
 
 def roll_off(state: State, clerk: Clerk, prize: str) -> str:
@@ -31,10 +32,10 @@ def lay_out(state: State, clerk: Clerk) -> Asking[None]:
         if (decision := objectives.placing(state, side)).can_be_answered():
             objectives.put_down(state, clerk, (yield decision))
         side = forces.enemy(side)
-    if not (edges := given_edges(state)):
+    if not (edges := state.scenario.given_edges):
         options = [str(edge) for edge in long_edges(state.ground.table)]
         edge = Edge((yield from one_of(defender, "edge", None, options, "Deployment")))
-        edges = facing_off(state, defender, edge)
+        edges = facing_off(forces.sides, defender, edge)
     state.edges = edges
     clerk.write("edges", state.turn, edges={s: str(edge) for s, edge in state.edges.items()})
     for side in forces.sides:
@@ -44,21 +45,9 @@ def lay_out(state: State, clerk: Clerk) -> Asking[None]:
 def take_from_file(state: State, clerk: Clerk) -> None:
     """The objectives and the units that a file puts in place."""
     assert state.scenario
-    points = state.scenario.data.objectives
-    for point in () if isinstance(points, int) else points:
+    for point in places_of(state.scenario.data.objectives):
         objectives.put_down(state, clerk, point)
     formations.take_from_file(state, clerk)
-
-
-def given_edges(state: State) -> dict[str, Edge]:
-    """Both sides', if the file gives either's."""
-    assert state.scenario
-    sides = state.scenario.data.sides.items()
-    return next((facing_off(state, side, Edge(a.edge)) for side, a in sides if a.edge), {})
-
-
-def facing_off(state: State, side: str, edge: Edge) -> dict[str, Edge]:
-    return {each: edge if each == side else edge.opposite for each in state.forces.sides}
 
 
 def entrance_of(state: State, unit: str) -> Arrival:
@@ -95,7 +84,7 @@ def deploy_next(state: State, clerk: Clerk) -> Asking[bool]:
 
 def settle_first_turn(state: State, clerk: Clerk) -> None:
     assert state.scenario
-    first = state.scenario.data.first_turn or roll_off(state, clerk, "has the first turn")
+    first = state.scenario.data.first_player or roll_off(state, clerk, "has the first turn")
     state.first = state.active = state.chooser = first
 
 

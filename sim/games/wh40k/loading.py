@@ -12,7 +12,7 @@ from sim.engine.clerk import Clerk
 from sim.engine.dice import ScriptedDice
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.protocols import Game
-from sim.engine.scenario_files import faults_in_sides
+from sim.engine.scenario_files import faults_in_sides, places_of
 from sim.engine.table_files import table_of
 from sim.games.wh40k import armies, deployment, formations
 from sim.games.wh40k.catalogue import faults_in_figures, with_built_ins
@@ -25,7 +25,7 @@ from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import INCH, inches
 from terrain import FileError
 from terrain.validation import refuse, unknown, validated
-from terrain.zones import Edge, long_edges
+from terrain.zones import Edge, facing_off, long_edges
 
 
 def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scenario:
@@ -46,8 +46,8 @@ def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path)
 
 def _faults_in_forces(data: ScenarioSchema) -> Iterator[str]:
     yield from faults_in_sides(data.sides)
-    if data.first_turn and data.first_turn not in data.sides:
-        yield f"first_turn: {unknown('side', data.first_turn, data.sides)}"
+    if data.first_player and data.first_player not in data.sides:
+        yield f"first_player: {unknown('side', data.first_player, data.sides)}"
     for side, army in data.sides.items():
         for number, entry in enumerate(army.units, 1):
             if entry.at and data.table.varies:
@@ -62,10 +62,10 @@ def _faults_in_places(scenario: Scenario) -> Iterator[str]:
         yield f"table: the id {name!r} is that of a unit or a model: choose another"
     for name in sorted(each for each in ids if each.startswith("objective-")):
         yield f"sides: the id {name!r} is kept for an objective: choose another"
-    for x, y in () if isinstance(data.objectives, int) else data.objectives:
+    for x, y in places_of(data.objectives):
         if not table.holds(complex(x, y)):
             yield f"objectives: ({inches(x)}, {inches(y)}) is off the table"
-    first, given = state.forces.sides[0], deployment.given_edges(state)
+    first, given = state.forces.sides[0], scenario.given_edges
     edges = (given[first],) if given else long_edges(table)
     across = table.depth if edges[0] in (Edge.SOUTH, Edge.NORTH) else table.width
     if data.zone * INCH > across / 2 + TOLERANCE:
@@ -77,7 +77,7 @@ def _faults_in_places(scenario: Scenario) -> Iterator[str]:
     if not data.options.staged:
         yield from _faults_in_standing(state)
     for edge in edges:
-        state.edges = deployment.facing_off(state, first, edge)
+        state.edges = facing_off(scenario.sides, first, edge)
         for side in state.forces.sides:
             yield from (f"sides.{side}: {fault}" for fault in _faults_in_zone(state, side))
 

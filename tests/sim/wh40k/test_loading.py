@@ -31,7 +31,7 @@ def gun(**figures):
 BAD = {
     "intercessors": {"units": [{"datasheet": "intercesors"}]},
     "unknown detachment": {"blue": {"detachment": "gladios"}},
-    "unknown side": {"first_turn": "green"},
+    "unknown side": {"first_player": "green"},
     "two sides, not 1": {"sides": {"blue": {"units": [BOYZ]}}},
     "must be opposite": {
         "sides": {s: {"edge": e, "units": [BOYZ]} for s, e in (("a", "west"), ("b", "north"))}
@@ -53,9 +53,9 @@ BAD = {
     "B1 is already part of an Attached unit": {"units": [SQUAD, *[MARSHAL | {"leads": "B1"}] * 2]},
     "ride would carry 10, limit 7": {"units": [RIDE, *[SQUAD | {"aboard": "ride"}] * 2]},
     "ride cannot carry": {"units": [RIDE, {"datasheet": "terminators", "aboard": "ride"}]},
-    "starts in one place": {"units": [RIDE, SQUAD | {"aboard": "ride", "reserves": True}]},
+    "starts in one place": {"units": [RIDE, SQUAD | {"aboard": "ride", "reserve": True}]},
     "holds back 160 points, limit 100": {
-        "units": [RIDE | {"reserves": True}, SQUAD | {"aboard": "ride"}],
+        "units": [RIDE | {"reserve": True}, SQUAD | {"aboard": "ride"}],
         "points": 400,
     },
     "have the id 'ride'": {"units": [RIDE, RIDE]},
@@ -88,3 +88,34 @@ def test_the_defaults_and_the_bill():
     )
     assert (scenario.fixed.width, scenario.fixed.depth) == pytest.approx((60 * 2.54, 44 * 2.54))
     assert scenario.bills()["blue"].total == 75 + 10 + 5 * 80 + 160
+
+
+@pytest.mark.parametrize(
+    ("keys", "told"),
+    [
+        ({"objectives": 41}, "objectives: should be less than or equal to 40, not 41"),
+        ({"objectives": "four"}, "objectives: should be a valid list, not 'four'"),
+        ({"objectives": [[1]]}, "objectives[1]: has too few items"),
+        (
+            {"profiles": {"boy": {"base": 5}}},
+            "profiles.boy.base: should be greater than or equal to 10, not 5",
+        ),
+        (
+            {"profiles": {"boy": {"base": [30, 5]}}},
+            "profiles.boy.base[2]: should be greater than or equal to 10, not 5",
+        ),
+        (
+            {"units": [MARSHAL | {"leads": True}]},
+            "sides.blue.units[1].leads: should be a valid string, not True",
+        ),
+        ({"units": [MARSHAL | {"at": [[1, 2]]}]}, "sides.blue.units[1].at[1]: has too few items"),
+        (
+            {"units": [MARSHAL | {"at": [[1, 2, 0, -1]]}]},
+            "sides.blue.units[1].at[1][4]: should be greater than or equal to 0, not -1",
+        ),
+    ],
+)
+def test_a_key_with_two_forms_is_faulted_once_as_the_form_that_was_meant(keys, told):
+    with pytest.raises(FileError) as refusal:
+        load(**keys)
+    assert str(refusal.value) == f"mine.toml: {told}"
