@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from sim.engine.decisions import Decision
-from sim.engine.odds import at_least, contest
+from sim.engine.odds import at_least
 from sim.engine.rulings import xy
 from sim.games.epic2 import dice, volleys
 from sim.games.epic2.forces import Unit
@@ -14,6 +14,7 @@ from sim.games.epic2.tactician.laying import Stakes
 from sim.games.epic2.tactician.outlook import Outlook
 from sim.games.epic2.tactician.valuation import SHIELD, death_chance
 from sim.games.epic2.terms import Shot
+from sim.games.epic2.titans import missiles
 from sim.games.epic2.titans.grids import aspect_of
 from sim.games.epic2.troops import Gun
 from sim.games.epic2.weapons import AT_POINT
@@ -146,8 +147,7 @@ class Volley:
     def _odd_chance(self, firer: Unit, gun: Gun, target: Unit) -> float:
         """Of a kill by a weapon that has more rolls of its own."""
         if gun.fire.effect == "trident":
-            lead = firer.troop.figures.caf - target.troop.figures.caf
-            return self._hit(firer, gun, target) * contest(lead)[0]
+            return self._hit(firer, gun, target) * missiles.haul_chance(self.state, firer, target)
         return self._hit(firer, gun, target) * death_chance(target.troop, gun.fire.save)
 
     def _at_giant(self, firer: Unit, gun: Gun, shot: Shot, target: Unit) -> Offer:
@@ -158,7 +158,7 @@ class Volley:
         prize = self._prize(target.id) * alive
         past_shields = {
             "warp": 1.3 * odds.best_aim(troop, aspect, None),
-            "trident": 0.5 * contest(firer.troop.figures.caf - troop.figures.caf)[0],
+            "trident": 0.5 * missiles.haul_chance(state, firer, target),
             "traktor": fire.dice * 0.5 * (1 - at_least(1 - fire.save)),
         }
         if fire.effect in past_shields:

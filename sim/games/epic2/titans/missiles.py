@@ -3,6 +3,7 @@
 from geometry import Pose
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
+from sim.engine.odds import contest
 from sim.engine.words import counted
 from sim.games.epic2 import casualties, damage, dice, factors, saves, templates
 from sim.games.epic2.forces import Unit
@@ -50,6 +51,16 @@ def warp(state: State, clerk: Clerk, firer: Unit, gun: Gun, target: Unit | Featu
                 hits.wound(state, clerk, target, firer, square.part)
 
 
+def _hauling_dice(state: State, firer: Unit) -> int:
+    return 2 + (state.order_of(firer) is Order.FIRST_FIRE)
+
+
+def haul_chance(state: State, firer: Unit, target: Unit) -> float:
+    """That a trident which has hit wins its tug of war."""
+    lead = factors.own_caf(state, firer) - factors.own_caf(state, target)
+    return contest(lead, _hauling_dice(state, firer))[0]
+
+
 def trident(state: State, clerk: Clerk, firer: Unit, gun: Gun, target: Unit) -> Asking[None]:
     """It passes through shields, and then there is a tug of war."""
     square = None
@@ -57,7 +68,7 @@ def trident(state: State, clerk: Clerk, firer: Unit, gun: Gun, target: Unit) -> 
         square, _ = yield from _located(state, clerk, firer, target)
         if square is None:
             return
-    rolled = clerk.rolls(2 + (state.order_of(firer) is Order.FIRST_FIRE)), clerk.rolls(2)
+    rolled = clerk.rolls(_hauling_dice(state, firer)), clerk.rolls(2)
     own, other = (
         sum(d) + factors.own_caf(state, u) for d, u in zip(rolled, (firer, target), strict=True)
     )

@@ -2,6 +2,7 @@
 
 import pytest
 
+from sim.games.epic2.titans.missiles import haul_chance
 from terrain import FileError
 from tests.sim.epic2.harness import model, piece
 from tests.sim.epic2.titans.arena import EAST, NORTH, ON_TARGET, SOUTH, TRUE, Arena, foe, giant
@@ -204,6 +205,15 @@ def test_a_trident_s_tug_of_war(order, dice, fates, again):
     assert not game.may_fire("left-arm", "R3a")
     game.fire(SHOT, dice=[3, *dice])
     assert (game.fates, game.orders().may_fire("left-arm", "R2a")) == (fates, again)
+
+
+@pytest.mark.parametrize(("order", "fails"), [("advance", 5 / 6**4), ("first-fire", 1 / 6**5)])
+def test_the_odds_of_that_tug_of_war(order, fails):
+    # With a lead of 9, only 2 against 11 or 12, or 3 against 12, does not win.
+    game = Arena([giant("reaver", 40, left_arm="trident")], [foe("land-raider", 60)])
+    state = game.orders(B1=order).state
+    firer, target = state.forces.units["B1a"], state.forces.units["R1a"]
+    assert 1 - haul_chance(state, firer, target) == pytest.approx(fails)
 
 
 def test_a_trident_passes_shields_and_does_the_most_damage():
