@@ -79,7 +79,7 @@ def attack_of(state: State, aim: Aim) -> Attack:
     reroll = "any" if "twin-linked" in traits else wound.reroll
     own_damage = [each.effect for each in own if each.effect.stat == "damage"]
     melta = traits.get("melta", _NOUGHT) if near else _NOUGHT
-    damage = _with_dice(weapon.damage, melta)
+    damage = weapon.damage.with_dice_of(melta)
     return Attack(
         attacks=_attacks(state, aim, traits, stat("attacks"), near),
         hit=hit,
@@ -98,12 +98,6 @@ def attack_of(state: State, aim: Aim) -> Attack:
     )
 
 
-def _with_dice(throw: Throw, more: Throw) -> Throw:
-    """With another's dice, which are of its own kind if it has any."""
-    sides = throw.sides if throw.dice else more.sides
-    return Throw(throw.dice + more.dice, sides, throw.plus)
-
-
 def _attacks(state: State, aim: Aim, traits: Traits, effects: list[Effect], near: bool) -> Throw:
     printed = aim.weapon.attacks
     if aim.dice is not None:
@@ -111,7 +105,7 @@ def _attacks(state: State, aim: Aim, traits: Traits, effects: list[Effect], near
     rapid = traits.get("rapid fire", _NOUGHT) if near else _NOUGHT
     plus = printed.plus if "extra attacks" in traits else changed(printed.plus, effects)
     plus += rapid.plus + ("blast" in traits) * (len(state.models_of(aim.target)) // 5)
-    whole = _with_dice(printed, rapid)
+    whole = printed.with_dice_of(rapid)
     return whole._replace(plus=max(plus, 1 - whole.dice))
 
 

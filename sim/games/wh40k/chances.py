@@ -16,8 +16,12 @@ Wounds: TypeAlias = Mapping[tuple[int, int], float]
 """The chance of so many wounds that may be saved, and so many that are Devastating."""
 
 
+@lru_cache(maxsize=1024)
 def totals(throw: Throw) -> Chances:
-    return sums(*throw)
+    found: dict[int, float] = defaultdict(float)
+    for (a, p), (b, q) in product(sums(throw.d6, 6, throw.plus).items(), sums(throw.d3, 3).items()):
+        found[a + b] += p * q
+    return dict(found)
 
 
 @lru_cache(maxsize=1024)

@@ -6,7 +6,6 @@ The rules hold their effects as data. Here each is written out afresh from its t
 from typing import NamedTuple
 
 from tests.audit.shapes import TOLERANCE
-from tests.audit.wh40k.log import throw
 from tests.audit.wh40k.table import INCH, LARGE, Model, abilities_in
 
 NEVER, LEAST_UNSEEN = 7, 4
@@ -189,8 +188,11 @@ def attack_of(table, aim, focused):
         attacks += 2 * (eliminates and focused)
         attacks += ("blast" in abilities) * (len(table.living(aim.target)) // 5)
         if _within(aim, profile["range"] / 2):
-            attacks += throw(abilities.get("rapid fire", 0))[2]
-            damage += throw(abilities.get("melta", 0))[2]
+            profile = profile | {
+                key: f"{profile.get(key, 1)}+{abilities[ability]}"
+                for key, ability in (("attacks", "rapid fire"), ("damage", "melta"))
+                if ability in abilities
+            }
     ap += not melee and _plunges(table, model, aim.target)
     ap = max(ap - table.under(aim.target, "armour-of-contempt"), 0)
     hit = (None, 7, None) if "torrent" in abilities else _to_hit(table, aim, profile, abilities)

@@ -1,6 +1,5 @@
 """A record, read one expected event at a time, with its dice as one stream."""
 
-import re
 from itertools import accumulate
 
 from tests.audit.wh40k.table import Table
@@ -18,14 +17,15 @@ class OverError(Exception):
 
 
 def throw(text):
-    """A characteristic such as 2D6+1 as its dice, their sides, and what is added."""
-    dice, sides, plus = re.fullmatch(r"(?:(\d*)[dD](\d))?\+?(\d*)", str(text)).groups()
-    return int(dice or 1) if sides else 0, int(sides or 6), int(plus or 0)
+    """A characteristic such as 2D6+D3+1 as its dice, the sides of each, and what is added."""
+    terms = [term.partition("d") for term in str(text).lower().split("+")]
+    sides = [int(kind) for count, d, kind in terms if d for _ in range(int(count or 1))]
+    return len(sides), sorted(sides, reverse=True), sum(int(n or 0) for n, d, _ in terms if not d)
 
 
 def score(text, dice):
     _, sides, plus = throw(text)
-    return plus + sum(-(-die * sides // 6) for die in dice)
+    return plus + sum(-(-die * kind // 6) for die, kind in zip(dice, sides, strict=False))
 
 
 class Log:

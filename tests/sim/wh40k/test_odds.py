@@ -76,7 +76,7 @@ def test_the_mean_wounds_are_those_of_the_whole_table(hit, lethal, devastating):
 
 
 def die_of(given):
-    return given.dice @ icepool.d(given.sides) + given.plus
+    return given.d6 @ icepool.d6 + given.d3 @ icepool.d(3) + given.plus
 
 
 def rolled(test):

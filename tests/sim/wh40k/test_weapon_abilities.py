@@ -2,6 +2,8 @@
 
 import pytest
 
+from sim.games.wh40k.chances import totals
+from sim.games.wh40k.throws import throw
 from tests.sim.wh40k.drills import drill, fire_at, having, may, volley
 from tests.sim.wh40k.harness import piece, unit
 
@@ -66,6 +68,22 @@ def test_rapid_fire_1_within_half_range(gap, attacks):
 def test_melta_2_within_half_range(gap, lost):
     game = volley([4, 4, 1, 3], gap=gap, gun=having("Melta 2", damage="D6"), foes={"wounds": 9})
     assert game.wounds("R1") == 9 - lost
+
+
+@pytest.mark.parametrize(("own", "more"), [("D6", "D3"), ("D3", "D6")])
+def test_a_rolled_rapid_fire_or_melta_keeps_its_own_kind_of_die(own, more):
+    """The D6 shows 5, and so does the D3, which makes it 3."""
+    game = volley([5, 5, *[1] * 8], gap=6, gun=having(f"Rapid Fire {more}", attacks=own))
+    assert game.last("fired")["attacks"] == 5 + 3
+    gun = having(f"Melta {more}", damage=own)
+    assert volley([4, 4, 1, 5, 5], gap=6, gun=gun, foes={"wounds": 12}).wounds("R1") == 12 - 8
+
+
+def test_the_odds_of_a_d6_and_a_d3():
+    ways = dict(zip(range(3, 11), [1, 2, 3, 3, 3, 3, 2, 1], strict=True))
+    mixed = throw("D3+1").with_dice_of(throw("D6"))
+    assert totals(mixed) == pytest.approx({total: count / 18 for total, count in ways.items()})
+    assert mixed.mean == 6.5
 
 
 @pytest.mark.parametrize(("models", "attacks"), [(11, 11), (9, 10), (4, 9)])
