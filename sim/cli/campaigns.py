@@ -94,7 +94,7 @@ def play(
     ] = None,
     commanders: Commanders = "tactician,tactician",
     records: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write each battle's record here.")
+        Path | None, typer.Option(metavar="DIR", help="An existing folder for the records.")
     ] = None,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Tell only the results.")] = False,
     as_json: AsJson = False,

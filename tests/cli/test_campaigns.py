@@ -126,6 +126,17 @@ def test_a_spoilt_roster_is_refused_by_key(founded, spoil, fault):
     assert fault in founded.refusal("campaign", "show", "war.json")
 
 
+def test_a_titan_and_crew_that_were_added_by_hand_keep_their_ids(founded):
+    data = json.loads(Path("war.json").read_text())
+    order = data["orders"][0]
+    order["titans"].append(order["titans"][0] | {"id": "I12"})
+    order["crews"].append({"id": "Ic12", "titan": "I12"})
+    Path("war.json").write_text(json.dumps(data))
+    told = founded("campaign", "buy", "war.json", "imperial", "night-gaunt-300").stdout
+    assert "buys I13" in told
+    assert "recruits Ic13" in told
+
+
 def test_another_battles_record_is_not_overwritten(founded):
     Path("battle-001.jsonl").write_text("mine")
     assert "another battle" in founded.refusal("campaign", "play", "war.json", "--records", ".")

@@ -19,13 +19,14 @@ def opened(path: Path) -> Forge:
 
 
 def _faults_in_titans(forge: Forge, order: Order) -> Iterator[str]:
+    crews = {crew.titan: crew for crew in order.crews}
     for titan in [*order.titans, *(hulk.whole for hulk in order.hulks if hulk.whole)]:
         try:
             forge.fittings(titan.design)
             forge.fittings(titan.pattern)
         except ValueError as error:
             yield f"{titan.id}{error}"
-        if not workshop.suits(order.crew_of(titan), titan):
+        if not workshop.suits(crews.get(titan.id), titan):
             yield f"{titan.id}: cannot have both COBRA and a crew with fast reactions"
 
 

@@ -1,6 +1,7 @@
 """The file that a campaign is kept in ("The Campaign Roster")."""
 
 import json
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal, Self
 
@@ -91,14 +92,20 @@ class Order(Heraldry):
     def __str__(self) -> str:
         return self.name or self.id
 
+    @property
+    def ids(self) -> list[str]:
+        """Of its crews and Titans, with those of its own that it may yet recover."""
+        own = [hulk.whole for hulk in self.hulks if hulk.whole and not hulk.enemy]
+        return [each.id for each in (*self.titans, *self.crews, *own)]
+
     def crew_of(self, titan: Titan) -> Crew | None:
         return next((crew for crew in self.crews if crew.titan == titan.id), None)
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
-        seats = [crew.titan for crew in self.crews if crew.titan]
-        for seat in seats:
-            if seats.count(seat) > 1 or all(titan.id != seat for titan in self.titans):
+        titans = {titan.id for titan in self.titans}
+        for seat, crews in Counter(crew.titan for crew in self.crews if crew.titan).items():
+            if crews > 1 or seat not in titans:
                 raise ValueError(f"crews: {seat!r} must be a Titan of this Order, with one crew")
         return self
 
@@ -134,10 +141,9 @@ class Roster(Entry):
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:
-        ids = [titan.id for order in self.orders for titan in order.titans]
-        ids += [crew.id for order in self.orders for crew in order.crews]
+        ids = [name for order in self.orders for name in order.ids]
         ids += [f"the Order {order.id}" for order in self.orders]
-        if twice := next((name for name in ids if ids.count(name) > 1), None):
+        if twice := next((name for name, count in Counter(ids).items() if count > 1), None):
             raise ValueError(f"orders: the id {twice!r} is used twice")
         return self
 

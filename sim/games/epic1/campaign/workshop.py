@@ -3,6 +3,8 @@
 A step that the rules refuse changes nothing.
 """
 
+from itertools import count
+
 from sim.engine.errors import IllegalAnswerError
 from sim.games.epic1.campaign import parts
 from sim.games.epic1.campaign.forge import Forge
@@ -34,9 +36,15 @@ def _require_suited(crew: Crew | None, titan: Titan) -> None:
         raise IllegalAnswerError("Skills", f"{titan.id} cannot have both COBRA and fast reactions")
 
 
+def _next_number(order: Order, prefix: str, last: int) -> int:
+    """A player may have added to the roster by hand, and left its counts as they were."""
+    taken = set(order.ids)
+    return next(n for n in count(last + 1) if f"{prefix}{n}" not in taken)
+
+
 def take_on(order: Order, titan: Titan) -> Titan:
     """Enter a Titan on the roster, under the next id."""
-    order.titans_made += 1
+    order.titans_made = _next_number(order, order.prefix, order.titans_made)
     order.titans.append(titan.model_copy(update={"id": f"{order.prefix}{order.titans_made}"}))
     return order.titans[-1]
 
@@ -132,7 +140,7 @@ def crew_up(forge: Forge, order: Order) -> None:
     while len(order.crews) < len(order.titans):
         score = forge.roll() + forge.roll() + order.honour // 5
         level = [name for name, least in _RECRUITS.items() if score >= least][-1]
-        order.crews_made += 1
+        order.crews_made = _next_number(order, f"{order.prefix}c", order.crews_made)
         name = f"{order.prefix}c{order.crews_made}"
         order.crews.append(Crew(id=name, experience=experience.LEVELS[level]))
         forge.tell(order, f"recruits {name}, scores {score}: {level}.")
