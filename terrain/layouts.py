@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Sequence
 
+import numpy as np
 import shapely
 
 from geometry import Pose
@@ -11,6 +12,7 @@ from terrain.limits import LONGEST
 from terrain.table import Feature, Table
 
 _TRIES_FOR_A_PIECE = 2000
+_ADVICE = "use fewer pieces, less spacing or a larger table"
 
 
 def scatter(
@@ -38,15 +40,18 @@ def scatter(
     clear = shapely.union_all(list(keep_clear))
     inside = table.outline.buffer(-margin, join_style="mitre")
     standing = shapely.STRtree([feature.outline for feature in table.features])
-    waiting = list(pieces)
+    waiting, laid = list(pieces), shapely.STRtree([])
+    # Twins take the shape of the first of their pair.
+    shapes = [waiting[n - n % 2 * symmetric].outline for n in range(len(waiting))]
+    _check_area(shapes, inside, spacing)
 
     def fits(outlines: list[shapely.Polygon]) -> bool:
         # What has been placed is itself symmetric, so the twin need not be tried against it.
-        others = [feature.outline for feature in placed] + outlines[1:]
         return (
             inside.contains(outlines[0])
+            and not laid.query(outlines[0], "dwithin", spacing).size
             and not shapely.intersects(clear, outlines).any()
-            and not shapely.dwithin(outlines[0], others, spacing).any()
+            and not shapely.dwithin(outlines[0], outlines[1:], spacing).any()
             and not standing.query(outlines, "dwithin", spacing).size
         )
 
@@ -64,7 +69,7 @@ def scatter(
 
     step = 2 if symmetric else 1
     for index in range(0, len(waiting), step):
-        piece = waiting[index]
+        piece, laid = waiting[index], shapely.STRtree([feature.outline for feature in placed])
         for _ in range(_TRIES_FOR_A_PIECE):
             # Half centimetres and steps of 15 degrees can be laid out with a ruler.
             x, y = (round(2 * rng.random() * size) / 2 for size in (table.width, table.depth))
@@ -75,9 +80,19 @@ def scatter(
                 break
         else:
             raise TableError(
-                f"there is no room for {piece.id!r} after {len(placed)} pieces:"
-                " use fewer pieces, less spacing or a larger table"
+                f"there is no room for {piece.id!r} after {len(placed)} pieces: {_ADVICE}"
             )
         for twin, outline in zip(waiting[index : index + step], outlines, strict=True):
             placed.append(Feature(twin.id, piece.kind, outline, piece.height))
     return Table(table.width, table.depth, [*table.features, *placed], table.notes)
+
+
+def _check_area(shapes: list[shapely.Polygon], inside: shapely.Polygon, spacing: float) -> None:
+    """Pieces with half the spacing round each do not overlap, so their areas must add up."""
+    room = inside.buffer(spacing / 2, join_style="mitre").area
+    needed = shapely.area(shapely.buffer(np.array(shapes, object), spacing / 2)).sum()
+    if needed > room * (1 + 1e-9):
+        raise TableError(
+            f"there is no room for the pieces, which need {needed:,.0f} cm² with their spacing,"
+            f" and have {room:,.0f}: {_ADVICE}"
+        )

@@ -152,21 +152,28 @@ class _Keen(NamedTuple):
 def _set_up(scenario: "Scenario", path: Path) -> tuple[dict[str, Any], list[str]]:
     """The header of a record that is only set up, and what had to be bent to get that far."""
     from sim import library
+    from sim.engine.battle import Battle
     from sim.engine.errors import NoAnswerError
     from terrain import FileError
 
     advice = "give it more room, or fewer models"
-    players: list[Any] = [_Keen(library.commander("random", scenario, s)) for s in scenario.sides]
-    try:
-        record = library.play(scenario, 0, players, last_turn=0).record
-    except NoAnswerError as error:
-        raise FileError(f"{path}: {error}") from None
-    bent = [event for event in record.events if event["event"] in ("eased", "left-out")]
-    for event in bent:
-        if event.get("wider"):
-            what = event["detachment"] or "a counter"
-            raise FileError(f"{path}: {event['side']} has no legal set-up for {what}: {advice}")
-    return record.header, list(dict.fromkeys(event["text"].removesuffix(".") for event in bent))
+    players = {s: _Keen(library.commander("random", scenario, s)) for s in scenario.sides}
+    battle, read = Battle(scenario), 0
+    while battle.decision and not battle.state.turn:
+        # The first zone that has to grow settles it, and the rest would be the slowest to fill.
+        for event in battle.events[read:]:
+            if wider := event.get("wider"):
+                what = f"{event['detachment'] or 'a counter'} unless its zone grows by {wider:g} cm"
+                raise FileError(f"{path}: {event['side']} has no legal set-up for {what}: {advice}")
+        read = len(battle.events)
+        try:
+            battle.answer(battle.ask(players[battle.decision.side]))
+        except NoAnswerError as error:
+            raise FileError(f"{path}: {error}: {advice}") from None
+    bent = [event for event in battle.events if event["event"] in ("eased", "left-out")]
+    return battle.record.header, list(
+        dict.fromkeys(event["text"].removesuffix(".") for event in bent)
+    )
 
 
 def export(

@@ -17,6 +17,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from geometry import Pose
 from sim.engine.errors import IllegalAnswerError, NoAnswerError
+from sim.engine.words import counted
 
 Option = TypeVar("Option")
 Outcome = TypeVar("Outcome")
@@ -100,6 +101,9 @@ class Decision:
         for answer in self.samples(rng):
             return answer
         about = f" for {self.subject}" if self.subject else ""
+        if zone := self.facts.get("zone"):
+            models = self.facts.get("models") if self.subject else None
+            about += f" ({counted(len(models), 'model')} {zone})" if models else f" {zone}"
         raise NoAnswerError(f"{self.side} has no legal {self.topic}{about}")
 
     def _legal(self, makers: Iterable[Callable[[], Any]]) -> Generator[Any, None, None]:

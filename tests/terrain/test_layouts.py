@@ -60,7 +60,22 @@ def test_the_odd_piece_must_suit_the_centre():
         scatter(BARE, [CROSS], 0, symmetric=True, keep_clear=[box(49, 0, 51, 60)])
 
 
-@pytest.mark.parametrize(("table", "margin"), [(Table(18, 18), 4), (BARE, 70)])
-def test_no_room(table, margin):
-    with pytest.raises(TableError, match="no room for 'p"):
+@pytest.mark.parametrize(
+    ("table", "margin", "fault"),
+    [(Table(18, 18), 4, "no room for the pieces"), (BARE, 70, "and have 0"), (BARE, 28.5, "'p0'")],
+)
+def test_no_room(table, margin, fault):
+    with pytest.raises(TableError, match=fault):
         scatter(table, TEES[:3], 0, margin=margin)
+
+
+def test_pieces_that_need_more_area_than_there_is_are_refused_without_a_search():
+    squares = [Feature(f"p{n}", "building", box(-2, -2, 2, 2), 4) for n in range(1000)]
+    with pytest.raises(TableError, match=r"need 16,000 cm² with their spacing, and have 4,784"):
+        scatter(BARE, squares, 0, spacing=0)  # 92 by 52 inside the margin
+
+
+def test_spacing_may_lie_over_the_margin():
+    hall = Feature("hall", "building", box(-5, -5, 5, 5), 4)
+    laid = scatter(Table(10, 10), [hall], 0, symmetric=True, spacing=50, margin=0)
+    assert laid.features[0].outline.area == 100

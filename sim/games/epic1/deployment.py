@@ -1,6 +1,7 @@
 """Setting up, and bringing on reinforcements ("Preparing for Battle", "Vehicle Scenarios")."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -19,7 +20,7 @@ from sim.games.epic1.state import State
 from sim.games.epic1.terms import MarkerKind
 from terrain.zones import Band, Circle, Edge, zone_to_json
 
-_ZONES = {Role.ATTACKER: SetUpSchema(within=6), Role.DEFENDER: SetUpSchema(within=24)}
+_DEPTHS = {Role.ATTACKER: 6, Role.DEFENDER: 24}
 
 
 def due_to_set_up(state: State, slot: int) -> list[str]:
@@ -53,36 +54,57 @@ def set_up(state: State, clerk: Clerk) -> Asking[None]:
         due = [state.forces.detachments[name]]
 
     sites: dict[SetUpSchema, Site] = {}
+    # Detachments that are alike find the same sites full. One with passengers is like no other.
+    full: dict[tuple[object, ...], set[Site]] = defaultdict(set)
+    seats = {seat for each in state.forces.detachments.values() for seat in each.seats}
     for detachment in due:
-        given = _ZONES[mission.role] if mission else detachment.set_up or rules.set_up
+        given = detachment.set_up or rules.set_up
+        if mission:  # the attacker's zone is only as deep as the usual Titan's base
+            base = 2 * state.forces.members(detachment.id)[0].card.radius
+            given = SetUpSchema(within=max(_DEPTHS[mission.role], base))
         if given not in sites:
             sites[given] = Site((yield from _zone(state, side, given)), given)
             clerk.write("zone", state.turn, side=side, **zone_to_json(sites[given].zone))
         if not detachment.hidden:
-            yield from _deploy(state, clerk, detachment.id, sites[given])
+            units = state.forces.members(detachment.id)
+            likeness = tuple(unit if unit.id in seats else unit.card for unit in units)
+            yield from _deploy(state, clerk, detachment.id, sites[given], full[likeness])
     if concealed := [each.id for each in due if each.hidden]:
         yield from _conceal(state, clerk, concealed, sites[rules.set_up])
 
 
-def _deploy(state: State, clerk: Clerk, detachment: str, site: Site) -> Asking[None]:
+def _deploy(
+    state: State, clerk: Clerk, detachment: str, site: Site, full: set[Site]
+) -> Asking[None]:
     asking = partial(deploying, state, state.forces.members(detachment))
-    _put_down(state, clerk, detachment, (yield _with_room(state, clerk, asking, site)))
+    _put_down(state, clerk, detachment, (yield _with_room(state, clerk, asking, site, full)))
 
 
 def _with_room(
-    state: State, clerk: Clerk, asking: Callable[[Site], Decision], site: Site
+    state: State, clerk: Clerk, asking: Callable[[Site], Decision], site: Site, full: set[Site]
 ) -> Decision:
-    """A decision about a site, which is eased if earlier choices have left no room in it."""
-    strict = asking(site)
-    for wider, easier in () if strict.can_be_answered() else site.eased():
-        if (decision := asking(easier)).can_be_answered():
+    """A decision about a site, which is eased if earlier choices have left no room in it.
+
+    `full` gathers the sites that are found to have none, so that each is searched only once.
+    """
+
+    def if_room(site: Site) -> Decision | None:
+        if site not in full and (decision := asking(site)).can_be_answered():
+            return decision
+        full.add(site)
+        return None
+
+    if strict := if_room(site):
+        return strict
+    for wider, easier in site.eased():
+        if decision := if_room(easier):
             how = f"its limits are eased by {wider:g} cm" if wider else "it may be out of doors"
-            name = state.scenario.name_of(strict.side)
-            text = f"{name} has no room to set up {strict.subject or 'a counter'}, so {how}."
-            facts = {"side": strict.side, "detachment": strict.subject, "wider": wider}
+            name = state.scenario.name_of(decision.side)
+            text = f"{name} has no room to set up {decision.subject or 'a counter'}, so {how}."
+            facts = {"side": decision.side, "detachment": decision.subject, "wider": wider}
             clerk.write("eased", state.turn, **facts, **zone_to_json(easier.zone), text=text)
             return decision
-    return strict
+    return asking(site)
 
 
 def _zone(state: State, side: str, given: SetUpSchema) -> Asking[Band | Circle]:
@@ -102,8 +124,9 @@ def _conceal(state: State, clerk: Clerk, detachments: list[str], site: Site) -> 
     clerk.write(
         "concealed", state.turn, side=side, detachments=detachments, dice=[dummies], text=text
     )
+    asking, full = partial(placing_counter, state, stand), set[Site]()
     for _ in range(len(detachments) + dummies):
-        chosen = yield _with_room(state, clerk, partial(placing_counter, state, stand), site)
+        chosen = yield _with_room(state, clerk, asking, site, full)
         pose, building = placing.room_at(state, stand, chosen)
         counters.append(markers.lay(state, clerk, MarkerKind.COUNTER, side, pose, building).id)
     for name in detachments:
@@ -135,7 +158,7 @@ def reinforce(state: State, clerk: Clerk) -> Asking[None]:
             yield from enter(state, clerk, detachment, state.edges[side])
         else:
             band = Band(state.table, state.edges[side], rules.set_up.within)
-            yield from _deploy(state, clerk, detachment, Site(band, SetUpSchema()))
+            yield from _deploy(state, clerk, detachment, Site(band, SetUpSchema()), set())
 
 
 def enter(
@@ -144,7 +167,7 @@ def enter(
     """A detachment comes on at the very edge, and perhaps within a distance of another."""
     depth = 2 * max(unit.card.reach for unit in state.forces.members(detachment))
     band = Band(state.table, edge, depth, Band(state.table, *near) if near else None)
-    return _deploy(state, clerk, detachment, Site(band, SetUpSchema()))
+    return _deploy(state, clerk, detachment, Site(band, SetUpSchema()), set())
 
 
 def _put_down(state: State, clerk: Clerk, detachment: str, poses: Sequence[Pose]) -> None:

@@ -10,10 +10,11 @@ import shapely
 import geometry
 from geometry import Pose
 from geometry.poses import bearing
+from sim.engine.crowding import share_covered
 from sim.engine.decisions import Decision, Kind, Numbered, as_list, as_pose, once, ready
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.spread import spread
-from sim.games.epic1 import formation, placing
+from sim.games.epic1 import formation, placing, squeezing
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.kernels.formations import CHAIN
 from sim.games.epic1.kernels.shots import ROOM
@@ -23,16 +24,15 @@ from sim.games.epic1.terms import Marker, MarkerKind
 from terrain.zones import Band, Zone
 
 _PLACES_ON_THE_MENU = 600
-_GAPS_TRIED = 2000
 _SPACING = 0.6
 
 
 def _with_fixed_places_kept(state: State) -> State:
     """Models that have yet to be put down where the scenario says must find their places free."""
-    trial, forces = state.copy(), state.forces
+    trial, forces, waiting = state.copy(), state.forces, set(state.reserves)
     for fixed in forces.detachments.values():
-        if fixed.id in state.reserves:
-            for model, pose in zip(fixed.members, fixed.poses, strict=False):
+        if fixed.poses and fixed.id in waiting:
+            for model, pose in zip(fixed.members, fixed.poses, strict=True):
                 unit = forces.units[model]
                 pose, building = placing.room_at(trial, unit, pose)
                 trial.board.place(unit.figure, pose, forces.kind(unit))
@@ -71,21 +71,10 @@ def deploying(state: State, units: Sequence[Unit], site: Site) -> Decision:
         facing = _facing_from(state, units[0].side, site.zone, at)
         return _drawn_up(units, Pose(at.real, at.imag, facing), columns)
 
-    def squeezed() -> list[Pose]:
-        """For a crowded zone with no room for a block: each model in any gap near the last."""
-        spots = [site.zone.spot(*spread(n)) for n in range(_GAPS_TRIED)]
-        facing = _facing_from(state, units[0].side, site.zone, spots[0])
-        places = [Pose(at.real, at.imag, (facing + 90 * n) % 360) for n, at in enumerate(spots)]
-        for first in places:
-            trial, poses, tried = reserved.copy(), [], [first]
-            for unit in units:
-                if (pose := next((p for p in tried if _fits(site, trial, unit, p)), None)) is None:
-                    break
-                poses.append(pose)
-                tried = [each for each in places if abs(each.at - pose.at) <= CHAIN]
-            else:
-                return poses
-        return []
+    @once
+    def squeezed() -> tuple[Pose, ...]:
+        facing = _facing_from(state, units[0].side, site.zone, site.zone.spot(*spread(0)))
+        return squeezing.squeezed(reserved, units, site, facing)
 
     def garrison(buildings: list[str], first: str) -> list[Pose]:
         """Fill one building from the side that faces the middle, and then those next to it."""
@@ -111,7 +100,8 @@ def deploying(state: State, units: Sequence[Unit], site: Site) -> Decision:
     def proposals() -> Sequence[Callable[[], Any]]:
         buildings = site.buildings(state, units[0])
         indoors = [partial(garrison, buildings, name) for name in buildings]
-        if site.rules.in_buildings:
+        cards = [unit.card for unit in units]
+        if site.rules.in_buildings or share_covered(cards, site.zone.outline.area) > 1:
             return [*indoors]
         return Numbered(indoors, block, _PLACES_ON_THE_MENU, [squeezed])
 
@@ -124,16 +114,6 @@ def _pushed_in(band: Band, at: complex, radius: float) -> complex:
     depth = band.edge.distance(band.table, at)
     wanted = max(min(depth, band.depth - radius), radius)
     return at + (wanted - depth) * Pose(0, 0, band.edge.inward).heading
-
-
-def _fits(site: Site, trial: State, unit: Unit, pose: Pose) -> bool:
-    """Put a model down if it may set up there."""
-    try:
-        site.put(trial, unit, pose)
-    except IllegalAnswerError:
-        trial.lift(unit.id)
-        return False
-    return True
 
 
 def _carriers(state: State, seats: Sequence[str]) -> set[str]:

@@ -1,10 +1,12 @@
 """Making a scenario from a file's data."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from sim.engine.crowding import faults_in_numbers
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.protocols import Game
 from sim.engine.scenario_files import faults_in_sides
@@ -33,14 +35,15 @@ def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path)
     forces = _lawful_forces(data, source)
     try:
         fixed, loose = data.table.fixed(source.parent), data.table.loose(usual_scenery())
-        ids = [feature.id for feature in (*fixed.features, *loose)]
-        if len(set(ids)) < len(ids):
-            raise TableError(f"two pieces have the id {next(n for n in ids if ids.count(n) > 1)!r}")
+        for id, count in Counter(feature.id for feature in (*fixed.features, *loose)).items():
+            if count > 1:
+                raise TableError(f"two pieces have the id {id!r}")
         buildings = [feature.id for feature in fixed.features if feature.kind == BUILDING]
         if data.objective and data.objective not in buildings:
             fault = unknown("building", data.objective, buildings)
             raise FileError(f"{source}: objective: {fault}")
         scenario = Scenario(name, game, data, forces, fixed, loose)
+        refuse(_crowding(scenario), source)
         _check_places(scenario, source)
     except TableError as error:
         raise FileError(f"{source}: table: {error}") from None
@@ -165,6 +168,20 @@ def _force_faults(data: ScenarioSchema, side: str) -> Iterator[str]:
     if data.only_vehicles_count and all(card.kind == "infantry" for card in cards):
         yield f"sides.{side}: has no vehicle: add one, or remove 'only_vehicles_count'"
     yield from points.illegalities(data, side)
+
+
+def _crowding(scenario: Scenario) -> Iterator[str]:
+    """Titans are counted apart, since small models may stand on their bases."""
+    data, forces = scenario.data, scenario.forces
+    cards = [
+        unit.card
+        for each in (() if data.objectives else forces.detachments.values())
+        if not (each.reserve or each.hidden or each.seats)
+        and data.sides[each.side].reinforcements != "one-a-turn"
+        for unit in forces.members(each.id)
+    ]
+    yield from faults_in_numbers([c for c in cards if c.titan], scenario.fixed, "Titans")
+    yield from faults_in_numbers([c for c in cards if not c.titan], scenario.fixed, "models")
 
 
 def _check_places(scenario: Scenario, source: Path) -> None:

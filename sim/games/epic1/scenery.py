@@ -31,8 +31,10 @@ def place_next(state: State, clerk: Clerk) -> Asking[None]:
     piece = next(piece for piece in scenario.loose if piece.id == chosen)
     state.pending.remove(chosen)
     if not (placing := _placing(state, side, piece)).can_be_answered():
-        text = f"There is no room for {piece.kind} {piece.id}, which is left out."
-        clerk.write("left-out", state.turn, piece=piece.id, text=text)
+        for each in (piece, *_as_hopeless(state, piece)):
+            text = f"There is no room for {each.kind} {each.id}, which is left out."
+            clerk.write("left-out", state.turn, piece=each.id, text=text)
+            state.pending[:] = [name for name in state.pending if name != each.id]
         return
     feature = piece.at((yield placing))
     state.set_table(state.table.with_feature(feature))
@@ -40,8 +42,15 @@ def place_next(state: State, clerk: Clerk) -> Asking[None]:
     clerk.write("terrain", state.turn, feature=feature.to_json(), text=text)
 
 
+def _as_hopeless(state: State, piece: Feature) -> list[Feature]:
+    """The waiting pieces of the same shape; but a cluster that grows may yet make room for them."""
+    waiting = set() if state.scenario.data.scenery_within else set(state.pending)
+    return [p for p in state.scenario.loose if p.id in waiting and p.outline == piece.outline]
+
+
 def _placing(state: State, side: str, piece: Feature) -> Decision:
     table = state.table
+    standing = shapely.STRtree([feature.outline for feature in table.features])
 
     def check(answer: Any) -> Pose:
         pose = as_pose(answer)
@@ -50,13 +59,10 @@ def _placing(state: State, side: str, piece: Feature) -> Decision:
         over = max(-left, -bottom, right - table.width, top - table.depth)
         if over > TOLERANCE:
             raise IllegalAnswerError(RULE, f"{piece.id} is {over:.2f} cm over the table's edge")
-        inside = outline.buffer(-TOLERANCE)
-        for other in table.features:
-            if inside.intersects(other.outline):
-                shared = shapely.intersection(outline, other.outline).area
-                raise IllegalAnswerError(
-                    RULE, f"{piece.id} overlaps {other.id} by {shared:.2f} cm²"
-                )
+        if len(met := standing.query(outline.buffer(-TOLERANCE), "intersects")):
+            other = table.features[met.min()]
+            shared = shapely.intersection(outline, other.outline).area
+            raise IllegalAnswerError(RULE, f"{piece.id} overlaps {other.id} by {shared:.2f} cm²")
         _check_room_is_left(state, piece, outline)
         return pose
 

@@ -30,15 +30,19 @@ class Site:
     def eased(self) -> Iterator[tuple[float, Site]]:
         """For when there is no room: this site out of doors, and then wider by so much."""
         zone, rules = self.zone, self.rules.model_copy(update={"in_buildings": False})
+        last = Site(zone, rules)
         if self.rules.in_buildings:
-            yield 0, Site(zone, rules)
+            yield 0, last
         for more in _WIDENINGS:
             gaps = {"from_enemy": rules.from_enemy, "from_buildings": rules.from_buildings}
             nearer = rules.model_copy(update={key: max(n - more, 0) for key, n in gaps.items()})
             if isinstance(zone, Band):
-                yield more, Site(replace(zone, depth=zone.depth + more), nearer)
+                site = Site(replace(zone, depth=zone.depth + more), nearer)
             else:
-                yield more, Site(replace(zone, radius=zone.radius + more), nearer)
+                site = Site(replace(zone, radius=zone.radius + more), nearer)
+            if nearer == last.rules and site.zone.outline.equals(last.zone.outline):
+                return  # it has the whole table already
+            yield more, (last := site)
 
     def why_not_in(self, state: State, unit: Unit, building: str) -> str:
         """What is wrong with a building to set up in, if anything."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from sim.engine.crowding import faults_in_numbers
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.protocols import Game
 from sim.engine.scenario_files import faults_in_sides
@@ -76,6 +77,10 @@ def _faults_in_places(scenario: Scenario) -> Iterator[str]:
     for x, y in scenario.data.objectives or ():
         if not state.ground.table.holds(complex(x, y)):
             yield f"objectives: ({x:g}, {y:g}) is off the table"
+    hidden = set(deployment.hiders(state))
+    shown = (deployment.afoot(state, name) for name in forces.detachments if name not in hidden)
+    troops = [unit.troop for units in shown for unit in units if unit.post not in forces.works]
+    yield from faults_in_numbers(troops, state.ground.table, "models")
     card = ""
     try:
         for work in forces.works.values():

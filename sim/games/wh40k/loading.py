@@ -1,19 +1,18 @@
 """Making a scenario from a file's data."""
 
-import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import shapely
-
 from geometry import TOLERANCE
 from sim.engine.clerk import Clerk
+from sim.engine.crowding import share_covered
 from sim.engine.dice import ScriptedDice
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.protocols import Game
 from sim.engine.scenario_files import faults_in_sides
 from sim.engine.table_files import table_of
+from sim.engine.words import counted
 from sim.games.wh40k import armies, deployment, formations
 from sim.games.wh40k.catalogue import faults_in_figures, with_built_ins
 from sim.games.wh40k.moving import placing
@@ -99,10 +98,10 @@ def _faults_in_zone(state: State, side: str) -> Iterator[str]:
     arrivals = [deployment.entrance_of(state, unit) for unit in units]
     where = f"its zone, {inches(zone.depth)} deep on the {zone.edge} edge"
     penned = [m.profile for a in arrivals if not a.anywhere for m in state.models_of(a.unit)]
-    bases = sum(shapely.area(each.outline) + math.pi * each.radius**2 for each in penned)
-    if (share := bases / zone.outline.area) > 1:
+    if (share := share_covered(penned, zone.outline.area)) > 1:
         yield f"its bases would cover {share:.0%} of {where}"
     unlike = {tuple(m.profile for m in state.models_of(each.unit)): each for each in arrivals}
     for arrival in unlike.values():
         if not placing.has_room(state, arrival):
-            yield f"there is no room for {state.name_of(arrival.unit)} in {where}"
+            size = counted(len(state.models_of(arrival.unit)), "model")
+            yield f"there is no room for {state.name_of(arrival.unit)} ({size}) in {where}"

@@ -1,13 +1,13 @@
 """Before a random scenario ("Base Force Level", "Objectives", "Setting Up the Titans")."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking, Decision, Kind, as_list, one_of, option_among, ready
 from sim.engine.errors import IllegalAnswerError
 from sim.games.epic1 import deployment, over_the_top, points, scenery
-from sim.games.epic1.forces import Detachment
 from sim.games.epic1.missions import spies
 from sim.games.epic1.missions.objectives import OBJECTIVES, Aim, Mission, Role, points_for
 from sim.games.epic1.schema import ObjectivesSchema
@@ -53,13 +53,19 @@ def _draw(clerk: Clerk, count: int) -> int:
     return 0
 
 
+def _picked_with(state: State) -> dict[str, list[str]]:
+    """Each detachment that can be picked, with itself and any that ride in it."""
+    units, picked = state.forces.units, dict[str, list[str]]()
+    for each in state.forces.detachments.values():
+        lead = units[each.seats[0]].detachment if deployment.rides(state, each) else each.id
+        picked.setdefault(lead, []).append(each.id)
+    return picked
+
+
 def _with_passengers(state: State, names: Sequence[str]) -> list[str]:
-    forces = state.forces
-
-    def picked_with(each: Detachment) -> str:
-        return forces.units[each.seats[0]].detachment if deployment.rides(state, each) else each.id
-
-    return [each.id for each in forces.detachments.values() if picked_with(each) in names]
+    picked = _picked_with(state)
+    everyone = {each for name in names for each in picked[name]}
+    return [name for name in state.forces.detachments if name in everyone]
 
 
 def _cost(state: State, side: str) -> Callable[[Sequence[str]], int]:
@@ -69,9 +75,10 @@ def _cost(state: State, side: str) -> Callable[[Sequence[str]], int]:
     prices = {name: points.price(data, given) for name, given in listed.items()}
     missiles = {name: points.missile_cost(data, given) for name, given in listed.items()}
     bonus = budget // 10 * _given(state).missile_bonus
+    picked = _picked_with(state)
 
     def cost(names: Sequence[str]) -> int:
-        everyone = _with_passengers(state, names)
+        everyone = [each for name in names for each in picked.get(name, ())]
         on_missiles = sum(missiles[name] for name in everyone)
         return sum(prices[name] for name in everyone) + max(on_missiles - bonus, 0)
 
@@ -93,17 +100,18 @@ def _picking(state: State, side: str, topic: str, budget: int, leeway: int = 0) 
             raise IllegalAnswerError(RULE, f"that costs {total} points, limit {most}")
         return chosen
 
-    def filled(order: Sequence[str]) -> list[str]:
+    dearest = sorted(options, key=lambda name: -prices[name])
+
+    def filled(first: int) -> list[str]:
         chosen: list[str] = []
-        for name in order:
+        for name in dearest[first:] + dearest[:first]:
             chosen += [name] * (cost([*chosen, name]) <= budget)
         return chosen
 
     def proposals() -> list[Callable[[], Any]]:
         """The one that leaves least unspent comes first."""
-        dearest = sorted(options, key=lambda name: -prices[name])
-        orders = [dearest[n:] + dearest[:n] for n in range(len(options))]
-        return ready([_fullest(prices, budget), *map(filled, orders), dearest[-1:]])
+        others = (partial(filled, n) for n in range(len(options)))
+        return [partial(_fullest, prices, budget), *others, *ready([dearest[-1:]])]
 
     facts = {"options": options, "prices": prices, "points": budget}
     return Decision(Kind.SOME_OF, side, topic, None, check, proposals, facts, secret=True)
@@ -114,11 +122,18 @@ def _fullest(prices: Mapping[str, int], budget: int) -> tuple[str, ...]:
     >>> _fullest({"a": 900, "b": 630, "c": 360}, 1000)
     ('b', 'c')
     """
-    ways: dict[int, tuple[str, ...]] = {0: ()}
+    # Bit n of `sums` is set if some of the detachments so far cost n points.
+    sums, within, gains = 1, (2 << budget) - 1, []
     for name, price in prices.items():
-        more = {total + price: (*names, name) for total, names in ways.items()}
-        ways = {total: names for total, names in more.items() if total <= budget} | ways
-    return ways[max(ways)]
+        if price <= budget and (gain := sums << price & within & ~sums):
+            sums |= gain
+            gains.append((name, gain))
+    left, chosen = sums.bit_length() - 1, []
+    for name, gain in reversed(gains):
+        if gain >> left & 1:
+            left -= prices[name]
+            chosen.append(name)
+    return tuple(reversed(chosen))
 
 
 def enlist(state: State, clerk: Clerk) -> Asking[None]:

@@ -21,6 +21,8 @@ from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import Arrival, Entrance
 
 PLACES, TRIES = 24, 96
+# A try costs about the cube of a unit's size, so one that is larger than any real unit gets fewer.
+_LARGEST_REAL_UNIT, _FEWEST_TRIES = 40, 4
 
 
 class Perch(NamedTuple):
@@ -185,4 +187,6 @@ class Usher:
     def anywhere(self) -> Places | None:
         """The first set-up that the whole search comes on."""
         tries = PLACES if self.arrival.entrance is Entrance.DISEMBARK else TRIES
+        if (size := len(self.models) / _LARGEST_REAL_UNIT) > 1:
+            tries = max(round(tries / size**2), _FEWEST_TRIES)
         return next(filter(None, (self.near(*aim) for aim in self.aims(tries))), None)
