@@ -12,7 +12,9 @@ def json_schema(form: type[BaseModel], title: str) -> dict[str, Any]:
     schema = form.model_json_schema()
     built_in = {"table"}
     for section, described in schema["properties"].items():
-        for entry in described.get("patternProperties", {}).values():
+        # Entries whose names are from a fixed list are described by `additionalProperties`.
+        named = described.get("patternProperties", {}).values()
+        for entry in (*named, described.get("additionalProperties") or {}):
             if section != "sides" and "$ref" in entry:
                 built_in.add(section)
                 _make_partial(schema["$defs"][entry["$ref"].rpartition("/")[2]])

@@ -1,9 +1,18 @@
 """Checking and pricing a Titan ("Designing Titans", "Hard Points", "Devices")."""
 
-import pytest
+import math
 
+import jsonschema
+import pytest
+import shapely
+
+import sim
 from sim import library
+from sim.engine.forms import json_schema
+from sim.files import find_scenario
+from sim.games import game_named
 from terrain import FileError
+from terrain.files import read_toml
 from tests.sim.epic1.titans.staging import facing_off, take_off, titan
 from tests.sim.harness import Game, built_in, scenario
 
@@ -223,9 +232,9 @@ def test_free_choice_in_the_cargo_gives_the_rebels_85_per_cent():
 def test_a_file_may_change_the_size_of_a_titan():
     arm = {"at": [1, 3], "size": [2, 1], "height": 5}
     game = facing_off({"right_arm": ["las-cannon"]}, hulls={"warlord": {"diameter": 9, "arm": arm}})
-    assert game.gap("I1", "R1") == pytest.approx(30 - 9)
-    muzzle = game.ruling("I1", "right-arm", "R1").muzzle
-    assert sorted(muzzle) == [(20, 26.5), (20, 27.5), (22, 26.5), (22, 27.5)]
+    ruling = game.ruling("I1", "right-arm", "R1")
+    assert ruling.range == pytest.approx(math.hypot(50 - 22, 30 - 27.5) - 9 / 2)
+    assert sorted(ruling.muzzle) == [(20, 26.5), (20, 27.5), (22, 26.5), (22, 27.5)]
 
 
 @pytest.mark.parametrize(
@@ -239,3 +248,25 @@ def test_a_file_may_change_the_size_of_a_titan():
 def test_a_hull_that_could_not_be_played_is_refused(hulls, fault):
     with pytest.raises(FileError, match=fault):
         facing_off(hulls=hulls)
+
+
+def test_a_record_keeps_its_titans_sizes():
+    scenario = built_in("duel", hulls={"warlord": {"diameter": 8, "model": [4, 6]}})
+    header = (record := sim.play(scenario, 1, ["random"] * 2, last_turn=1).record).header
+    assert (header["models"][0]["radius"], max(header["models"][0]["model"])) == (4, [2, 3])
+    assert sim.replay(record) is None
+
+
+def test_an_attacker_with_a_wider_base_has_a_zone_to_fit_it():
+    scenario = built_in("random", hulls={"warlord": {"diameter": 7.62}})
+    events = sim.play(scenario, 1, ["random"] * 2, last_turn=0).events
+    zones = [shapely.Polygon(e["outline"]).bounds for e in events if e["event"] == "zone"]
+    assert [top - bottom for _, bottom, _, top in zones] == pytest.approx([24, 7.62])
+    assert "eased" not in {event["event"] for event in events}
+
+
+def test_an_editor_allows_a_hull_with_one_key():
+    schema = json_schema(game_named("epic1").forms["scenario"], "")
+    checker, duel = jsonschema.Draft202012Validator(schema), read_toml(find_scenario("duel")[1])
+    assert checker.is_valid(duel | {"hulls": {"warlord": {"diameter": "65mm"}}})
+    assert not checker.is_valid(duel | {"hulls": {"reaver": {"diameter": 5}}})
