@@ -58,7 +58,12 @@ def crowded(game):
 @pytest.mark.parametrize("game", SCENARIOS)
 def test_a_force_that_cannot_fit_its_zone(refusal, game):
     path = saved("a.toml", crowded(game))
-    cause = {"wh40k": "% of its zone", "hulk": "5 starts for 30 Marines"}.get(game, "more room")
+    cause = {
+        "epic1": "% of the 1 x 1 cm table",
+        "epic2": "% of the 9 x 9 cm table",
+        "wh40k": "% of its zone",
+        "hulk": "5 starts for 30 Marines",
+    }[game]
     options = ["--seed", 1, "--commanders", "random", "--record", "a.jsonl"]
     assert cause in refusal("play", path, *options)
 
