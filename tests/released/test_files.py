@@ -1,4 +1,7 @@
-"""The files in `v1` were stored by the first release. They are never edited, and always open."""
+"""The files in `v1` were stored by the first release. They are never edited, and always open.
+
+Nothing here may depend on how a commander plays, on a built-in figure, or on a rule.
+"""
 
 import csv
 import json
@@ -10,7 +13,6 @@ import pytest
 
 import sim
 import terrain
-from sim.games import game_named
 from sim.web.shelf import Shelf
 from sim.web.sittings import Sitting
 from tests.cli.conftest import hulldown  # noqa: F401
@@ -19,36 +21,41 @@ RECORDS = sorted(path.name for path in (Path(__file__).parent / "v1").glob("*.js
 
 
 @pytest.fixture(autouse=True)
-def stored(tmp_path):
+def stored(tmp_path, monkeypatch):
     shutil.copytree(Path(__file__).parent / "v1", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.mark.parametrize("name", RECORDS)
-def test_a_record_reads_whole_draws_and_replays(hulldown, name):  # noqa: F811
+def test_a_record_reads_whole_and_draws(hulldown, name):  # noqa: F811
     header, *events = map(json.loads, Path(name).read_text("utf-8").splitlines())
     record = sim.Record.read(name)
-    assert record.events == events
-    assert list(sim.scene(name, turn=0).poses)
+    assert (record.header, record.events) == (header, events)
+    placed = {e["model"] for e in events if e["event"] == "placed" and e["turn"] == 0}
+    assert set() < sim.scene(name, turn=0).poses.keys() <= placed
     hulldown("render", name, "-o", "battle.svg")
     assert events[-1]["text"] in sim.story(record)
-    revised = header["rules_revision"] != sim.library.scenario_of(record).game.revision
-    assert revised or sim.replay(record) is None
+    # The rules take its set-up and its answers, and either agree or name a line.
+    difference = sim.replay(record)
+    assert difference is None or 1 <= difference.line <= len(events) + 2
 
 
 def test_a_scenario_plays_with_its_own_card(hulldown):  # noqa: F811
-    assert hulldown.json("check", "scenario.toml")["prices"] == {"blue": 2 * 90, "red": 200}
+    assert hulldown.json("check", "scenario.toml")["prices"]["blue"] == 2 * 90
     assert hulldown.json("play", "scenario.toml", "--seed", 1)["turns"] <= 3
 
 
 def test_a_scene_measures(hulldown):  # noqa: F811
-    # Two Rhinos of 2.1 cm face each other, with their centres 12 inches apart.
+    # Two Rhinos face each other, with their centres 12 inches apart.
+    rhino, _ = sim.scene("scene.toml").record.header["models"]
+    nose = max(x for x, _ in rhino["outline"])
     shot = hulldown.json("measure", "scene.toml", "--from", "A", "--to", "B")
-    assert shot["gap"] == pytest.approx(30.48 - 2.1)
+    assert shot["gap"] == pytest.approx(30.48 - 2 * nose)
 
 
 @pytest.mark.parametrize("game", ["epic2", "wh40k", "hulk"])
 def test_each_other_games_scenario_plays_and_its_scene_stands(game):
-    assert sim.play(f"{game}.toml", 1, ["random"] * 2).result.turns
+    assert sim.play(f"{game}.toml", 1, ["random"] * 2).result.turns >= 1
     models = tomllib.loads(Path(f"{game}-scene.toml").read_text("utf-8"))["models"]
     poses = sim.scene(f"{game}-scene.toml").poses
     for model in models:
@@ -67,9 +74,13 @@ def test_an_exported_table_reads_back_and_a_newer_one_is_refused():
 def test_a_battle_that_the_browser_kept_is_resumed():
     shelf = Shelf(Path("battles"))
     (saved,) = map(shelf.read, shelf.ids())
-    if saved.rules_revision == game_named(saved.setup["game"]).revision:
-        orders = [event["order"] for event in Sitting(saved).events if event["event"] == "ordered"]
-        assert orders == ["charge", "first-fire"]
+    assert [entry.answer for entry in saved.log] == [None, "charge", "first-fire"]
+    try:
+        events = Sitting(saved).events
+    except terrain.FileError as refusal:
+        assert "the rules have been revised" in str(refusal)
+    else:
+        assert [e["order"] for e in events if e["event"] == "ordered"] == ["charge", "first-fire"]
 
 
 def test_a_file_of_orders_founds_a_campaign(hulldown):  # noqa: F811
@@ -81,9 +92,8 @@ def test_a_campaign_goes_on(hulldown):  # noqa: F811
     before = json.loads(Path("campaign.json").read_text("utf-8"))
     hulldown("campaign", "play", "campaign.json")
     after = json.loads(Path("campaign.json").read_text("utf-8"))
-    assert [report["text"] for report in after["reports"][:-1]] == [
-        report["text"] for report in before["reports"]
-    ]
+    told = [[report["text"] for report in each["reports"]] for each in (before, after)]
+    assert told[1][:-1] == told[0] != []
 
 
 @pytest.mark.parametrize("key", ["release", "rules_revision"])
@@ -96,3 +106,20 @@ def test_a_study_of_another_release_is_reported_on_but_not_added_to(hulldown, ke
     assert "was 0, and is now" in hulldown.refusal(*command, len(winners) + 1)
     summary = hulldown.json(*command, len(winners))
     assert summary["wins"] == {side: winners.count(side) for side in ("blue", "red")}
+
+
+def test_a_studys_summary_keeps_its_keys(hulldown):  # noqa: F811
+    stored = json.loads(Path("summary.json").read_text("utf-8"))
+    hulldown("study", "study/scenario.toml", "-o", "study", "-n", stored["battles"])
+    now = json.loads(Path("study/summary.json").read_text("utf-8"))
+    assert keys_of(stored) <= keys_of(now)
+    assert (now["format"], now["wins"]) == (stored["format"], stored["wins"])
+
+
+def keys_of(value, above=()):
+    """The path to every key, however deep."""
+    if isinstance(value, list):
+        return {path for each in value for path in keys_of(each, above)}
+    if isinstance(value, dict):
+        return {above}.union(*(keys_of(each, (*above, key)) for key, each in value.items()))
+    return {above}
