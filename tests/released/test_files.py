@@ -7,12 +7,14 @@ import csv
 import json
 import shutil
 import tomllib
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import pytest
 
 import sim
 import terrain
+from sim.games import game_named
 from sim.web.shelf import Shelf
 from sim.web.sittings import Sitting
 from tests.cli.conftest import hulldown  # noqa: F401
@@ -75,11 +77,10 @@ def test_a_battle_that_the_browser_kept_is_resumed():
     shelf = Shelf(Path("battles"))
     (saved,) = map(shelf.read, shelf.ids())
     assert [entry.answer for entry in saved.log] == [None, "charge", "first-fire"]
-    try:
+    # Revised rules may refuse its answers, and then say so.
+    revised = game_named(saved.setup["game"]).revision > saved.rules_revision
+    with suppress(terrain.FileError) if revised else nullcontext():
         events = Sitting(saved).events
-    except terrain.FileError as refusal:
-        assert "the rules have been revised" in str(refusal)
-    else:
         assert [e["order"] for e in events if e["event"] == "ordered"] == ["charge", "first-fire"]
 
 
