@@ -51,8 +51,10 @@ _NAMES = {
         width depth diagonal turn setting_up home_x home_y first_player attacker
         own_on_table own_lost enemies_on_table enemies_lost
         own_points enemy_points own_objectives enemy_objectives free_objectives
-        deciding secret thinned die needs {_each("kind", list(Kind))} {_each("order", ORDERS)}
-        {_code("topic")} {_code("mission")}
+        own_command_points enemy_command_points active
+        deciding secret thinned die needs action_points
+        {_each("kind", list(Kind))} {_each("order", ORDERS)}
+        {_code("topic")} {_code("mission")} {_code("phase")}
     """,
     "models": f"""
         own enemy subject on_table aboard hidden waiting destroyed departed x y cos sin indoors

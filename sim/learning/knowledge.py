@@ -35,6 +35,9 @@ class Knowledge:
 
         self.moment = Moment({piece["id"]: piece for piece in self._table["terrain"]})
         self.moment.statuses["commander"] = {m["id"] for m in own_first if m.get("commander")}
+        for each, given in setup.get("sides", {}).items():
+            if "command_points" in given:
+                self.moment.command_points[each] = given["command_points"]
         self.met = {model for model in self.models if self.owns(model)}
         """Its own force, and the enemies that have been shown. The header lists more."""
         self.gone: dict[str, bool] = {}
@@ -121,6 +124,8 @@ class Knowledge:
             case "points" if "to_win" in event or "gain" in event:
                 whole = event.get("to_win", _HIGH_SCORE)
                 self.points = {side: total / whole for side, total in event["points"].items()}
+            case "acted" if self.side in self.moment.command_points:
+                self.moment.command_points[self.side] -= event.get("cp", 0)
             case "broken":
                 self.broken.update(event["detachments"])
             case "roles":
@@ -132,6 +137,8 @@ class Knowledge:
         match event:
             case {"event": "objective", "objective": mission}:
                 self.mission = mission
+            case {"event": "command-points", "dice": dice}:
+                self.moment.command_points[self.side] = sum(dice)
             case {"event": "enlisted", "detachments": force}:
                 picked = {model for name in force for model in self.detachments[name]}
                 self.met = {model for model in self.met if model in picked or not self.owns(model)}

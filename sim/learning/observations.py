@@ -69,13 +69,21 @@ def _battle(known: Knowledge, decision: Decision | None, menu: Menu) -> Floats:
         sheet.write(0, **{f"{name}_on_table": standing / whole, f"{name}_lost": lost / whole})
     for side, share in known.points.items():
         sheet.write(0, **{"own_points" if side == known.side else "enemy_points": share})
+    for side, left in known.moment.command_points.items():
+        whose = "own" if side == known.side else "enemy"
+        sheet.write(0, **{f"{whose}_command_points": left / MANY})
+    if known.moment.phase:
+        active, phase = known.moment.phase
+        sheet.write(0, active=1 if active == known.side else -1)
+        sheet.spell(0, "phase", [phase])
     for holder, count in Counter(holder_of(each, known.side) for each in known.objectives).items():
         sheet.write(0, **{f"{holder}_objectives": count / MANY})
     sheet.spell(0, "mission", [known.mission] if known.mission else [])
     if decision:
         facts = decision.facts
         sheet.write(0, deciding=1, secret=decision.secret, thinned=menu.thinned)
-        sheet.write(0, die=(facts.get("die") or 0) / MANY, needs=(facts.get("needs") or 0) / MANY)
+        for name in ("die", "needs", "action_points"):
+            sheet.write(0, **{name: (facts.get(name) or 0) / MANY})
         sheet.tick(0, "kind", decision.kind)
         sheet.tick(0, "order", facts.get("order"))
         sheet.spell(0, "topic", [decision.topic])

@@ -190,8 +190,7 @@ def question(
         return ready([None, *(a for piece in pieces for a in candidates(state, piece)), *rash])
 
     side, subject = pieces[0].side, None if actors[1:] else actors[0]
-    facts = {"actors": actors, "needs": pieces[0].ap}
-    facts |= {"die": state.command_points} if pieces[0].is_marine else {}
+    facts = {"actors": actors, "action_points": pieces[0].ap}
     return Decision(
         Kind.ONE_OF, side, topic, subject, check, once(proposals), facts, secret, len(rash)
     )
