@@ -95,13 +95,13 @@ class Board:
         twin._hold(self._figures[:])
         return twin
 
-    def place(self, model: int, pose: Pose, kind: int = 1, height: float | None = None) -> None:
+    def place(self, model: int, pose: Pose, kind: int = 1, *, height: float | None = None) -> None:
         """Stand a model at a pose. `kind` is a bit by which queries can pick out models.
 
         A new `height` is that of its top above the table, as when it climbs a hill.
         """
         model, kind = self._index(model), _bits(kind)
-        _check(*pose, height or 0.0)
+        pose = _checked(pose, height or 0.0)
         if height is not None:
             _HEIGHT.pack_into(self._figures, model * _ROW + _HEIGHT_AT, height)
         heading = pose.heading
@@ -131,7 +131,7 @@ class Board:
         Its whole outline is swept. Obstacles taller than `above` and models of the given `kinds`
         are solid. Touching and sliding along something is not striking it.
         """
-        _check(*start, *legs)
+        start = _checked(start, *legs)
         leg, free, struck = with_scratch(
             driving.first_contact,
             self.layout,
@@ -151,13 +151,14 @@ class Board:
 
     def gap(self, model: int, pose: Pose, other: int) -> float:
         """The gap from a model at some pose to another where it stands."""
-        _check(*pose)
+        pose = _checked(pose)
         model, other = self._index(model), self._index(other)
         return with_scratch(driving.figure_gap, self.layout, model, pose.at, pose.heading, other)
 
-    def overhang(self, model: int, pose: Pose, width: float, depth: float) -> float:
+    def overhang(self, model: int, pose: Pose, bounds: tuple[float, float]) -> float:
         """How far a model at some pose sticks out of a table; negative when it is well inside."""
-        _check(*pose, width, depth)
+        width, depth = bounds
+        pose = _checked(pose, width, depth)
         model, corner = self._index(model), complex(width, depth)
         return with_scratch(driving.overhang, self.layout, model, pose.at, pose.heading, corner)
 
@@ -171,9 +172,11 @@ class Board:
         return int(model)
 
 
-def _check(*numbers: float) -> None:
-    if not math.hypot(*numbers) <= FARTHEST:
+def _checked(pose: Pose, *numbers: float) -> Pose:
+    """A record's `[x, y, facing]` serves for a pose."""
+    if not math.hypot(*pose, *numbers) <= FARTHEST:
         raise ShapeError(f"a pose, a move or a size must be finite numbers within {FARTHEST:g}")
+    return pose if type(pose) is Pose else Pose(*map(float, pose))
 
 
 def _bits(kinds: int) -> int:

@@ -42,11 +42,12 @@ if TYPE_CHECKING:
     from sim.studies.errors import StudyError
     from sim.studies.intervals import Estimate
     from sim.studies.running import study
-    from sim.studies.summaries import Summary
+    from sim.studies.summaries import BattleLength, OddBattle, PairedDifference, Summary, UnitTotals
 
 __all__ = [
     "CONCEDE",
     "Battle",
+    "BattleLength",
     "Commander",
     "Decision",
     "Difference",
@@ -56,7 +57,9 @@ __all__ = [
     "Measurement",
     "NoAnswerError",
     "NoSuchMomentError",
+    "OddBattle",
     "OutOfDiceError",
+    "PairedDifference",
     "Record",
     "Result",
     "Ruling",
@@ -69,6 +72,7 @@ __all__ = [
     "StudyError",
     "Summary",
     "TemplateMeasurement",
+    "UnitTotals",
     "UnknownNameError",
     "Verdict",
     "View",
@@ -92,7 +96,7 @@ __all__ = [
 _HOMES = (
     "engine.errors",
     "studies.errors",
-    "studies.intervals",
+    "studies.summaries",
     "engine.dice",
     "engine.rulings",
     "engine.battle",

@@ -14,12 +14,12 @@ from sim.commanders.planner import Planner
 from sim.commanders.random_commander import RandomCommander
 from sim.engine.battle import Battle, by_side
 from sim.engine.decisions import Decision
-from sim.engine.dice import stream
+from sim.engine.dice import checked_seed, stream
 from sim.engine.errors import NoAnswerError, UnknownNameError
 from sim.engine.protocols import Commander, Scenario
 from sim.engine.records import Record, as_record
 from sim.engine.replay import Difference, first_difference
-from sim.engine.views import View
+from sim.engine.views import state_in
 from sim.files import Source, find_scenario, game_of, refuse_outside_files, scenario_data
 from terrain import FileError
 from terrain.validation import unknown
@@ -52,19 +52,25 @@ class BuiltIn(NamedTuple):
     commander: Commander
 
     def decide(self, decision: Decision, view: Any) -> Any:
-        return self.commander.decide(decision, view.state if isinstance(view, View) else view)
+        return self.commander.decide(decision, state_in(view))
 
 
-def _loaded(scenario: Scenario | Source) -> Scenario:
-    return load(scenario) if isinstance(scenario, str | os.PathLike) else scenario
+def loaded(scenario: Scenario | Source) -> Scenario:
+    if isinstance(scenario, str | os.PathLike):
+        return load(scenario)
+    if not hasattr(scenario, "activate"):
+        raise TypeError(f"give a scenario's name, its file, or sim.load's, not {scenario!r:.60}")
+    return scenario
 
 
 def commander(name: str, scenario: Scenario | Source, side: str, seed: int = 0) -> Commander:
     """A commander by name: such as "tactician", or "module:Class" for a user's own."""
-    scenario = _loaded(scenario)
+    if not isinstance(name, str):
+        raise TypeError(f"a commander's name is text, not {name!r:.60}")
+    scenario = loaded(scenario)
     if side not in scenario.sides:
         raise UnknownNameError(unknown("side", side, scenario.sides))
-    rng = stream(seed, f"commander {scenario.sides.index(side)}")
+    rng = stream(checked_seed(seed), f"commander {scenario.sides.index(side)}")
     name = name.strip()
     if ":" in name:
         own: Commander = own_commander(name)(rng)
@@ -111,7 +117,7 @@ def play(
 
     It is played to its end, or to the end of `last_turn`; turn 0 is the set-up.
     """
-    scenario = _loaded(scenario)
+    scenario = loaded(scenario)
     seated = {
         side: commander(given, scenario, side, seed) if isinstance(given, str) else given
         for side, given in by_side(commanders, scenario.sides).items()

@@ -1,14 +1,16 @@
 """Telling what a user's file is, and opening it as a scene to measure."""
 
 from collections.abc import Mapping
+from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from sim import files, library
 from sim.engine import moments
 from sim.engine.battle import Battle
 from sim.engine.errors import NoSuchMomentError
 from sim.engine.measuring import Measurement
+from sim.engine.protocols import Scenario
 from sim.engine.records import FORMAT, Record
 from sim.engine.replay import first_difference
 from sim.engine.scenes import Scene, names_in
@@ -20,6 +22,8 @@ from terrain.maps import is_map
 from terrain.spelling import spelt_as
 
 _ROSTER = '"hulldown-campaign"'
+
+Measurable: TypeAlias = Source | Mapping[str, Any] | Record | Battle | Scenario
 
 
 class Found(NamedTuple):
@@ -57,7 +61,7 @@ def identify(source: Source, *, rosters: bool = False) -> Found:
 
 
 def scene(
-    source: Source | Mapping[str, Any] | Record | Battle,
+    source: Measurable,
     *,
     turn: int | None = None,
     line: int | None = None,
@@ -73,16 +77,20 @@ def scene(
     """
     path = Path("the scene" if isinstance(source, Mapping) else "the record")
     name = "scene"
-    if not isinstance(source, Mapping | Record | Battle):
+    if isinstance(source, str | PathLike):
         kind, name, path = identify(source)
         if kind in ("map", "table"):
             raise FileError(f"{path}: is a table with no models: name it as a scene's table")
         if kind == "scenario":
-            turn = 0 if turn is None and line is None else turn
-            source = library.play(library.load(source, table=table), seed, last_turn=turn)
-            table = None
+            source, table = library.load(source, table=table), None
         else:
             source = Record.read(path) if kind == "record" else files.read_data(path)
+    if not isinstance(source, Mapping | Record | Battle):
+        scenario = library.loaded(source)
+        if table is not None:
+            raise FileError(f"{scenario.name}: is loaded already: give the table to sim.load")
+        turn = 0 if turn is None and line is None else turn
+        source = library.play(scenario, seed, last_turn=turn)
     if isinstance(source, Mapping):
         if turn or line is not None:
             raise NoSuchMomentError(f"{path}: is a scene, which has no turns or lines")
@@ -112,11 +120,11 @@ def _moment(
     if turn is not None:
         return moments.after_moves(record, turn)
     known = names_in(record.header["models"])
-    return moments.last_with(record, [spelt_as(name, known) for name in showing])
+    return moments.last_with(record, [spelt_as(str(name), known) for name in showing])
 
 
 def measure(
-    source: Source | Mapping[str, Any] | Record | Battle,
+    source: Measurable,
     model: str,
     target: str | None = None,
     *,

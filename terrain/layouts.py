@@ -8,7 +8,7 @@ import shapely
 from geometry import Pose
 from terrain.errors import TableError
 from terrain.limits import LONGEST
-from terrain.table import Feature, Table
+from terrain.table import Feature, Table, require_table
 
 _TRIES_FOR_A_PIECE = 2000
 
@@ -30,6 +30,9 @@ def scatter(
     the first turned half a circle about the table's centre. An odd one left over stands at the
     centre, and must itself be symmetric.
     """
+    require_table(table)
+    if not all(isinstance(piece, Feature) for piece in pieces):
+        raise TypeError("each of the pieces must be a Feature")
     for name, length in (("spacing", spacing), ("margin", margin)):
         if not 0 <= length <= LONGEST:
             raise TableError(f"the {name} must be from 0 to {LONGEST:,.0f} cm, not {length}")

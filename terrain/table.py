@@ -27,6 +27,8 @@ class Feature:
     height: float
 
     def __post_init__(self) -> None:
+        if not (isinstance(self.id, str) and isinstance(self.kind, str)):
+            raise TypeError(f"a piece's id and kind are text, not {(self.id, self.kind)!r:.60}")
         fault = _too_intricate(self.outline) or fault_in(self.outline)
         if fault is None and not isinstance(self.outline, shapely.Polygon):
             fault = f"is a {self.outline.geom_type}, not a polygon"
@@ -139,3 +141,8 @@ class Table(Drawable):
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Table":
         return cls(data["width"], data["depth"], map(Feature.from_json, data["terrain"]))
+
+
+def require_table(table: Table) -> None:
+    if not isinstance(table, Table):
+        raise TypeError(f"give a Table, such as scene.table, not {table!r:.60}")

@@ -7,8 +7,14 @@ from typing import Any, Final, TypeVar
 
 from sim.engine.clerk import Clerk, Event
 from sim.engine.decisions import Asking, Decision
-from sim.engine.dice import Dice, ScriptedDice, SeededDice, checked_seed
-from sim.engine.errors import IllegalAnswerError, NoAnswerError, NoSuchMomentError, UnknownNameError
+from sim.engine.dice import Dice, ScriptedDice, SeededDice, checked_dice, checked_seed
+from sim.engine.errors import (
+    IllegalAnswerError,
+    NoAnswerError,
+    NoSuchMomentError,
+    OutOfDiceError,
+    UnknownNameError,
+)
 from sim.engine.protocols import Commander, Result, Scenario, State
 from sim.engine.records import FORMAT, VERSION, Record
 from sim.engine.views import View
@@ -38,28 +44,16 @@ def _seen_by(side: str, events: list[Event]) -> list[Event]:
 
 
 class Battle:
-    """A scenario in play. It always waits at a decision, until it has a result.
+    """A scenario in play. It always waits at a decision, until it has a result."""
 
-    `state` may be given to start from the middle of a battle.
-    """
-
-    def __init__(
-        self,
-        scenario: Scenario,
-        seed: int = 0,
-        *,
-        dice: Dice | None = None,
-        state: State | None = None,
-    ) -> None:
+    def __init__(self, scenario: Scenario, seed: int = 0, *, dice: Dice | None = None) -> None:
         if not hasattr(scenario, "activate"):
             raise TypeError(f"a battle needs what sim.load returns, not {scenario!r:.60}")
-        if not (dice is None or hasattr(dice, "roll")):
-            raise TypeError(f"dice must be ScriptedDice or SeededDice, not {dice!r:.60}")
         seed = checked_seed(seed)
         self.scenario, self.seed = scenario, seed
-        self.state: Any = scenario.start(seed) if state is None else state
+        self.state: Any = scenario.start(seed)
         self.decision: Decision | None = None
-        self._clerk = Clerk(SeededDice(seed) if dice is None else dice)
+        self._clerk = Clerk(SeededDice(seed) if dice is None else checked_dice(dice))
         self._opening: State | None = None
         self._begin_activation()
         self._run(None)
@@ -126,19 +120,20 @@ class Battle:
         while self.result is None and (last_turn is None or self.state.turn <= last_turn):
             self.answer(self.ask(seated[self._waiting().side]))
 
-    def copy(self, dice: Dice | None = None) -> "Battle":
+    def copy(self, *, dice: Dice | None = None) -> "Battle":
         """An independent battle at the same decision, with the same dice to come unless given.
 
-        A generator cannot be copied, so the copy plays the current activation again.
+        A generator cannot be copied, so the copy plays the current activation again. That is also
+        how one with new `dice` goes on where the old ran out.
         """
         twin = self._shallow()
-        future = self._clerk.dice.copy() if dice is None else dice
+        future = self._clerk.dice.copy() if dice is None else checked_dice(dice)
         if self.result is not None:
             twin.state, twin._clerk = self.state.copy(), Clerk(future)
             twin._clerk.events = list(self.events)
             return twin
         twin.state = self._checkpoint.copy()
-        twin._clerk = Clerk(ScriptedDice(self._clerk.rolled, future))
+        twin._clerk = Clerk(ScriptedDice(self._clerk.rolled, then=future))
         twin._clerk.events = self.events[: self._events_before]
         twin._begin_activation()
         twin._run(None)
@@ -174,7 +169,7 @@ class Battle:
         for _ in range(_MOST_GUESSES):
             twin, future = self._shallow(), SeededDice(rng.getrandbits(64))
             twin.seed, twin.state = 0, self.scenario.game.guess(known, side, rng)
-            twin._clerk = Clerk(ScriptedDice(self._clerk.rolled, future))
+            twin._clerk = Clerk(ScriptedDice(self._clerk.rolled, then=future))
             twin._begin_activation()
             twin._run(None)
             twin._retrace(side, answers)
@@ -218,6 +213,8 @@ class Battle:
 
     def _waiting(self) -> Decision:
         if self.decision is None:
+            if self.result is None:
+                raise OutOfDiceError("the battle was cut short: go on in its copy(dice=...)")
             raise IllegalAnswerError("Ending the Game", "the battle is over")
         return self.decision
 

@@ -15,6 +15,8 @@ from enum import StrEnum
 from functools import cached_property, partial
 from typing import Any, TypeAlias, TypeVar
 
+import numpy as np
+
 from geometry import Pose
 from sim.engine.errors import IllegalAnswerError, NoAnswerError
 
@@ -64,8 +66,9 @@ class Decision:
     def checked(self, answer: Any) -> Any:
         """As `check`, but an answer that has just passed, and cannot change, is not tried again."""
         if not (self._passed and (answer is self._passed[0] or answer is self._passed[1])):
-            standard = self.check(answer)
-            self._passed = (answer if _is_fixed(answer) else standard, standard)
+            fixed = _is_fixed(answer)
+            standard = self.check(answer if fixed else _plain(answer))
+            self._passed = (answer if fixed else standard, standard)
         return self._passed[1]
 
     def allows(self, answer: Any) -> bool:
@@ -117,6 +120,15 @@ def _is_fixed(answer: Any) -> bool:
     except TypeError:
         return False
     return isinstance(answer, tuple | str | None)
+
+
+def _plain(answer: Any, depth: int = 5) -> Any:
+    """With lists and numbers for numpy's own, as deep as any answer goes."""
+    if isinstance(answer, np.ndarray | np.generic):
+        return answer.tolist()
+    if depth and type(answer) in (list, tuple):
+        return type(answer)([_plain(each, depth - 1) for each in answer])
+    return answer
 
 
 def once(make: Callable[[], Outcome]) -> Callable[[], Outcome]:

@@ -27,16 +27,29 @@ def checked_seed(seed: int) -> int:
     return int(seed)
 
 
+def checked_dice(dice: Dice) -> Dice:
+    if not hasattr(dice, "roll"):
+        raise TypeError(f"dice must be ScriptedDice or SeededDice, not {dice!r:.60}")
+    return dice
+
+
 def stream(seed: int, purpose: str) -> random.Random:
     """A generator for one purpose, so that no use of chance disturbs another."""
     return random.Random(f"{purpose} {seed}")
+
+
+def _face(roll: int) -> int:
+    whole = type(roll) is int or (isinstance(roll, Integral) and not isinstance(roll, bool))
+    if not (whole and 1 <= roll <= 6):
+        raise ValueError(f"a die shows 1 to 6, not {roll!r}")
+    return int(roll)
 
 
 class SeededDice:
     """Fair dice, which roll the same for one seed on any machine."""
 
     def __init__(self, seed: int) -> None:
-        self._rng = stream(seed, "dice")
+        self._rng = stream(checked_seed(seed), "dice")
 
     def roll(self) -> int:
         # Python promises that only random() repeats from one version to the next.
@@ -56,12 +69,9 @@ class ScriptedDice:
     (6, [5])
     """
 
-    def __init__(self, rolls: Iterable[int], then: Dice | None = None) -> None:
-        self._waiting = list(rolls)[::-1]
-        self._then = then
-        for roll in self._waiting:
-            if type(roll) is not int or not 1 <= roll <= 6:
-                raise ValueError(f"a die shows 1 to 6, not {roll!r}")
+    def __init__(self, rolls: Iterable[int], *, then: Dice | None = None) -> None:
+        self._waiting = [_face(roll) for roll in rolls][::-1]
+        self._then = None if then is None else checked_dice(then)
 
     @property
     def left(self) -> list[int]:
@@ -78,4 +88,5 @@ class ScriptedDice:
     def copy(self) -> Dice:
         if self._then is None:
             return ScriptedDice(self.left)
-        return ScriptedDice(self.left, self._then.copy()) if self._waiting else self._then.copy()
+        then = self._then.copy()
+        return ScriptedDice(self.left, then=then) if self._waiting else then

@@ -50,7 +50,7 @@ class Commander(Protocol):
     def decide(self, decision: Decision, view: Any) -> Any:
         """An answer to the decision, or `CONCEDE`, given a `View`.
 
-        A game's own commanders are given that view's `state` instead.
+        A game's own commanders are given their side's view of the game's state instead.
         """
 
 

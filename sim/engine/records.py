@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.engine.clerk import Event
+from sim.engine.errors import UnknownNameError
 from terrain.errors import FileError
 from terrain.files import read_text, write_text
 from terrain.notebook import Drawable
@@ -94,6 +95,14 @@ class Record(Drawable):
 
     def seen_by(self, side: str) -> "Record":
         """One side's copy, without the other's secrets or the seed that would reveal the dice."""
+        from terrain.validation import unknown  # pydantic is slow to import
+
+        sides = dict.fromkeys(model["side"] for model in self.header["models"])
+        sides |= dict.fromkeys(each["id"] for each in self.header.get("sides", ()))
+        if side not in sides:
+            raise UnknownNameError(unknown("side", str(side), sides))
+        if (own := self.header.get("seen_by", side)) != side:
+            raise UnknownNameError(f"this is {own}'s copy, which lacks what only {side} saw")
         header = {key: value for key, value in self.header.items() if key != "seed"}
         events = [event for event in self.events if side in event.get("seen_by", [side])]
         return Record(header | {"seen_by": side}, events)

@@ -31,7 +31,7 @@ def first_difference(record: Record, scenario: Scenario) -> Difference | None:
     seed = record.header.get("seed", 0)
     rolls = [die for event in record.events for die in event.get("rolls", ())]
     # Spare dice let the rules reach the event that shows the record to be short of some.
-    battle = Battle(scenario, seed, dice=ScriptedDice(rolls, SeededDice(seed)))
+    battle = Battle(scenario, seed, dice=ScriptedDice(rolls, then=SeededDice(seed)))
     for index, recorded in enumerate(record.events):
         where = f"turn {recorded['turn']}, {recorded['event']}"
         if index == len(battle.events) and (refusal := _feed(battle, recorded)):

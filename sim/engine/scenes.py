@@ -146,7 +146,7 @@ class Scene(ABC):
 
     def named(self, name: str) -> str:
         """The id of the model or detachment that a name stands for, in any letter case."""
-        return spelt_as(name, names_in(self._models.values()))
+        return spelt_as(str(name), names_in(self._models.values()))
 
     def pose_of(self, model: str) -> Pose:
         if model in self.poses:

@@ -20,9 +20,8 @@ class View:
         self._battle, self._side = battle, side
         self._decision, self._written = battle.decision, len(battle.events)
         self.scenario = battle.scenario
-        self.state: Any = battle.state.view(side)
-        """The game's own state, for its own commanders. It is not public."""
-        self.turn: int = self.state.turn
+        self._state: Any = battle.state.view(side)
+        self.turn: int = self._state.turn
 
     @cached_property
     def poses(self) -> dict[str, Pose]:
@@ -45,3 +44,8 @@ class View:
         if self._battle.decision is not self._decision:
             raise NoSuchMomentError("this view's decision is over: guess from the latest view")
         return self._battle.guess(rng)
+
+
+def state_in(view: Any) -> Any:
+    """The game's own state behind a view, which is what its own commanders read."""
+    return view._state if isinstance(view, View) else view

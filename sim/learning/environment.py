@@ -1,7 +1,6 @@
 """The environment: PettingZoo's turn-taking, put on one battle after another."""
 
 import operator
-import os
 import random
 import secrets
 from functools import partial
@@ -21,7 +20,7 @@ from sim.learning import watching
 from sim.learning.knowledge import Knowledge
 from sim.learning.menus import Menu, menu_of
 from sim.learning.observations import observation, observation_space
-from sim.library import commander, load
+from sim.library import commander, loaded
 from terrain.validation import unknown
 
 _RENDER_MODES = ("ansi", "human", "rgb_array")
@@ -58,7 +57,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         if render_mode not in (None, *_RENDER_MODES):
             raise UnknownNameError(unknown("render mode", str(render_mode), _RENDER_MODES))
         self._given, self._size, self.render_mode = scenario, size, render_mode
-        self._scenario = load(scenario) if isinstance(scenario, str | os.PathLike) else scenario
+        self._scenario = loaded(scenario)
         self._opponent = opponent
         self.possible_agents = _agents(self._scenario, opponent, side)
         self._seat(0)
@@ -250,7 +249,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
 def _imagined(battle: Battle, rng: random.Random) -> Battle:
     """The battle that a copy plays on."""
-    return battle.guess(rng) if battle.decision else battle.copy(SeededDice(_draw(rng)))
+    return battle.guess(rng) if battle.decision else battle.copy(dice=SeededDice(_draw(rng)))
 
 
 def _agents(scenario: Scenario, opponent: str | None, side: str | None) -> list[str]:

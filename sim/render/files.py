@@ -56,6 +56,8 @@ def check_format(path: str | PathLike[str], formats: Sequence[str] = FORMATS) ->
 
 def save(figure: "Figure", path: str | PathLike[str], *, dpi: float | None = None) -> None:
     """Write a PNG, SVG or PDF. An old file stays as it is until the new one is whole."""
+    if not hasattr(figure, "savefig"):
+        raise TypeError(f"give a picture, such as sim.snapshot's, not {figure!r:.60}")
     if dpi is not None and not 1 <= dpi <= MOST_DPI:
         raise FileError(f"{path}: the dpi must be from 1 to {MOST_DPI}, not {dpi}")
     data = _encoded(figure, check_format(path), dpi)

@@ -18,6 +18,7 @@ from sim.render.outlines import grown
 from sim.render.page import Page
 from sim.render.scales import close_map
 from terrain import Table
+from terrain.table import require_table
 
 # From dark to light, so that they read in black and white too.
 _UNSEEN, _SOME, _ALL = "#566072", "#8fb8ad", "#fbf3b9"
@@ -28,6 +29,7 @@ _MOST_STEPS = 6
 @house_style()
 def table_picture(table: Table, *, title: str = "The table") -> Figure:
     """A table and its terrain. Pieces are named when there are few enough to read."""
+    require_table(table)
     count = len(table.features)
     about = f"{table.width:g} by {table.depth:g} cm, with {count:,} piece{'s' * (count != 1)}"
     ground, page, scale = _begun(table, title, f"{about} of terrain.")
@@ -46,6 +48,9 @@ def sight_map_picture(
     title: str = "Sight map",
 ) -> Figure:
     """What `geometry.sight_map` found: the best sight of each cell, or the `count` that see it."""
+    require_table(table)
+    if not isinstance(seen, SightMap):
+        raise TypeError(f"give a SightMap, not {seen!r:.60}")
     cell = 2 * float(seen.x[0])
     if count:
         grades, words = _counted(np.asarray(seen.seen_by))

@@ -230,7 +230,7 @@ class Sitting:
 
     def _take(self, entry: Entry) -> None:
         def tried(dice: Dice) -> Battle:
-            return self._step(entry, self._battle and self._battle.copy(dice), dice)
+            return self._step(entry, self._battle and self._battle.copy(dice=dice), dice)
 
         dice = throws.Counted(entry.dice)
         battle = tried(dice) if self.saved.typed_dice else self._step(entry, self._battle, None)

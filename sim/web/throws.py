@@ -16,7 +16,7 @@ class Counted:
     """The typed dice and then stand-ins, with a count of all that were rolled."""
 
     def __init__(self, typed: Sequence[int], stand_ins: Sequence[int] = ()) -> None:
-        self._dice: Dice = ScriptedDice([*typed, *stand_ins], SeededDice(0))
+        self._dice: Dice = ScriptedDice([*typed, *stand_ins], then=SeededDice(0))
         self.rolled = 0
 
     def roll(self) -> int:

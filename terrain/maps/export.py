@@ -7,7 +7,7 @@ from pathlib import Path
 import shapely
 
 from terrain.files import write_text
-from terrain.table import Feature, Table
+from terrain.table import Feature, Table, require_table
 
 TABLE_MEMBER = "hulldown"
 """The member that holds the table's size, and marks the coordinates as centimetres."""
@@ -15,6 +15,7 @@ TABLE_MEMBER = "hulldown"
 
 def write_geojson(table: Table, path: str | PathLike[str]) -> None:
     """Write a table in plain centimetres, a feature to a line. `read_map` reads it back as is."""
+    require_table(table)
     size = json.dumps({"version": 1, "width": table.width, "depth": table.depth, "units": "cm"})
     features = ",\n".join(map(_feature, table.features))
     opening = f'"type": "FeatureCollection", "{TABLE_MEMBER}": {size}'

@@ -9,6 +9,7 @@ from random import Random
 import pytest
 
 from geometry import Pose
+from sim.engine.views import state_in
 from tests.audit.auditor import audit
 from tests.audit.battles import SCENARIOS, record_of
 from tests.audit.table import Table
@@ -36,7 +37,8 @@ class Rammer:
 
     def decide(self, decision, view):
         if decision.topic == "move":
-            enemies = view.state.units_of(view.state.forces.enemy(decision.side))
+            state = state_in(view)
+            enemies = state.units_of(state.forces.enemy(decision.side))
 
             def distance(plan):
                 ends = view.poses | {model: path[-1] for model, path, _ in plan}

@@ -27,6 +27,7 @@ SIZE = [*FINITE, 0, -1]
 INDEX = [-1, 2, 2**64, 0.5, 1.0, NAN, "0", [[0]]]
 SHAPE = [CROSSED, FAR, shapely.Polygon(), shapely.Point(NAN, 0), "box", 3, [BOX, None], [[BOX]]]
 POSE = [Pose(NAN, 0), Pose(0, INF), Pose(0, 0, NAN), Pose(1e300, -1e300), Pose("1", 0), Pose(1j, 0)]
+POSE += [(1,), (1, 2, 3, 4), 1, None]
 
 
 def rows(*sound):
@@ -57,6 +58,7 @@ BOARD = geometry.Board(WALLS, ONE, [0, 0])
 ROUTES = geometry.Routes(WALLS, 0.5)
 APPROACH = ROUTES.towards((9, 9))
 SCENE = sim.scene("scene")
+SEEN = geometry.SightMap(np.array([10.0]), np.array([10.0]), *np.ones((2, 1, 1), np.int8))
 NAME = ["nobody", 3, None]
 
 
@@ -116,7 +118,7 @@ CALLS = {
     | {"above": COUNTED["above"], "kinds": (1, [0.5, 2**64, "1"])},
     BOARD.overlap: STANDING | {"above": COUNTED["above"]},
     BOARD.gap: STANDING | {"other": (1, INDEX)},
-    BOARD.overhang: STANDING | {"width": (9, FINITE), "depth": (9, FINITE)},
+    BOARD.overhang: STANDING | {"bounds": ((9, 9), [(bad, 9) for bad in FINITE] + [(9,), 9])},
     geometry.hull: sizes("over_sponsons", "length", "width", "sponson_length"),
     geometry.square_base: sizes("side"),
     geometry.round_base: sizes("diameter"),
@@ -127,13 +129,19 @@ CALLS = {
     geometry.flame_teardrop: sizes("length", "width"),
     geometry.fire_arc: sizes("width", "reach") | {"bearing": (0, FINITE)},
     terrain.Table: sizes("width", "depth") | {"features": ([], [[BOX], [None], 3])},
-    terrain.Feature: {"id": ("a", []), "kind": ("wall", []), "outline": (BOX, [*SHAPE, DOT])}
+    terrain.Feature: {"id": ("a", [3]), "kind": ("wall", [None]), "outline": (BOX, [*SHAPE, DOT])}
     | {"height": (1, [*FINITE, -1])},
-    terrain.scatter: {"table": (TABLE, []), "pieces": ([], []), "seed": (0, [])}
+    terrain.scatter: {"table": (TABLE, [BOX]), "pieces": ([], [[BOX]]), "seed": (0, [])}
     | {"spacing": (1, [*FINITE, -1]), "margin": (1, [*FINITE, -1])},
-    sim.play: {"scenario": ("scorched-vault", ["nowhere", "a\0.toml"])}
+    sim.play: {"scenario": ("scorched-vault", ["nowhere", "a\0.toml", None, 3])}
     | {"seed": (1, [*NUMBER, 1.5, 10**400]), "last_turn": (0, [*NUMBER, -1, 0.5])}
     | {"commanders": (["random"] * 2, ["random", ["random"], ["random", "nobody"]])},
+    sim.commander: {"name": ("random", NAME), "scenario": (sim.load("convoy"), NAME)}
+    | {"side": ("rebel", NAME), "seed": (1, [1.5, None])},
+    sim.ScriptedDice: {"rolls": (np.array([1, 6]), [6, [0]]), "then": (sim.SeededDice(1), [[1]])},
+    sim.SeededDice: {"seed": (1, [1.5, "1", None])},
+    sim.table_picture: {"table": (TABLE, [SCENE, None])},
+    sim.sight_map_picture: {"table": (TABLE, [SCENE]), "seen": (SEEN, [SEEN.sight])},
     SCENE.nudged: {"model": ("A", NAME), "x": (0.1, [NAN, INF, 1e300, "far"])}
     | {"degrees": (1, FINITE)},
     SCENE.shot: {"model": ("A", NAME), "target": ("B", [*NAME, "A"])},

@@ -90,8 +90,8 @@ def test_a_copy_moves_apart_from_its_board():
 
 def test_overhang():
     board = board_of(TANK, [])
-    assert board.overhang(0, Pose(9, 5), 10, 10) == pytest.approx(1)
-    assert board.overhang(0, Pose(5, 3, 90), 10, 10) == pytest.approx(-1)
+    assert board.overhang(0, Pose(9, 5), (10, 10)) == pytest.approx(1)
+    assert board.overhang(0, [5, 3, 90], (10, 10)) == pytest.approx(-1)
 
 
 @pytest.mark.parametrize(

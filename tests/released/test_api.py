@@ -4,6 +4,7 @@ import importlib
 import inspect
 import pkgutil
 import re
+import tomllib
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
+from sim import learning
 from sim.cli import app
 
 HERE = Path(__file__).parent
@@ -50,6 +52,41 @@ def test_every_name_and_argument_is_still_there():
         elif bracket and (found := breaks(arguments, pkgutil.resolve_name(name))):
             faults[name] = found
     assert faults == {}
+
+
+def test_every_argument_is_listed():
+    unlisted = []
+    for name, _, arguments in (line.partition("(") for line in NAMES if "(" in line):
+        now = inspect.signature(pkgutil.resolve_name(name)).parameters.keys() - {"self"}
+        unlisted += [f"{name}: {each}" for each in now - {*re.findall(r"\w+", arguments)}]
+    assert unlisted == []
+
+
+def annotation_of(name):
+    """What a function returns, or what a property or a field holds."""
+    home, _, last = name.rpartition(".")
+    owner = pkgutil.resolve_name(home)
+    found = getattr(owner, last, None)
+    found = found.func if isinstance(found, cached_property) else getattr(found, "fget", found)
+    if inspect.isfunction(found):
+        return found.__annotations__.get("return", "")
+    return getattr(owner, "__annotations__", {}).get(last, "")
+
+
+def test_every_class_that_is_returned_is_listed():
+    files = (path for package in PACKAGES for path in (HERE.parents[1] / package).rglob("*.py"))
+    ours = {n for path in files for n in re.findall(r"^class (\w+)", path.read_text("utf-8"), re.M)}
+    names = [line.partition("(")[0] for line in NAMES]
+    returned = {word for name in names for word in re.findall(r"\w+", str(annotation_of(name)))}
+    # A decision's `Kind` is text, and a `Figure` is matplotlib's.
+    assert returned & ours - {name.rpartition(".")[2] for name in names} <= {"Kind", "Figure"}
+    assert {"Route", "Ruling", "Result", "OddBattle"} <= returned
+
+
+def test_an_observation_keeps_its_columns():
+    """A trained agent needs the same shapes, so not even a column may be added."""
+    released = tomllib.loads((HERE / "columns.toml").read_text("utf-8"))
+    assert {part: tuple(names.split()) for part, names in released.items()} == learning.COLUMNS
 
 
 def test_a_break_is_noticed():

@@ -30,7 +30,7 @@ def test_a_missile_is_launched_and_its_mines_are_laid():
     game.orders(I1="advance", R1="advance")
     game.until("missile")
     assert try_the_tool(game.battle).startswith("Launch the left carapace mine")
-    game.battle = game.battle.copy(SeededDice(1))
+    game.battle = game.battle.copy(dice=SeededDice(1))
     game.battle.answer(((40, 30), None))
     while game.battle.decision.topic != "mines":
         game.battle.answer(game.battle.decision.menu[-1])

@@ -37,7 +37,7 @@ def overhang(field: Field, unit: Unit, pose: Pose) -> float:
     table, reach = field.table, unit.card.reach
     if reach < pose.x < table.width - reach and reach < pose.y < table.depth - reach:
         return 0.0
-    return field.board.overhang(unit.figure, pose, table.width, table.depth)
+    return field.board.overhang(unit.figure, pose, (table.width, table.depth))
 
 
 def check_standing(field: Field, unit: Unit, pose: Pose, rule: str) -> None:

@@ -125,7 +125,7 @@ class Field(Copyable):
         top = lie.elevation + troop.height + POP_UP * popped + ALTITUDE * high
         self.poses[unit.id], self.lies[unit.id] = pose, Lie(lie.elevation, ()) if high else lie
         self.aboard.pop(unit.id, None)
-        self.board.place(unit.figure, pose, kind, top)
+        self.board.place(unit.figure, pose, kind, height=top)
 
     def lift(self, unit: Unit) -> None:
         for places in (self.poses, self.lies, self.aboard):

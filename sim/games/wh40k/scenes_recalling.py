@@ -82,7 +82,7 @@ class _Witness(Clerk):
 
     def __init__(self, past: Sequence[Event]) -> None:
         rolls = [die for event in past for die in event.get("rolls", ())]
-        super().__init__(ScriptedDice(rolls, SeededDice(0)))
+        super().__init__(ScriptedDice(rolls, then=SeededDice(0)))
         self._past = past
 
     def next(self, kind: str) -> Event:

@@ -122,7 +122,7 @@ class State(Copyable):
         """Stand a model at a pose, with its base so high above the table."""
         side = kinds.FIRST_SIDE if model.side == self.forces.sides[0] else kinds.SECOND_SIDE
         kind = side | kinds.LARGE * model.profile.large
-        self.board.place(model.figure, pose, kind, height + model.profile.height)
+        self.board.place(model.figure, pose, kind, height=height + model.profile.height)
         self.poses[model.id], self._survey = pose, None
         self.feet.pop(model.id, None)
         if height:

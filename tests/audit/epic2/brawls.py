@@ -4,6 +4,7 @@ from functools import cache
 from random import Random
 
 from sim import files, library
+from sim.engine.views import state_in
 from sim.games import game_named
 from terrain.files import read_toml
 
@@ -15,7 +16,7 @@ class Brawler:
         self.rng = Random(seed)
 
     def decide(self, decision, view):
-        samples, view = decision.samples(self.rng), view.state
+        samples, view = decision.samples(self.rng), state_in(view)
         if decision.topic == "fire":
             return max((each for each, _ in zip(samples, range(4), strict=False)), key=len)
         if decision.topic == "move" and self.rng.random() < 0.7:

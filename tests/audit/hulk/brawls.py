@@ -4,6 +4,7 @@ from pathlib import Path
 from random import Random
 
 from sim import library
+from sim.engine.views import state_in
 from sim.games.hulk.game import GAME
 
 MAP = """
@@ -36,7 +37,7 @@ class Erratic:
     def decide(self, decision, view):
         if self.rng.random() < 0.25 and decision.topic != "activate":
             return self.rng.choice(decision.menu)
-        return self.tactician.decide(decision, view.state)
+        return self.tactician.decide(decision, state_in(view))
 
 
 def brawl(seed):

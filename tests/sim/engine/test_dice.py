@@ -21,7 +21,7 @@ def test_seeds_differ_even_by_their_sign():
     assert len({tuple(rolls(SeededDice(seed), 20)) for seed in (-1, 0, 1, 2)}) == 4
 
 
-@pytest.mark.parametrize("dice", [SeededDice(5), ScriptedDice([1, 2, 3], SeededDice(5))])
+@pytest.mark.parametrize("dice", [SeededDice(5), ScriptedDice([1, 2, 3], then=SeededDice(5))])
 def test_a_copy_rolls_the_same_and_apart(dice):
     dice.roll()
     assert rolls(dice.copy(), 20) == rolls(dice, 20)

@@ -3,6 +3,7 @@
 import copy
 from random import Random
 
+import numpy as np
 import pytest
 
 import sim
@@ -48,6 +49,25 @@ def test_a_view_has_neither_the_enemys_secrets_nor_the_seed():
     assert guess.seed != battle.seed
 
 
+def shown(view):
+    """All that is not private, by name. The guess is told by its record."""
+    found = {name: getattr(view, name) for name in dir(view) if not name.startswith("_")}
+    return found | {"guess": view.guess(Random(1)).record}
+
+
+def test_a_view_is_the_same_whatever_the_enemy_ordered_and_the_dice_will_be():
+    battle = sim.play(TANKS, 7, last_turn=0)
+    side, views = battle.decision.side, []
+    for seed, order in enumerate(("charge", "first-fire")):
+        twin = battle.copy(dice=sim.SeededDice(seed))
+        while twin.decision.side == side:
+            twin.answer(order)
+        assert twin.decision.topic == "order"
+        views.append(shown(twin.ask(Spy())))
+    assert views[0].keys() == {"turn", "scenario", "poses", "record", "guess"}
+    assert views[0] == views[1]
+
+
 def test_a_view_that_is_kept_learns_nothing_later():
     battle = sim.play(TANKS, 7, last_turn=0)
     view, then = battle.ask(Spy()), battle.record.seen_by(battle.decision.side)
@@ -74,6 +94,39 @@ def test_commanders_are_seated_in_order_or_by_side():
     assert one.record == other.record
 
 
+def test_numpys_arrays_and_numbers_serve_in_an_answer():
+    battle = sim.Battle(TANKS, 7)
+    while battle.decision.topic != "move":
+        decision = battle.decision
+        assert not decision.allows(np.array([1.0, 2.0]))
+        assert not decision.allows([np.array([1.0, 2.0])])
+        battle.answer(np.array("advance" if decision.topic == "order" else decision.menu[0]))
+    poses = battle.ask(Spy()).poses
+    paths = {m: [poses[m], poses[m].ahead(1)] for m in battle.decision.facts["models"]}
+    twin = battle.copy()
+    battle.answer([[np.str_(model), np.array(path)] for model, path in paths.items()])
+    twin.answer(list(paths.items()))
+    assert battle.record == twin.record
+
+
+def test_a_battle_that_ran_out_of_dice_goes_on_in_a_copy():
+    whole = sim.play(TANKS, 7, last_turn=1).record
+    dice = [die for event in whole.events for die in event.get("rolls", ())]
+    battle, stops = sim.Battle(TANKS, 7, dice=sim.ScriptedDice(dice[:-1])), 0
+    for answer in (event["answer"] for event in whole.events if event["event"] == "decided"):
+        try:
+            battle.answer(answer)
+        except sim.OutOfDiceError:
+            with pytest.raises(sim.OutOfDiceError, match="go on in its copy"):
+                battle.answer(answer)
+            battle, stops = battle.copy(dice=sim.ScriptedDice(dice[-1:])), stops + 1
+    assert (battle.record, stops) == (whole, 1)
+
+
+def test_a_loaded_scenario_serves_for_its_name():
+    assert sim.scene(TANKS, seed=2).poses == sim.scene("engage-and-destroy", seed=2).poses
+
+
 def test_a_records_file_serves_for_the_record(tmp_path):
     record = sim.play(TANKS, 1, last_turn=0).record
     record.write(path := tmp_path / "battle.jsonl")
@@ -86,6 +139,12 @@ def test_a_records_file_serves_for_the_record(tmp_path):
     [
         (lambda _: sim.Battle("convoy"), TypeError, "sim.load"),
         (lambda _: sim.Battle(TANKS, dice=[6, 1]), TypeError, "ScriptedDice"),
+        (lambda b: b.copy(dice=[6, 1]), TypeError, "ScriptedDice"),
+        (lambda b: b.record.seen_by("rebels"), ValueError, "did you mean 'rebel'"),
+        (lambda b: b.record.seen_by("rebel").seen_by("imperial"), ValueError, "rebel's copy"),
+        (lambda b: sim.save(b.record, "battle.png"), TypeError, "sim.snapshot"),
+        (lambda _: sim.scene(TANKS, table="map.geojson"), ValueError, "sim.load"),
+        (lambda _: sim.measure("scene", 3), ValueError, "unknown model '3'"),
         (lambda b: b.guess(1), TypeError, "random.Random"),
         (lambda b: b.play(["random", "random"]), TypeError, "sim.commander"),
         (lambda b: b.play([Spy, Spy]), TypeError, "from its class"),

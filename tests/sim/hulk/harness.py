@@ -35,6 +35,16 @@ def blip(x, y=1, hides=2, **more):
     return "B", "blip", (x, y), 0, more | {"hides": hides}
 
 
+class Begun:
+    """A scenario whose battles start from a given state."""
+
+    def __init__(self, scenario, state):
+        self._scenario, self.start = scenario, lambda seed: state
+
+    def __getattr__(self, name):
+        return getattr(self._scenario, name)
+
+
 class Drill:
     """Pieces are named M1, G1, B1 and so on. A map with no entry gains a far one."""
 
@@ -52,7 +62,7 @@ class Drill:
         start.turn, start.phase, start.command_points = 1, Phase(phase), points
         start.burning = frozenset(flames)
         vars(start).update(state)
-        self.battle = Battle(scenario, state=start, dice=ScriptedDice([]))
+        self.battle = Battle(Begun(scenario, start), dice=ScriptedDice([]))
 
     def __getitem__(self, name):
         return self.state.pieces[name]
@@ -74,7 +84,7 @@ class Drill:
 
     def answer(self, answer, dice=()):
         """It must take exactly these dice."""
-        self.battle = self.battle.copy(script := ScriptedDice(dice))
+        self.battle = self.battle.copy(dice=(script := ScriptedDice(dice)))
         self.battle.answer(answer)
         assert script.left == []
         return self
@@ -108,7 +118,7 @@ class Drill:
 
     def next_turn(self, die=1):
         """Decline all that can be declined."""
-        turn, self.battle = self.state.turn, self.battle.copy(ScriptedDice([die]))
+        turn, self.battle = self.state.turn, self.battle.copy(dice=ScriptedDice([die]))
         while (asked := self.battle.decision) and self.state.turn == turn:
             self.battle.answer(None if asked.allows(None) else asked.menu[0])
         return self

@@ -9,7 +9,7 @@ from sim.engine.battle import Battle
 from sim.games import built_in_scenarios
 from sim.games.hulk.game import GAME
 from tests.learning.drills import alike, started
-from tests.sim.hulk.harness import CORRIDOR, Drill, blip, marine, stealer
+from tests.sim.hulk.harness import CORRIDOR, Begun, Drill, blip, marine, stealer
 from tests.sim.secrecy import difference
 from tests.web.players import Bench, Player, client_for, try_the_tool, words_in
 
@@ -24,7 +24,7 @@ def test_the_marines_learn_nothing_of_a_blip_until_it_is_turned_over():
     scenario = sim.load("last-bulkhead")
     one, other = scenario.start(1), scenario.start(1)
     one.stack, other.stack = (1,) * len(one.stack), others(other.stack)
-    twins = [Battle(scenario, 1, state=state) for state in (one, other)]
+    twins = [Battle(Begun(scenario, state), 1) for state in (one, other)]
     players = {side: GAME.commanders["tactician"](Random(1)) for side in scenario.sides}
     compared = 0
     while not any(event["event"] == "turned-over" for event in twins[0].events):

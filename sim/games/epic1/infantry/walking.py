@@ -91,7 +91,7 @@ def _check_exit(state: State, stand: Unit, move: Move) -> None:
     if not contacts.touch(gap):
         fault = f"{stand.id} must start beside {building}, and is {gap:.2f} cm from it"
         raise IllegalAnswerError(_ENTERING, fault)
-    if board.overhang(stand.figure, start, state.table.width, state.table.depth) > TOLERANCE:
+    if board.overhang(stand.figure, start, (state.table.width, state.table.depth)) > TOLERANCE:
         raise IllegalAnswerError(_ENTERING, f"{stand.id} must come out of {building} on the table")
     solid = BARRIER | LEGS | VEHICLE | state.forces.bit(state.forces.enemy(stand.side))
     if contact := board.first_contact(

@@ -24,7 +24,7 @@ def played_out(game, answer, contest=False):
     losses = Counter()
 
     def explore(dice, chance):
-        battle = game.battle.copy(Throws(dice))
+        battle = game.battle.copy(dice=Throws(dice))
         try:
             battle.answer(answer)
         except OutOfDiceError:

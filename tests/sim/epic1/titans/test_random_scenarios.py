@@ -50,7 +50,7 @@ def test_every_counter_is_equally_likely_and_has_its_force_level(side, levels):
     )
     for throw in product(range(1, 7), repeat=2):
         first = [1, 1] * (side == "rebel")
-        events = Battle(pools, dice=ScriptedDice([*first, *throw], SeededDice(0))).events
+        events = Battle(pools, dice=ScriptedDice([*first, *throw], then=SeededDice(0))).events
         told = next(e for e in events if e["event"] == "objective" and e["side"] == side)
         if len(told["rolls"]) == 2:
             counts[told["objective"]] += 1

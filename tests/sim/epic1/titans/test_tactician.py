@@ -54,7 +54,7 @@ def test_it_picks_a_force_that_can_carry_its_cargo():
 @pytest.mark.parametrize("objective", ["rescue-mission", "convoy", "break-out"])
 def test_it_runs_its_errand_past_an_idle_enemy(objective, force):
     game, tactician = deployed(objective, imperial=force, turn_limit=25), Tactician(Random(0))
-    game.battle = game.battle.copy(SeededDice(1))
+    game.battle = game.battle.copy(dice=SeededDice(1))
     while decision := game.battle.decision:
         if decision.side == "imperial":
             game.battle.answer(tactician.decide(decision, game.battle.view("imperial")))
