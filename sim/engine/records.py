@@ -103,9 +103,13 @@ class Record(Drawable):
             raise UnknownNameError(unknown("side", str(side), sides))
         if (own := self.header.get("seen_by", side)) != side:
             raise UnknownNameError(f"this is {own}'s copy, which lacks what only {side} saw")
+        return self.shown_to(side)
+
+    def shown_to(self, viewer: str) -> "Record":
+        """As `seen_by`, for anyone. One who is no side gets no secrets at all."""
         header = {key: value for key, value in self.header.items() if key != "seed"}
-        events = [event for event in self.events if side in event.get("seen_by", [side])]
-        return Record(header | {"seen_by": side}, events)
+        events = [event for event in self.events if viewer in event.get("seen_by", [viewer])]
+        return Record(header | {"seen_by": viewer}, events)
 
     def story(self) -> Iterator[Event]:
         """The events that a spectator would be told."""

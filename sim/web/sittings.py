@@ -117,7 +117,7 @@ class Sitting:
             return record
         if self.saved.open_play:
             return Record({k: v for k, v in record.header.items() if k != "seed"}, record.events)
-        return record.seen_by(side)
+        return record.shown_to(side)
 
     def answer(self, answer: Any) -> None:
         self._take(Entry(by="person", answer=plain(self._asked().checked(answer))))

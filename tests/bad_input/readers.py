@@ -123,7 +123,9 @@ def record(game, rng, folder, tell):
 
 def _drawn(path):
     record = sim.Record.read(path)
-    return sim.story(record), tableau_of(record), Film.of(record), str(record.seen_by("a"))
+    sides = {model["side"] for model in record.header["models"]}
+    copies = [str(record.seen_by(side)) for side in sorted(sides)]
+    return sim.story(record), tableau_of(record), Film.of(record), copies
 
 
 def _recalled(path):
