@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.engine.clerk import Event
+from sim.engine.errors import UnknownNameError
 from terrain.errors import FileError
 from terrain.files import read_text, write_text
 from terrain.notebook import Drawable
@@ -94,9 +95,21 @@ class Record(Drawable):
 
     def seen_by(self, side: str) -> "Record":
         """One side's copy, without the other's secrets or the seed that would reveal the dice."""
+        from terrain.validation import unknown  # pydantic is slow to import
+
+        sides = dict.fromkeys(model["side"] for model in self.header["models"])
+        sides |= dict.fromkeys(each["id"] for each in self.header.get("sides", ()))
+        if side not in sides:
+            raise UnknownNameError(unknown("side", str(side), sides))
+        if (own := self.header.get("seen_by", side)) != side:
+            raise UnknownNameError(f"this is {own}'s copy, which lacks what only {side} saw")
+        return self.shown_to(side)
+
+    def shown_to(self, viewer: str) -> "Record":
+        """As `seen_by`, for anyone. One who is no side gets no secrets at all."""
         header = {key: value for key, value in self.header.items() if key != "seed"}
-        events = [event for event in self.events if side in event.get("seen_by", [side])]
-        return Record(header | {"seen_by": side}, events)
+        events = [event for event in self.events if viewer in event.get("seen_by", [viewer])]
+        return Record(header | {"seen_by": viewer}, events)
 
     def story(self) -> Iterator[Event]:
         """The events that a spectator would be told."""

@@ -117,7 +117,7 @@ class Sitting:
             return record
         if self.saved.open_play:
             return Record({k: v for k, v in record.header.items() if k != "seed"}, record.events)
-        return record.seen_by(side)
+        return record.shown_to(side)
 
     def answer(self, answer: Any) -> None:
         self._take(Entry(by="person", answer=plain(self._asked().checked(answer))))
@@ -230,7 +230,7 @@ class Sitting:
 
     def _take(self, entry: Entry) -> None:
         def tried(dice: Dice) -> Battle:
-            return self._step(entry, self._battle and self._battle.copy(dice), dice)
+            return self._step(entry, self._battle and self._battle.copy(dice=dice), dice)
 
         dice = throws.Counted(entry.dice)
         battle = tried(dice) if self.saved.typed_dice else self._step(entry, self._battle, None)
