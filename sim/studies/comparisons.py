@@ -7,7 +7,7 @@ from itertools import groupby
 from sim.studies.findings import Findings
 from sim.studies.measures import Samples, scores
 from sim.studies.outcomes import Outcome
-from sim.studies.summaries import Difference, OddBattle, Summary
+from sim.studies.summaries import OddBattle, PairedDifference, Summary
 
 _MOST_NAMED = 2
 
@@ -41,7 +41,7 @@ def compared(
             {key: new[key] - old[key] for key in new} for old, new in zip(olds, news, strict=True)
         )
     differences = {
-        key: Difference(
+        key: PairedDifference(
             **asdict(each), base=round(before[key].mean, 6), variant=round(after[key].mean, 6)
         )
         for key, each in change.differences().items()

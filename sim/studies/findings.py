@@ -16,7 +16,7 @@ from sim.studies.measures import Samples, scores
 from sim.studies.outcomes import Deeds, Outcome, Unit, units_by_model
 from sim.studies.places import Places
 from sim.studies.plans import Plan
-from sim.studies.summaries import Length, OddBattle, Summary, UnitTotals
+from sim.studies.summaries import BattleLength, OddBattle, Summary, UnitTotals
 from terrain import TableError
 
 _MOST_NAMED = {"failed": 5, "turn-limit": 2}
@@ -143,10 +143,10 @@ def replay_command(scenario: Sequence[str], seed: int, commanders: Sequence[str]
     return shlex.join(["hulldown", "play", *scenario, *options])
 
 
-def _length(counts: Counter[int]) -> Length | None:
+def _length(counts: Counter[int]) -> BattleLength | None:
     """
     >>> _length(Counter([2, 2, 3, 9]))
-    Length(mean=4.0, median=2.5, shortest=2, longest=9)
+    BattleLength(mean=4.0, median=2.5, shortest=2, longest=9)
     """
     if not (total := counts.total()):
         return None
@@ -154,4 +154,4 @@ def _length(counts: Counter[int]) -> Length | None:
     reached = list(accumulate(counts[each] for each in turns))
     middle = [turns[bisect_right(reached, place)] for place in ((total - 1) // 2, total // 2)]
     mean = sum(each * count for each, count in counts.items()) / total
-    return Length(round(mean, 6), sum(middle) / 2, turns[0], turns[-1])
+    return BattleLength(round(mean, 6), sum(middle) / 2, turns[0], turns[-1])

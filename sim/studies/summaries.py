@@ -15,7 +15,7 @@ _LABELS = {
 
 
 @dataclass(frozen=True)
-class Length:
+class BattleLength:
     """Of the battles, in turns."""
 
     mean: float
@@ -46,6 +46,8 @@ class UnitTotals:
 
 @dataclass(frozen=True)
 class OddBattle:
+    """One that is worth watching again."""
+
     why: str
     """One of "failed", "turn-limit", "longest" and "shortest"; or "changed", by a variant."""
     seed: int
@@ -56,7 +58,7 @@ class OddBattle:
 
 
 @dataclass(frozen=True)
-class Difference(Estimate):
+class PairedDifference(Estimate):
     """A variant's figure less the base's, over the battles that both finished."""
 
     base: float
@@ -81,11 +83,11 @@ class Summary:
     turn_limit: int
     commander_wins: list[int]
     rates: dict[str, Estimate]
-    turns: Length | None
+    turns: BattleLength | None
     units: list[UnitTotals] = field(repr=False)
     odd_battles: list[OddBattle] = field(repr=False)
     versus: "Summary | None" = None
-    differences: dict[str, Difference] = field(default_factory=dict)
+    differences: dict[str, PairedDifference] = field(default_factory=dict)
     """On the variant's summary."""
     played: int = field(default=0, compare=False)
     """The battles of this run, a variant's included. The rest were there already."""
@@ -123,7 +125,7 @@ def figure(measure: str, value: float, *, signed: bool = False) -> str:
 
 
 def interval(measure: str, estimate: Estimate) -> str:
-    signed = isinstance(estimate, Difference)
+    signed = isinstance(estimate, PairedDifference)
     return " to ".join(figure(measure, end, signed=signed) for end in (estimate.low, estimate.high))
 
 

@@ -13,7 +13,7 @@ from sim.render.page import NOTE, RULE, Page
 from sim.studies.charts import parts
 from sim.studies.charts.parts import AXIS, BAND, FIGURE, ROW, WORDS, Row, looks, section
 from sim.studies.places import round_step
-from sim.studies.summaries import Length, Summary, about, figure, interval, label, telling
+from sim.studies.summaries import BattleLength, Summary, about, figure, interval, label, telling
 
 _MOST_BARS, _MOST_UNITS = 40, 40
 
@@ -69,7 +69,7 @@ def _rates(page: Page, summary: Summary) -> None:
 
 
 def _lengths(
-    page: Page, summary: Summary, turns: Length, lengths: Mapping[str | None, Counter[int]]
+    page: Page, summary: Summary, turns: BattleLength, lengths: Mapping[str | None, Counter[int]]
 ) -> None:
     limit = f" {summary.turn_limit:,} reached the turn limit." * bool(summary.turn_limit)
     told = f"Mean {turns.mean:.1f} turns, median {turns.median:g}.{limit}"
