@@ -43,14 +43,17 @@ class Sample:
     def rate(self) -> Estimate:
         """Wilson's interval for scores of 0 or 1, by how many independent battles they are worth.
 
-        That is no fewer than the seeds, and no more than the battles.
+        That is no fewer than the seeds. It is more than the battles if a seed's two tend to go
+        opposite ways, as when the better commander wins from either seat. Two made-up seeds that
+        go one way then keep the interval from shrinking to nothing, as in `difference`.
         """
         rate, scatter = self.mean, self._scatter(self.mean)
         if self.score in (0, self.battles):
             worth = float(self.seeds)
         else:
-            worth = rate * (1 - rate) * self.battles**2 / max(scatter, 1e-9)
-            worth = min(max(worth, self.seeds), self.battles)
+            unrelated = rate * (1 - rate) * self.battles
+            scatter = max(scatter, min(scatter + 2, unrelated))
+            worth = max(self.battles * unrelated / scatter, self.seeds)
         middle = (rate * worth + _Z**2 / 2) / (worth + _Z**2)
         half = _Z * math.sqrt(worth * rate * (1 - rate) + _Z**2 / 4) / (worth + _Z**2)
         return _rounded(rate, middle - half, middle + half)

@@ -32,6 +32,31 @@ def test_unrelated_battles_of_a_seed_count_in_full():
     assert paired == sample((100, 1, 1), (100, 0, 1)).rate()
 
 
+def test_a_rate_agrees_with_the_edge_when_the_better_commander_wins_from_either_seat():
+    # The first player won both battles of 50 seeds, and neither of 30. A bootstrap over seeds
+    # gives the rate a standard error of sqrt(80 - 500 * 0.04**2) / 1000.
+    rate = sample((50, 2, 2), (420, 1, 2), (30, 0, 2)).rate()
+    edge = sample((50, 2, 2), (420, 0, 2), (30, -2, 2)).difference()
+    half = 1.96 * math.sqrt(80 - 500 * 0.04**2) / 1000
+    assert (rate.low, rate.high) == pytest.approx((0.52 - half, 0.52 + half), abs=4e-4)
+    assert (2 * rate.low - 1, 2 * rate.high - 1) == pytest.approx((edge.low, edge.high), abs=4e-4)
+
+
+@pytest.mark.parametrize("seeds", [5, 30, 100])
+@pytest.mark.parametrize("chances", [(1, 0), (0.99, 0.05), (0.95, 0.15), (0.8, 0.02), (0.6, 0.4)])
+def test_a_rate_covers_the_truth_when_a_seeds_battles_go_opposite_ways(seeds, chances):
+    first, second = chances
+    neither, both, covered = (1 - first) * (1 - second), first * second, 0
+    for twos in range(seeds + 1):
+        for noughts in range(seeds - twos + 1):
+            ones, ways = seeds - twos - noughts, math.comb(seeds - twos, noughts)
+            chance = math.comb(seeds, twos) * ways * both**twos * neither**noughts
+            if (chance := chance * (1 - both - neither) ** ones) > 1e-6:
+                rate = sample((twos, 2, 2), (ones, 1, 2), (noughts, 0, 2)).rate()
+                covered += chance * (rate.low <= sum(chances) / 2 <= rate.high)
+    assert covered > 0.93
+
+
 @pytest.mark.parametrize(("gains", "losses"), [(12, 5), (0, 0), (40, 0), (0, 40)])
 def test_a_difference_is_bonett_and_prices(gains, losses):
     up, down = (gains + 1) / 42, (losses + 1) / 42
