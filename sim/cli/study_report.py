@@ -10,8 +10,9 @@ from rich.console import Console
 
 from geometry.kernels.compiler import on_first_compile
 from sim.cli.terminal import COMPILING, aside, printable, say, warn
-from sim.studies.summaries import Summary, about, figure, interval, label, telling
+from sim.studies.summaries import Summary
 from sim.studies.watching import Watcher, watcher
+from sim.studies.words import about, figure, interval, label, telling
 
 
 class Progress(Watcher):

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from sim import files, library
 from sim.engine.errors import UnknownNameError
 from sim.engine.protocols import Scenario
+from sim.studies.changes import changes
 from sim.studies.own_commanders import sources_of
 from sim.studies.standalone import standing_alone
 
@@ -108,28 +109,3 @@ def check_commanders(names: Sequence[str], scenario: Scenario) -> None:
             library.own_commander(name)
         else:
             library.commander(name, scenario, side)
-
-
-def changes(old: Any, new: Any, key: str = "") -> Iterator[str]:
-    """Where two scenarios differ.
-
-    >>> list(changes({"sides": {"a": {"at": [1, 2]}}}, {"sides": {"a": {"at": [1, 3]}}}))
-    ["the scenario's sides.a.at was [1, 2], and is now [1, 3]"]
-    """
-    where = f"the scenario's {key}"
-    if isinstance(old, dict) and isinstance(new, dict):
-        for name in old | new:
-            yield from changes(old.get(name), new.get(name), f"{key}.{name}".lstrip("."))
-        # Only these orders matter: they seat the commanders and number the models.
-        if key.endswith(("sides", "models")) and old == new and list(old) != list(new):
-            yield f"{where} are in another order"
-    elif isinstance(old, list) and isinstance(new, list) and old and isinstance(old[0], dict):
-        if len(old) != len(new):
-            yield f"{where} had {len(old)} entries, and now has {len(new)}"
-        else:
-            for number, pair in enumerate(zip(old, new, strict=True), 1):
-                yield from changes(*pair, f"{key}[{number}]")
-    elif old != new:
-        was, now = ("not given" if each is None else repr(each) for each in (old, new))
-        brief = max(len(was), len(now)) <= 40
-        yield f"{where} was {was}, and is now {now}" if brief else f"{where} has changed"

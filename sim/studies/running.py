@@ -14,6 +14,7 @@ from pathlib import Path
 
 from sim.engine.dice import checked_seed
 from sim.files import Source
+from sim.studies.changes import changes
 from sim.studies.cluster import ClusterCrew
 from sim.studies.comparisons import compared
 from sim.studies.dealing import Crew, Dealer, Fixture
@@ -21,7 +22,7 @@ from sim.studies.errors import StudyError
 from sim.studies.findings import Findings
 from sim.studies.folders import SCENARIO, Folder, claimed, refuse_mixing
 from sim.studies.local import LocalCrew, cores
-from sim.studies.plans import Plan, changes, make_plan
+from sim.studies.plans import Plan, make_plan
 from sim.studies.reports import write_comparison, write_report
 from sim.studies.summaries import Summary
 from sim.studies.watching import TIME_LIMIT, Watcher, watcher

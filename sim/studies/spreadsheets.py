@@ -9,7 +9,8 @@ import numpy as np
 
 from sim.studies.findings import Findings
 from sim.studies.outcomes import Deeds, Outcome
-from sim.studies.summaries import Summary, UnitTotals, label
+from sim.studies.summaries import Summary, UnitTotals
+from sim.studies.words import label
 from terrain.files import replacing
 
 Rows = Iterator[Sequence[object]]

@@ -10,7 +10,8 @@ from sim.render.page import NOTE, Page
 from sim.studies.charts import parts
 from sim.studies.charts.parts import WORDS, Row, section
 from sim.studies.places import round_step
-from sim.studies.summaries import Summary, about, figure, interval, label, telling
+from sim.studies.summaries import Summary
+from sim.studies.words import about, figure, interval, label, telling
 
 _MOST_CHANGES = 5
 

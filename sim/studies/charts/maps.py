@@ -14,7 +14,8 @@ from sim.render.scales import scale_bar
 from sim.studies.charts.parts import AXIS, section
 from sim.studies.findings import Findings
 from sim.studies.places import Places
-from sim.studies.summaries import Summary, about
+from sim.studies.summaries import Summary
+from sim.studies.words import about
 
 # Each shade, with all that are darker, is the least ground that holds this share.
 _SHARES = (0.9, 0.7, 0.45, 0.2)

@@ -13,7 +13,8 @@ from sim.render.page import NOTE, RULE, Page
 from sim.studies.charts import parts
 from sim.studies.charts.parts import AXIS, BAND, FIGURE, ROW, WORDS, Row, looks, section
 from sim.studies.places import round_step
-from sim.studies.summaries import BattleLength, Summary, about, figure, interval, label, telling
+from sim.studies.summaries import BattleLength, Summary
+from sim.studies.words import about, figure, interval, label, telling
 
 _MOST_BARS, _MOST_UNITS = 40, 40
 
