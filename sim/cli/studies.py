@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from sim.cli import terminal
-from sim.cli.terminal import Armies, AsJson, Commanders, OnTable, aside, say_json
+from sim.cli.terminal import Armies, AsJson, Commanders, OnTable, UsageError, aside, say_json
 from sim.studies.watching import TIME_LIMIT
 
 INTERRUPTED = 130
@@ -32,8 +32,11 @@ def study(
         bool, typer.Option("--swap", help="Play each seed again with the commanders swapped.")
     ] = False,
     versus: Annotated[
-        str | None,
-        typer.Option(metavar="SCENARIO", help="Play a variant on the same seeds, and compare."),
+        list[str] | None,
+        typer.Option(
+            metavar="VARIANT",
+            help="Compare another scenario, or a roster for the first side, on the same seeds.",
+        ),
     ] = None,
     table: OnTable = None,
     armies: Armies = None,
@@ -56,6 +59,8 @@ def study(
     from sim.cli.study_report import Progress, tell
     from sim.studies import running
 
+    if versus and versus[1:]:
+        raise UsageError("give one --versus at a time, with the same -o: the base is played once")
     if scheduler and workers:
         terminal.warn(["--workers is for local processes: every worker of the cluster is used"])
     progress = Progress()
@@ -68,7 +73,7 @@ def study(
                 seed=seed,
                 commanders=commanders.split(","),
                 swap=swap,
-                versus=versus,
+                versus=versus[0] if versus else None,
                 table=table,
                 armies=armies or (),
                 workers=workers,

@@ -34,7 +34,8 @@ def compared(
                 if len(changed) < _MOST_NAMED and renamed.get(one.winner or "") != other.winner:
                     # With one commander on both sides, a swapped battle is the same battle.
                     named = variant.odd_battle("changed", other)
-                    changed[named.replay] = named
+                    text = f"{named.text} (the base: {base.told(one)})"
+                    changed[named.replay] = replace(named, text=text)
         before.add_seed(olds)
         after.add_seed(news)
         change.add_seed(

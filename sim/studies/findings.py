@@ -50,7 +50,7 @@ class Findings:
         self.lengths: defaultdict[str | None, Counter[int]] = defaultdict(Counter)
         """For each winner, how many of its battles took so many turns."""
         self.deaths = {side: Places(*self.size, self.yardstick.size) for side in self.sides}
-        self.fire = {side: Places(*self.size, self.yardstick.size) for side in self.sides}
+        self.firings = {side: Places(*self.size, self.yardstick.size) for side in self.sides}
         self.edges: defaultdict[str, set[str]] = defaultdict(set)
         self._endings, self._samples = Counter[str](), Samples()
         self._deeds = dict.fromkeys(self._names, Deeds())
@@ -92,9 +92,11 @@ class Findings:
     def odd_battle(self, why: str, outcome: Outcome) -> OddBattle:
         commanders = self.plan.seated(outcome.swapped)
         replay = replay_command(self._replayed, outcome.seed, commanders)
+        return OddBattle(why, outcome.seed, commanders, self.told(outcome), replay)
+
+    def told(self, outcome: Outcome) -> str:
         result = f"{self.sides[outcome.winner]} wins" if outcome.winner else "a draw"
-        text = outcome.failure or f"{result} in turn {outcome.turns}"
-        return OddBattle(why, outcome.seed, commanders, text, replay)
+        return outcome.failure or f"{result} in turn {outcome.turns}"
 
     def _name_of(self, unit: Unit) -> str:
         """Two types may share a name, as elite and common stands do."""
@@ -111,7 +113,11 @@ class Findings:
             )
         self._endings[outcome.ended] += 1
         odd = self._odd[outcome.ended]
-        if len(odd) < _MOST_NAMED.get(outcome.ended, 0):
+        # With one commander on both sides, a swapped battle is the same battle.
+        again = outcome.swapped and len(set(self.plan.commanders)) == 1
+        if len(odd) < _MOST_NAMED.get(outcome.ended, 0) and not (
+            again and odd and odd[-1].seed == outcome.seed
+        ):
             odd.append(outcome)
         if outcome.failure:
             return False
@@ -125,7 +131,7 @@ class Findings:
             self.edges[side].add(edge)
         for side in self.sides:
             self.deaths[side].add(outcome.deaths.get(side, ()))
-            self.fire[side].add(outcome.fire.get(side, ()))
+            self.firings[side].add(outcome.firings.get(side, ()))
         return True
 
 

@@ -30,7 +30,7 @@ class Folder(NamedTuple):
 
 
 @contextmanager
-def claimed(path: Path, plan: Plan) -> Iterator[Folder]:
+def claimed(path: Path, plan: Plan, *, variant: bool = False) -> Iterator[Folder]:
     """A folder for this process alone, which is new or holds the same study."""
     with ExitStack() as held:
         try:
@@ -38,10 +38,11 @@ def claimed(path: Path, plan: Plan) -> Iterator[Folder]:
             path.mkdir(parents=True, exist_ok=True)
             if not try_lock(held.enter_context((path / _LOCK).open("ab"))):
                 raise StudyError(f"{path}: another study is running there: wait, or stop it first")
-            plan = _resumed(path, plan) if has_battles(path / JOURNAL) else _begun(path, plan)
+            begun = has_battles(path / JOURNAL)
+            plan = _resumed(path, plan, variant) if begun else _begun(path, plan)
             for draft in path.glob(f"{_DRAFTS}*"):  # left by a run that was killed
                 shutil.rmtree(draft, ignore_errors=True)
-            unpack(plan.sources, path / "commanders")
+            unpack(plan.commander_files, path / "commanders")
             journal = held.enter_context(closing(Journal(path / JOURNAL)))
         except OSError as error:
             raise StudyError(f"{path}: cannot hold a study: {error.strerror}") from None
@@ -94,7 +95,7 @@ def _begun(path: Path, plan: Plan) -> Plan:
     return plan
 
 
-def _resumed(path: Path, plan: Plan) -> Plan:
+def _resumed(path: Path, plan: Plan, variant: bool) -> Plan:
     stored, copy = _stored(path), path / SCENARIO
     if not copy.exists():
         write_text(copy, as_toml(stored.scenario))
@@ -107,7 +108,9 @@ def _resumed(path: Path, plan: Plan) -> Plan:
         if len(found) > _MOST_DIFFERENCES:
             found[_MOST_DIFFERENCES:] = [f"and {len(found) - _MOST_DIFFERENCES} more"]
         advice = "Name another folder, or delete this one to begin again."
-        if not any(plan.model_copy(update={"scenario": stored.scenario}).differences(stored)):
+        if variant:
+            advice = "Give the variant's file a new name, or delete this folder to begin it again."
+        elif not any(plan.model_copy(update={"scenario": stored.scenario}).differences(stored)):
             advice += f" To compare the two, study {copy} --versus the changed file."
         raise StudyError("\n  ".join([f"{path}: holds a different study:", *found]) + f"\n{advice}")
     # Only labels are taken from the folder: what is run and written is what was asked for.

@@ -1,5 +1,6 @@
 """`battles.jsonl`: each battle's outcome, written as it comes. Reading it takes little memory."""
 
+import codecs
 import json
 import os
 from collections.abc import Iterator
@@ -53,7 +54,7 @@ class Journal:
             file.write(_HEADER)
             for outcome, line in self._in_order():
                 if not (drop_failures and outcome.failure):
-                    file.write(line)
+                    file.write(line.strip() + b"\n")
             file.flush()
             os.fsync(file.fileno())
         self._file = self.path.open("ab")
@@ -77,7 +78,8 @@ class Journal:
     def _survey(self) -> int:
         """Find its battles: an unbroken run from 0, and a few ahead. Returns its sound bytes."""
         self._unbroken, self._ahead = 0, set[int]()
-        whole = len(_HEADER) if self.path.stat().st_size >= len(_HEADER) else 0
+        with self.path.open("rb") as file:
+            whole = len(first) if (first := file.readline()).endswith(b"\n") else 0
         for outcome, line, start in self._entries():
             whole = start + len(line)
             if outcome.battle >= self._unbroken:
@@ -90,14 +92,16 @@ class Journal:
     def _entries(self) -> Iterator[tuple[Outcome, bytes, int]]:
         """Each whole line, with where it starts."""
         with self.path.open("rb") as file:
-            if not _HEADER.startswith(file.readline()):
+            # A user may delete a line, in an editor that has its own way of saving.
+            if not _HEADER.startswith(file.readline().removeprefix(codecs.BOM_UTF8).strip()):
                 raise StudyError(f"{self.path}: is not a study's battles in version {VERSION}")
             start = file.tell()
             for number, line in enumerate(file, 2):
                 if not line.endswith(b"\n"):
                     return
                 try:
-                    yield Outcome.model_validate_json(line), line, start
+                    if line.strip():
+                        yield Outcome.model_validate_json(line), line, start
                 except ValidationError:
                     raise StudyError(
                         f"{self.path}: line {number} is damaged:"

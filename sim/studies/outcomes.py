@@ -48,7 +48,7 @@ class Outcome(BaseModel):
     points: dict[str, Annotated[int | float, Field(ge=-1e12, le=1e12)]] = {}
     units: list[tuple[Unit, Deeds]] = []
     deaths: dict[str, list[Place]] = {}
-    fire: dict[str, list[Place]] = {}
+    firings: dict[str, list[Place]] = {}
 
 
 def units_by_model(header: Mapping[str, Any]) -> dict[str, Unit]:
@@ -70,7 +70,7 @@ class _Count:
         self.facts: dict[str, Any] = {"turns": 0}
         self.deeds: defaultdict[Unit, Counter[str]] = defaultdict(Counter)
         self.deaths: defaultdict[str, list[Place]] = defaultdict(list)
-        self.fire: defaultdict[str, list[Place]] = defaultdict(list)
+        self.firings: defaultdict[str, list[Place]] = defaultdict(list)
         self.fielded: set[str] = set()
         self.on_table: set[str] = set()
         self.last_seen: dict[str, Any] = {}
@@ -116,7 +116,7 @@ class _Count:
         for model in self.fielded:
             self.deeds[self.units[model]]["fielded"] += 1
         units = [(unit, Deeds(**self.deeds[unit])) for unit in sorted(self.deeds)]
-        return self.facts | {"units": units, "deaths": self.deaths, "fire": self.fire}
+        return self.facts | {"units": units, "deaths": self.deaths, "firings": self.firings}
 
     def _arrive(self, model: str, pose: Any) -> None:
         self.last_seen[model] = pose
@@ -153,5 +153,5 @@ class _Count:
                     self.deeds[self.units[model]][deed] += 1
         for model, place in self.fired:
             if place:
-                self.fire[self.units[model].side].append(place)
+                self.firings[self.units[model].side].append(place)
         self.present, self.idle, self.fired = set(self.on_table), set(self.on_table), {}

@@ -29,8 +29,8 @@ class Plan(BaseModel, frozen=True):
     seed: int
     swap: bool
     commanders: list[str]
-    sources: dict[str, str]
-    """Of a user's own commanders, by file."""
+    commander_files: dict[str, str]
+    """The source of a user's own commanders, by path."""
     scenario: dict[str, Any]
 
     def load(self) -> Scenario:
@@ -60,8 +60,8 @@ class Plan(BaseModel, frozen=True):
             ("--commanders", ",".join(old.commanders), ",".join(self.commanders)),
         )
         if old.commanders == self.commanders:
-            for file in sorted(old.sources.keys() | self.sources.keys()):
-                if old.sources.get(file) != self.sources.get(file):
+            for file in sorted(old.commander_files.keys() | self.commander_files.keys()):
+                if old.commander_files.get(file) != self.commander_files.get(file):
                     yield f"the commander's source {file} has changed"
         if old.scenario.get("table") != self.scenario.get("table"):
             yield "the table, or the map that it is read from, has changed"
@@ -79,24 +79,25 @@ def make_plan(
     commanders: Sequence[str],
     swap: bool,
     armies: Sequence[files.Source] = (),
+    name: str | None = None,
 ) -> tuple[Plan, list[str]]:
     """A plan that is known to be sound, and the scenario's warnings."""
     loaded = library.load(scenario, table=table, armies=armies)
     named = not isinstance(commanders, str) and all(isinstance(n, str) for n in commanders)
     if not named or len(commanders) not in (1, len(loaded.sides)):
         raise UnknownNameError(f"name a commander for each side: {', '.join(loaded.sides)}")
-    names = [name.strip() if ":" in name else name.strip().lower() for name in commanders]
+    names = [each.strip() if ":" in each else each.strip().lower() for each in commanders]
     names *= len(loaded.sides) // len(names)
     check_commanders(names, loaded)
     path = files.find_scenario(scenario)[1]
     plan = Plan(
         release=version("hulldown"),
         rules_revision=loaded.game.revision,
-        name=loaded.name,
+        name=name or loaded.name,
         seed=seed,
         swap=swap,
         commanders=names,
-        sources={file: text for name in names for file, text in sources_of(name).items()},
+        commander_files=dict(pair for each in names for pair in sources_of(each).items()),
         scenario=standing_alone(files.scenario_data(path, table, armies), path),
     )
     return plan, loaded.warnings()

@@ -31,7 +31,7 @@ class Player:
         first = self._plans[0]
         if (release := version("hulldown")) != first.release:
             raise StudyError(f"it has Hulldown {release}, and the study needs {first.release}")
-        make_importable(first.sources, spare)
+        make_importable(first.commander_files, spare)
         self._scenarios = [plan.load() for plan in self._plans]
         self._units = [units_by_model(each.header(each.start(0))) for each in self._scenarios]
         for plan, scenario in zip(self._plans, self._scenarios, strict=True):

@@ -11,9 +11,10 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from sim.engine.dice import checked_seed
-from sim.files import Source
+from sim.files import Source, find_scenario, is_roster
 from sim.studies.changes import changes
 from sim.studies.cluster import ClusterCrew
 from sim.studies.comparisons import compared
@@ -48,16 +49,20 @@ def study(
 ) -> Summary:
     """Play so many battles of a scenario, and as many of a variant if it is `versus` one.
 
+    A variant is another scenario, or a roster to take the first side's place.
     A `folder` keeps them with their CSV files and charts, and the same call resumes there.
     """
     _check_options(battles, workers, scheduler, time_limit)
     seed, watch = checked_seed(seed), watcher.get()
-    sources = [scenario] if versus is None else [scenario, versus]
-    plans = _plans(sources, table, armies, seed, commanders, swap, watch)
+    subjects = _subjects(scenario, versus, armies)
+    plans = _plans(subjects, table, seed, commanders, swap, watch)
     with ExitStack() as held:
         home = Path(held.enter_context(tempfile.TemporaryDirectory()) if folder is None else folder)
         paths = [home, *(home / variant_folder(plan.name) for plan in plans[1:])]
-        folders = [held.enter_context(claimed(*pair)) for pair in zip(paths, plans, strict=True)]
+        folders = [
+            held.enter_context(claimed(path, plan, variant=path != home))
+            for path, plan in zip(paths, plans, strict=True)
+        ]
         if retry_failed or any(each.journal.count_missing(battles) for each in folders):
             for each, plan in zip(folders, plans, strict=True):
                 refuse_mixing(each, plan)
@@ -75,11 +80,9 @@ def study(
             )
             with closing(crew):
                 seconds = _play(crew, folders, battles, played, watch)
-        options = [] if table is None else ["--table", os.fspath(table)]
-        options += [word for army in armies for word in ("--army", os.fspath(army))]
         replayed = [
-            [os.fspath(source), *options] if folder is None else [str(path / SCENARIO)]
-            for source, path in zip(sources, paths, strict=True)
+            subject.arguments(table) if folder is None else [str(path / SCENARIO)]
+            for subject, path in zip(subjects, paths, strict=True)
         ]
         summary = _conclude(folders, battles, replayed, write=folder is not None)
     return replace(summary, played=played, seconds=round(seconds, 6))
@@ -109,16 +112,42 @@ def _check_options(
         raise StudyError("the scheduler's address is empty: give one such as tcp://127.0.0.1:8786")
 
 
+class _Subject(NamedTuple):
+    """The base or the variant."""
+
+    scenario: Source
+    armies: Sequence[Source]
+    name: str | None = None
+
+    def arguments(self, table: Source | None) -> list[str]:
+        """What `hulldown play` is given to find it."""
+        words = [self.scenario, *(() if table is None else ("--table", table))]
+        words += [word for army in self.armies for word in ("--army", army)]
+        return list(map(os.fspath, words))
+
+
+def _subjects(scenario: Source, versus: Source | None, armies: Sequence[Source]) -> list[_Subject]:
+    base = _Subject(scenario, [armies] if isinstance(armies, str | os.PathLike) else armies)
+    if versus is None:
+        return [base]
+    if is_roster(Path(versus)):
+        name, path = find_scenario(Path(versus))
+        return [base, _Subject(scenario, [path, *base.armies[1:]], name)]
+    return [base, _Subject(versus, base.armies)]
+
+
 def _plans(
-    sources: Sequence[Source],
+    subjects: Sequence[_Subject],
     table: Source | None,
-    armies: Sequence[Source],
     seed: int,
     commanders: Sequence[str],
     swap: bool,
     watch: Watcher,
 ) -> list[Plan]:
-    made = [make_plan(source, table, seed, commanders, swap, armies) for source in sources]
+    made = [
+        make_plan(scenario, table, seed, commanders, swap, armies, name)
+        for scenario, armies, name in subjects
+    ]
     plans = [plan for plan, _ in made]
     notes = [note for _, warnings in made for note in warnings]
     if swap and len(set(plans[0].commanders)) == 1:

@@ -78,10 +78,11 @@ def comparison(variant: Summary) -> Rows:
 
 
 def places(found: Findings) -> Rows:
-    yield ["side", "x", "y", "square", "deaths", "firings"]
+    yield ["side", "x", "y", "square", "measured_in", "deaths", "firings"]
     for side in found.sides:
-        deaths, fire = found.deaths[side].counts, found.fire[side].counts
+        deaths, fire = found.deaths[side].counts, found.firings[side].counts
         square = round(found.deaths[side].square / found.yardstick.size, 6)
         for row, column in np.argwhere(deaths + fire).tolist():
             x, y = (round((step + 0.5) * square, 6) for step in (column, row))
-            yield [side, x, y, square, int(deaths[row, column]), int(fire[row, column])]
+            counts = int(deaths[row, column]), int(fire[row, column])
+            yield [side, x, y, square, found.yardstick.name, *counts]

@@ -96,7 +96,7 @@ def study():
 
 
 def test_a_study_folder_cannot_choose_the_commanders(study, refusal):
-    theirs = {"commanders": [BOT, BOT], "sources": {"planted.py": "raise SystemExit"}}
+    theirs = {"commanders": [BOT, BOT], "commander_files": {"planted.py": "raise SystemExit"}}
     saved("study/study.json", study.model_dump() | theirs)
     said = refusal("study", SCENARIOS["hulk"], "-n", 1, "-o", "study", "--commanders", "random")
     assert f"--commanders was {BOT},{BOT}" in said
@@ -104,7 +104,7 @@ def test_a_study_folder_cannot_choose_the_commanders(study, refusal):
 
 def test_a_study_folder_cannot_have_its_sources_unpacked(study):
     """One name with a comma in it reads as the same two commanders."""
-    theirs = {"commanders": ["random,random"], "sources": {"../../escaped.py": ""}}
+    theirs = {"commanders": ["random,random"], "commander_files": {"../../escaped.py": ""}}
     saved("study/study.json", study.model_dump() | theirs)
     with claimed(Path("study"), study) as folder:
         assert folder.plan == study

@@ -66,6 +66,8 @@ def test_a_comparison_from_start_to_replay(hulldown, monkeypatch):
         (["--commanders", "random,random,random"], "a commander for each side"),
         (["--commanders", "no_such_module:Bot"], "cannot load the commander"),
         (["--versus", "missing.toml"], "missing.toml"),
+        (["--versus", "convoy", "--versus", "duel"], "one --versus at a time"),
+        (["--versus", "mine.rosz"], "takes no rosters"),
     ],
 )
 def test_bad_input_leaves_no_folder(hulldown, options, named):

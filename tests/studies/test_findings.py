@@ -55,8 +55,8 @@ def test_the_sums_of_seven_swapped_battles(plan):
         "shortest": ["my file.toml", "--seed", "10", "--commanders", "tactician,random"],
     }
     assert list(spreadsheets.places(found))[1:] == [
-        ["red", 39.75, 0.25, 0.5, 6, 0],
-        ["red", 3.25, 29.75, 0.5, 6, 0],
+        ["red", 39.75, 0.25, 0.5, "cm", 6, 0],
+        ["red", 3.25, 29.75, 0.5, "cm", 6, 0],
     ]
     assert [piece["id"] for piece in found.terrain] == ["hall"]
 
@@ -87,7 +87,10 @@ def test_variants_are_compared_on_battles_that_both_finished(plan, skirmish):
     change = summary.differences["wins:green"]
     assert (change.base, change.variant, change.value) == (1 / 4, 3 / 4, 2 / 4)
     assert summary.differences["draws"].low < 0 < summary.differences["draws"].high
-    assert [odd.seed for odd in summary.odd_battles if odd.why == "changed"] == [1, 2]
+    assert [(odd.seed, odd.text) for odd in summary.odd_battles if odd.why == "changed"] == [
+        (1, "Red wins in turn 2 (the base: Blue wins in turn 2)"),
+        (2, "Red wins in turn 3 (the base: Blue wins in turn 3)"),
+    ]
 
 
 def test_a_changed_battle_is_named_once_though_it_is_played_from_both_seats(plan):
@@ -96,6 +99,14 @@ def test_a_changed_battle_is_named_once_though_it_is_played_from_both_seats(plan
     found = Findings(made, ours, []), Findings(made, theirs, [])
     summary = compared(*found, zip(ours, theirs, strict=True))
     assert [odd.seed for odd in summary.odd_battles if odd.why == "changed"] == [0, 1]
+
+
+@pytest.mark.parametrize(("letter", "why"), [("d", "turn-limit"), ("x", "failed")])
+@pytest.mark.parametrize(("rival", "seeds"), [("tactician", [0, 1]), ("random", [0, 0])])
+def test_so_is_any_other_odd_battle(plan, letter, why, rival, seeds):
+    made = plan(commanders=["tactician", rival], swap=True)
+    odd = Findings(made, outcomes(made, letter * 4), []).summary().odd_battles
+    assert [each.seed for each in odd if each.why == why][:2] == seeds
 
 
 def test_names_stay_text_in_spreadsheets_and_charts(plan, skirmish, tmp_path):

@@ -71,6 +71,33 @@ def test_a_damaged_line_is_named_and_nothing_is_dropped(out, plan, files):
     assert files(out) == before
 
 
+@pytest.mark.parametrize("left", [(), (0, 2)])
+@pytest.mark.parametrize(("mark", "end"), [("", "\r\n"), ("\ufeff", "\n"), ("\ufeff", "\r\n")])
+def test_a_line_may_be_deleted_in_any_editor(out, plan, left, mark, end):
+    fill(out, plan(), [0, 1, 2])
+    whole = (out / "battles.jsonl").read_bytes()
+    header, *lines = whole.decode().splitlines()
+    kept = [header, *(text * (n in left) for n, text in enumerate(lines)), ""]
+    (out / "battles.jsonl").write_bytes((mark + end.join(kept)).encode())
+    with claimed(out, plan()) as folder:
+        missing = list(folder.journal.missing(3))
+        assert missing == sorted({0, 1, 2} - {*left})
+        for battle in missing:
+            folder.journal.add(line(battle))
+        folder.journal.sort()
+    assert (out / "battles.jsonl").read_bytes() == whole
+
+
+def test_a_variant_that_is_edited_again_is_told_to_take_a_new_name(out, plan, skirmish):
+    fill(out, plan())
+    edit(skirmish, "turn_limit = 3", "turn_limit = 4")
+    with (
+        pytest.raises(sim.StudyError, match="variant's file a new name"),
+        claimed(out, plan(), variant=True),
+    ):
+        pass
+
+
 @pytest.mark.parametrize(
     ("change", "named"),
     [

@@ -41,7 +41,7 @@ def test_a_battle_counted_by_hand():
         GUN: Deeds(3, kills=2, friendly_kills=1, losses=2, turns=6, firing_turns=1, idle_turns=2),
     }
     assert outcome.deaths == {"red": [(5, 1), (5, 1)], "blue": [(10, 20), (30, 20)]}
-    assert outcome.fire == {"red": [(1, 1), (5, 1)], "blue": [(20, 20)]}
+    assert outcome.firings == {"red": [(1, 1), (5, 1)], "blue": [(20, 20)]}
     assert (outcome.first_player, outcome.turns, outcome.ended) == ("blue", 3, "draw")
     assert outcome.edges == {"red": "south", "blue": "north"}
 
@@ -83,5 +83,5 @@ def test_a_battery_fires_together_and_a_fall_is_not_fire():
     ]
     outcome = Outcome(battle=0, seed=0, swapped=False, **tally(events, UNITS))
     assert outcome.first_player == "blue"
-    assert outcome.fire == {"blue": [(1, 0), (2, 0)]}
+    assert outcome.firings == {"blue": [(1, 0), (2, 0)]}
     assert [deeds.firing_turns for _, deeds in outcome.units] == [2, 0]

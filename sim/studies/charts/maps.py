@@ -36,7 +36,7 @@ def maps_picture(summary: Summary, found: Findings) -> Figure:
             "Where they fire from",
             "A model counts once a turn in each place.",
             "firings",
-            found.fire,
+            found.firings,
         ),
     ):
         section(page, title, note)

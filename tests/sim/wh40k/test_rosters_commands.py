@@ -90,6 +90,18 @@ def test_a_study_stands_alone_and_notices_a_changed_roster(run, tmp_path):
     assert old.load().bills()["day"].total == 335
 
 
+@pytest.mark.slow
+def test_a_roster_as_the_variant_meets_the_same_enemy(run, tmp_path):
+    saved(roster(hero()), tmp_path / "Lone Hero.json")
+    armies, versus = ["night.rosz", "day.json"], "Lone Hero.json"
+    base = sim.study("40k/crusade", 1, commanders=["random"], armies=armies, versus=versus)
+    assert (list(base.sides), list(base.versus.sides)) == (["night", "day"], ["lone-hero", "day"])
+    assert base.versus.scenario == "Lone Hero"
+    assert sum(unit.side == "lone-hero" for unit in base.versus.units) == 1
+    assert base.versus.differences["wins:lone-hero"].base == base.wins["night"]
+    assert "--army 'Lone Hero.json' --army day.json" in base.versus.odd_battles[0].replay
+
+
 def test_two_rosters_fight_a_whole_battle_that_replays_without_them(run, tmp_path):
     armies = "--army night.rosz --army day.json"
     result = run(f"play 40k/crusade {armies} --commanders random --seed 1 --record a.jsonl --json")
