@@ -38,6 +38,7 @@ _MORE = {
     "oath-of-moment": (r"wound roll", "its bonus to Wound rolls"),
     "fury-of-the-first": (r"ignore", "ignoring modifiers"),
 }
+_NOT_NAMES = {"the", "model", "only", "this", "unit'", "invulnerable", "save"}
 _OWNER = r"[\w' -]{1,80}"
 _SAVE = re.compile(
     rf"(?:({_OWNER}) ha(?:s|ve) an? )?([2-6])\+{{1,2}}(?: invulnerable save)?"
@@ -73,9 +74,8 @@ class Rules:
             self.stands_in_for += re.split(r",? or (?:an? )?|, (?:an? )?", other[1])
         elif "transport capacity of" in text and "transport" in (name, ability.kind):
             self.transport, whole = hold_of(text)
-            self.unsupported += [f"{self.figures[0].name} (some limits on passengers)"] * (
-                not whole
-            )
+            if not whole:
+                self.unsupported.append(f"{self.figures[0].name} (some limits on passengers)")
         elif not (
             self._built_in(ability, text)
             or ("invulnerable save" in name and self._save(name, text, holders))
@@ -105,15 +105,7 @@ class Rules:
         self.is_leader = True
 
     def _named(self, phrase: str) -> list[Figure]:
-        said = set(words(phrase)) - {
-            "the",
-            "model",
-            "only",
-            "this",
-            "unit'",
-            "invulnerable",
-            "save",
-        }
+        said = set(words(phrase)) - _NOT_NAMES
         by_name = [f for f in self.figures if said and said <= {*words(f.name)}]
         return by_name or [f for f in self.figures if said and said <= {*words(f.line.name)}]
 

@@ -36,8 +36,7 @@ def read_army(path: Path) -> Army:
     entries = [each for force in forces for each in force.children if each not in holders]
     settings = [each for each in entries if _is_setting(each)]
     chosen = [choice for each in settings for choice in _detachments(each)]
-    known = {words(entry.name or id): id for id, entry in checked().detachments.items()}
-    detachment = known.get(words(chosen[0])) if chosen else None
+    detachment = _built_in_detachment(chosen[0]) if chosen else None
     idle, notes = chosen[bool(detachment) :], []
     units: list[Unit] = []
     for entry in (each for each in entries if not _is_setting(each)):
@@ -90,11 +89,15 @@ def _is_setting(entry: Selection) -> bool:
     return configures and not lines_in(entry)
 
 
+def _built_in_detachment(name: str) -> str | None:
+    known = checked().detachments
+    return next((id for id in known if words(known[id].name or id) == words(name)), None)
+
+
 def _detachments(setting: Selection) -> Iterator[str]:
-    known = [words(entry.name or id) for id, entry in checked().detachments.items()]
     if "detachment" in words(setting.name) and setting.children:
         yield from (choice.name for choice in setting.children)
-    elif "detachment" in words(setting.group) or words(setting.name) in known:
+    elif "detachment" in words(setting.group) or _built_in_detachment(setting.name):
         yield setting.name
     else:
         for child in setting.children:
