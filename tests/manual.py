@@ -32,6 +32,7 @@ def lay_out_files(folder):
     (folder / "lists").mkdir()
     for name in ("mine.rosz", "lists/mine.rosz"):
         rostering.saved(army, folder / name)
-    rostering.saved(rostering.watch(), folder / "theirs.json")
+    for name in ("theirs.json", "other.rosz"):
+        rostering.saved(rostering.watch(), folder / name)
     ring = [[5.8657 + x, 51.8193 + y] for x, y in ((0, 0), (2e-4, 0), (2e-4, 1e-4), (0, 0))]
     (folder / "town.geojson").write_text(json.dumps({"type": "Polygon", "coordinates": [ring]}))

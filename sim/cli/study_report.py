@@ -10,6 +10,7 @@ from rich.console import Console
 
 from geometry.kernels.compiler import on_first_compile
 from sim.cli.terminal import COMPILING, aside, printable, say, warn
+from sim.studies.comparisons import stand_ins
 from sim.studies.summaries import Summary
 from sim.studies.watching import Watcher, watcher
 from sim.studies.words import about, figure, interval, label, telling
@@ -76,6 +77,8 @@ def tell(summary: Summary) -> None:
         say()
         _tell_one(variant)
         say(f"\n{variant.scenario} compared with {summary.scenario}, seed for seed:")
+        for change in stand_ins(summary, variant):
+            say(f"{change}.")
         rows = [
             [
                 label(variant, key),

@@ -9,6 +9,8 @@ def changes(old: Any, new: Any, key: str = "") -> Iterator[str]:
 
     >>> list(changes({"sides": {"a": {"at": [1, 2]}}}, {"sides": {"a": {"at": [1, 3]}}}))
     ["the scenario's sides.a.at was [1, 2], and is now [1, 3]"]
+    >>> list(changes({"about": "long " * 9}, {"title": "long " * 9}))
+    ["the scenario's about is gone", "the scenario's title is new"]
     """
     where = f"the scenario's {key}"
     if isinstance(old, dict) and isinstance(new, dict):
@@ -26,4 +28,5 @@ def changes(old: Any, new: Any, key: str = "") -> Iterator[str]:
     elif old != new:
         was, now = ("not given" if each is None else repr(each) for each in (old, new))
         brief = max(len(was), len(now)) <= 40
-        yield f"{where} was {was}, and is now {now}" if brief else f"{where} has changed"
+        whole = "is new" if old is None else "is gone" if new is None else "has changed"
+        yield f"{where} was {was}, and is now {now}" if brief else f"{where} {whole}"

@@ -1,6 +1,6 @@
 """Two variants on the same seeds, compared battle by battle."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, replace
 from itertools import groupby
 
@@ -12,14 +12,25 @@ from sim.studies.summaries import OddBattle, PairedDifference, Summary
 _MOST_NAMED = 2
 
 
+def matched(ours: Collection[str], theirs: Collection[str]) -> dict[str, str]:
+    """The variant's side for each of the base's: its namesake, or else the one in its place."""
+    return dict(zip(ours, ours if set(ours) == set(theirs) else theirs, strict=True))
+
+
+def stand_ins(base: Summary, variant: Summary) -> list[str]:
+    return [
+        f"{variant.sides[new]} ({new}) takes the place of {base.sides[old]} ({old})"
+        for old, new in matched(base.sides, variant.sides).items()
+        if old != new
+    ]
+
+
 def compared(
     base: Findings, variant: Findings, pairs: Iterable[tuple[Outcome, Outcome]]
 ) -> Summary:
     """The variant's summary, with its differences from the base and some battles that changed."""
     ours, theirs = list(base.sides), list(variant.sides)
-    # A side that is called something else stands for the one in its place.
-    same = {side: side for side in ours}
-    renamed = same if set(ours) == set(theirs) else dict(zip(ours, theirs, strict=True))
+    renamed = matched(ours, theirs)
     keys = {f"wins:{old}": f"wins:{new}" for old, new in renamed.items()}
     before, after, change = Samples(), Samples(), Samples()
     changed: dict[str, OddBattle] = {}

@@ -17,7 +17,7 @@ from sim.engine.dice import checked_seed
 from sim.files import Source, find_scenario, is_roster
 from sim.studies.changes import changes
 from sim.studies.cluster import ClusterCrew
-from sim.studies.comparisons import compared
+from sim.studies.comparisons import compared, stand_ins
 from sim.studies.dealing import Crew, Dealer, Fixture
 from sim.studies.errors import StudyError
 from sim.studies.findings import Findings
@@ -84,7 +84,9 @@ def study(
             subject.arguments(table) if folder is None else [str(path / SCENARIO)]
             for subject, path in zip(subjects, paths, strict=True)
         ]
-        summary = _conclude(folders, battles, replayed, write=folder is not None)
+        # Two rosters differ in every entry, which is not worth telling.
+        edits = [] if subjects[-1].name else list(changes(plans[0].scenario, plans[-1].scenario))
+        summary = _conclude(folders, battles, replayed, edits, write=folder is not None)
     return replace(summary, played=played, seconds=round(seconds, 6))
 
 
@@ -118,12 +120,13 @@ class _Subject(NamedTuple):
     scenario: Source
     armies: Sequence[Source]
     name: str | None = None
+    """That of a roster which is the variant."""
 
     def arguments(self, table: Source | None) -> list[str]:
         """What `hulldown play` is given to find it."""
         words = [self.scenario, *(() if table is None else ("--table", table))]
         words += [word for army in self.armies for word in ("--army", army)]
-        return list(map(os.fspath, words))
+        return [os.fspath(word) for word in words]
 
 
 def _subjects(scenario: Source, versus: Source | None, armies: Sequence[Source]) -> list[_Subject]:
@@ -184,7 +187,7 @@ def _play(crew: Crew, folders: list[Folder], battles: int, count: int, watch: Wa
 
 
 def _conclude(
-    folders: list[Folder], battles: int, replayed: list[list[str]], *, write: bool
+    folders: list[Folder], battles: int, replayed: list[list[str]], edits: list[str], *, write: bool
 ) -> Summary:
     found = []
     for each, scenario in zip(folders, replayed, strict=True):
@@ -199,6 +202,5 @@ def _conclude(
     variant = compared(found[0], found[1], zip(ours, theirs, strict=True))
     if write:
         write_report(folders[1], found[1], variant)
-        changed = list(changes(folders[0].plan.scenario, folders[1].plan.scenario))
-        write_comparison(folders[1], summary, variant, changed)
+        write_comparison(folders[1], summary, variant, stand_ins(summary, variant) + edits)
     return replace(summary, versus=variant)

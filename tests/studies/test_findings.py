@@ -11,7 +11,7 @@ from sim.studies import spreadsheets
 from sim.studies.charts.comparison import comparison_picture
 from sim.studies.charts.maps import maps_picture
 from sim.studies.charts.results import results_picture
-from sim.studies.comparisons import compared
+from sim.studies.comparisons import compared, stand_ins
 from sim.studies.findings import Findings
 from sim.studies.outcomes import Deeds, Outcome, Unit
 
@@ -84,6 +84,7 @@ def test_variants_are_compared_on_battles_that_both_finished(plan, skirmish):
     ours, theirs = outcomes(base, "rbbdrx"), outcomes(variant, "rrrdxr", ("green", "blue"))
     found = Findings(base, ours, []), Findings(variant, theirs, [])
     summary = compared(*found, zip(ours, theirs, strict=True))
+    assert stand_ins(found[0].summary(), summary) == ["Red (green) takes the place of Red (red)"]
     change = summary.differences["wins:green"]
     assert (change.base, change.variant, change.value) == (1 / 4, 3 / 4, 2 / 4)
     assert summary.differences["draws"].low < 0 < summary.differences["draws"].high
