@@ -1,10 +1,11 @@
 """Reading names as people type them: "Land Raider" and "LAND_RAIDER" are both "land-raider"."""
 
+import difflib
 import re
 import types
 import typing
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import Enum
 from typing import Annotated, Any, Literal, get_args, get_origin
 
@@ -19,6 +20,17 @@ _OWN_NAMES = frozenset({"id", "side"})
 _OWN_TABLES = frozenset({"sides", "orders"})
 _NUMBERED = frozenset({"aboard", "leads"})
 """Keys that may name what a game numbers itself, such as I5 or I5a."""
+
+
+def near_miss(word: str, known: Collection[str]) -> str | None:
+    """What was probably meant, where a file is free to coin words of its own.
+
+    >>> [near_miss(word, ["rubble", "building"]) for word in ("rubbel", "rubble", "hedge")]
+    ['rubble', None, None]
+    """
+    if word in known:
+        return None
+    return next(iter(difflib.get_close_matches(word, known, n=1, cutoff=0.8)), None)
 
 
 def folded(word: str) -> str:

@@ -62,6 +62,11 @@ def _corners(outlines: list[shapely.Polygon]) -> int:
     return int((shapely.get_num_coordinates(outlines) - rings).sum())
 
 
+def noted(table: "Table", notes: Iterable[str]) -> "Table":
+    """The same table, with more to tell its user."""
+    return Table(table.width, table.depth, table.features, [*table.notes, *notes])
+
+
 class Table(Drawable):
     """A playing surface from (0, 0) to (width, depth), and its terrain. It never changes.
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
-from sim.cli import rosters, terminal
+from sim.cli import provenance, rosters, terminal
 from sim.cli.terminal import (
     Armies,
     AsJson,
@@ -75,6 +75,9 @@ def check(
     ],
     table: OnTable = None,
     armies: Armies = None,
+    with_sources: Annotated[
+        bool, typer.Option("--sources", help="Tell which figures are a book's, and which assumed.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Check a file, and say what it holds and what looks wrong."""
@@ -88,6 +91,8 @@ def check(
         raise UsageError(f"{path}: is a {kind}, which cannot take another --table")
     if armies and kind != "scenario":
         raise UsageError(f"{path}: is a {kind}, which cannot take an --army")
+    if with_sources and kind != "scenario":
+        raise UsageError(f"{path}: is a {kind}: --sources is for a scenario, with any --army")
     if kind == "roster":
         rosters.tell(files.roster_desk().review(path), file, as_json=as_json)
         return
@@ -116,7 +121,7 @@ def check(
         notes = [*scenario.warnings(), *notes]
         ground = Table(laid_out.width, laid_out.depth, laid_out.features, notes)
         facts, bills = {"models": len(header["models"])}, scenario.bills()
-        designs = scenario.designs()
+        designs, tagged = scenario.designs(), provenance.tagged_in(header)
 
     facts = {"features": len(ground.features), **facts}
     if as_json:
@@ -125,6 +130,8 @@ def check(
             facts["prices"] = {side: bill.total for side, bill in bills.items()}
             facts["bills"] = {side: bill.items for side, bill in bills.items()}
             facts["designs"] = {name: price for name, (price, _) in designs.items()}
+        if with_sources:
+            facts["sources"] = provenance.to_json(tagged)
         say_json({"kind": kind, **size, **facts, "warnings": list(ground.notes)})
         return
     counts = ", ".join(f"{what} {count}" for what, count in facts.items())
@@ -135,6 +142,8 @@ def check(
         say(f"The design {name} costs {price} points: {told}.")
     for note in ground.notes:
         say(f"Warning: {note}")
+    if with_sources:
+        provenance.tell(tagged)
 
 
 class _Keen(NamedTuple):

@@ -16,6 +16,7 @@ from sim.games.epic1.schema import ScenarioSchema, SideSchema
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Status
 from sim.games.epic1.titans import design
+from sim.games.epic1.town import misspelt_kinds
 from terrain import Feature, Table
 
 
@@ -70,6 +71,7 @@ class Scenario(TableScenario[Table]):
 
     def warnings(self) -> list[str]:
         notes, forces = list(self.fixed.notes), self.forces
+        notes += misspelt_kinds([*self.fixed.features, *self.loose])
         for side in self.sides:
             notes += points.irregularities(self.data, side)
             own, enemies = (

@@ -31,7 +31,9 @@ from sim.games.epic1.scenario import Scenario
 from sim.games.epic1.schema import OrderName, RulesSchema
 from sim.games.epic1.terms import Marker, MarkerKind, Order, Status
 from sim.games.epic1.titans.chassis import MOUNTS, Condition, Part
+from sim.games.epic1.town import misspelt_kinds
 from terrain import FileError, TableError
+from terrain.table import noted
 from terrain.validation import unknown, validated
 
 _HARMS = {
@@ -157,6 +159,7 @@ def load_scene(game: Game, given: Mapping[str, Any], name: str, source: Path) ->
         table = data.table.laid_out(data.table.fixed(source.parent), loose, 0)
     except TableError as error:
         raise FileError(f"{source}: table: {error}") from None
+    table = noted(table, misspelt_kinds(table.features))
     forces = _muster(data, source)
     field = Field(forces, table, forces.board(table))
     for number, model in enumerate(data.models, 1):

@@ -1,6 +1,7 @@
 """A table's buildings as infantry know them ("Moving into Buildings", "Rubble")."""
 
 import itertools
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
@@ -12,7 +13,8 @@ from geometry import TOLERANCE, Pose
 from geometry.poses import bearing
 from sim.games.epic1.cards import Card
 from sim.games.epic1.kernels.shots import ROOM
-from terrain import Table
+from terrain import Feature, Table
+from terrain.spelling import near_miss
 
 BUILDING, RUBBLE = "building", "rubble"
 
@@ -36,6 +38,13 @@ class Town:
         if feature.kind == BUILDING and card.infantry and fits and feature.height > card.height:
             return rooms_in(feature.outline)
         return ()
+
+
+def misspelt_kinds(features: Iterable[Feature]) -> Iterator[str]:
+    """Terrain of any other kind is only an obstacle, which is legal."""
+    for kind in dict.fromkeys(feature.kind for feature in features):
+        if meant := near_miss(kind, (BUILDING, RUBBLE)):
+            yield f"terrain of the kind {kind!r} is only an obstacle: did you mean {meant!r}?"
 
 
 def town_of(table: Table) -> Town:

@@ -12,6 +12,7 @@ from sim.games.wh40k import armies, sequence, victory
 from sim.games.wh40k.catalogue import RULES, SECTIONS, built_in, checked, modes_of
 from sim.games.wh40k.forces import Forces
 from sim.games.wh40k.ground import Ground
+from sim.games.wh40k.misspellings import misspellings
 from sim.games.wh40k.schema import ScenarioSchema
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import COHERENCY
@@ -95,7 +96,7 @@ class Scenario(TableScenario[Ground]):
         return given
 
     def warnings(self) -> list[str]:
-        notes = [*self.fixed.notes, *armies.warnings(self.data)]
+        notes = [*self.fixed.notes, *armies.warnings(self.data), *misspellings(self.data)]
         for side, army in self.data.sides.items():
             sheets = [squad.sheet for squad in self.forces.squads.values() if squad.side == side]
             idle = sorted({*army.unsupported, *(name for s in sheets for name in s.unsupported)})

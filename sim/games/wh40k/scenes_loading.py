@@ -16,6 +16,7 @@ from sim.games.wh40k.catalogue import faults_in_figures, with_built_ins
 from sim.games.wh40k.figures import MOST_MODELS, Count
 from sim.games.wh40k.forces import Forces, Model, Squad
 from sim.games.wh40k.ground import Ground
+from sim.games.wh40k.misspellings import misspellings
 from sim.games.wh40k.moving import placing
 from sim.games.wh40k.muster import profile_of
 from sim.games.wh40k.scenes import Scene
@@ -23,6 +24,7 @@ from sim.games.wh40k.schema import RulesSchema, UnitSchema
 from sim.games.wh40k.state import Mark, State
 from sim.games.wh40k.terms import Deed, Phase
 from terrain import FileError
+from terrain.table import noted
 from terrain.validation import Name, refuse, unknown, validated
 
 
@@ -49,7 +51,7 @@ def load_scene(game: Game, given: Mapping[str, Any], name: str, source: Path) ->
     for checks in (faults_in_figures, _faults_in_models):
         refuse(checks(data), source)
     fixed, loose = table_of(data.table, data.grounds, source)
-    ground = Ground(data.table.laid_out(fixed, loose, 0), data.grounds)
+    ground = Ground(noted(data.table.laid_out(fixed, loose, 0), misspellings(data)), data.grounds)
     names = {name for model in data.models for name in (model.id, model.unit)}
     for piece in (each for each in ground.pieces if each.id in names):
         fault = f"the id {piece.id!r} is that of a unit or a model: choose another"
