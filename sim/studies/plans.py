@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from sim import files, library
 from sim.engine.errors import UnknownNameError
 from sim.engine.protocols import Scenario
+from sim.studies.changes import changes
 from sim.studies.own_commanders import sources_of
 from sim.studies.standalone import standing_alone
 
@@ -28,8 +29,8 @@ class Plan(BaseModel, frozen=True):
     seed: int
     swap: bool
     commanders: list[str]
-    sources: dict[str, str]
-    """Of a user's own commanders, by file."""
+    commander_files: dict[str, str]
+    """The source of a user's own commanders, by path."""
     scenario: dict[str, Any]
 
     def load(self) -> Scenario:
@@ -59,8 +60,8 @@ class Plan(BaseModel, frozen=True):
             ("--commanders", ",".join(old.commanders), ",".join(self.commanders)),
         )
         if old.commanders == self.commanders:
-            for file in sorted(old.sources.keys() | self.sources.keys()):
-                if old.sources.get(file) != self.sources.get(file):
+            for file in sorted(old.commander_files.keys() | self.commander_files.keys()):
+                if old.commander_files.get(file) != self.commander_files.get(file):
                     yield f"the commander's source {file} has changed"
         if old.scenario.get("table") != self.scenario.get("table"):
             yield "the table, or the map that it is read from, has changed"
@@ -78,24 +79,25 @@ def make_plan(
     commanders: Sequence[str],
     swap: bool,
     armies: Sequence[files.Source] = (),
+    name: str | None = None,
 ) -> tuple[Plan, list[str]]:
     """A plan that is known to be sound, and the scenario's warnings."""
     loaded = library.load(scenario, table=table, armies=armies)
     named = not isinstance(commanders, str) and all(isinstance(n, str) for n in commanders)
     if not named or len(commanders) not in (1, len(loaded.sides)):
         raise UnknownNameError(f"name a commander for each side: {', '.join(loaded.sides)}")
-    names = [name.strip() if ":" in name else name.strip().lower() for name in commanders]
+    names = [each.strip() if ":" in each else each.strip().lower() for each in commanders]
     names *= len(loaded.sides) // len(names)
     check_commanders(names, loaded)
     path = files.find_scenario(scenario)[1]
     plan = Plan(
         release=version("hulldown"),
         rules_revision=loaded.game.revision,
-        name=loaded.name,
+        name=name or loaded.name,
         seed=seed,
         swap=swap,
         commanders=names,
-        sources={file: text for name in names for file, text in sources_of(name).items()},
+        commander_files=dict(pair for each in names for pair in sources_of(each).items()),
         scenario=standing_alone(files.scenario_data(path, table, armies), path),
     )
     return plan, loaded.warnings()
@@ -108,28 +110,3 @@ def check_commanders(names: Sequence[str], scenario: Scenario) -> None:
             library.own_commander(name)
         else:
             library.commander(name, scenario, side)
-
-
-def changes(old: Any, new: Any, key: str = "") -> Iterator[str]:
-    """Where two scenarios differ.
-
-    >>> list(changes({"sides": {"a": {"at": [1, 2]}}}, {"sides": {"a": {"at": [1, 3]}}}))
-    ["the scenario's sides.a.at was [1, 2], and is now [1, 3]"]
-    """
-    where = f"the scenario's {key}"
-    if isinstance(old, dict) and isinstance(new, dict):
-        for name in old | new:
-            yield from changes(old.get(name), new.get(name), f"{key}.{name}".lstrip("."))
-        # Only these orders matter: they seat the commanders and number the models.
-        if key.endswith(("sides", "models")) and old == new and list(old) != list(new):
-            yield f"{where} are in another order"
-    elif isinstance(old, list) and isinstance(new, list) and old and isinstance(old[0], dict):
-        if len(old) != len(new):
-            yield f"{where} had {len(old)} entries, and now has {len(new)}"
-        else:
-            for number, pair in enumerate(zip(old, new, strict=True), 1):
-                yield from changes(*pair, f"{key}[{number}]")
-    elif old != new:
-        was, now = ("not given" if each is None else repr(each) for each in (old, new))
-        brief = max(len(was), len(now)) <= 40
-        yield f"{where} was {was}, and is now {now}" if brief else f"{where} has changed"

@@ -11,17 +11,19 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from sim.engine.dice import checked_seed
-from sim.files import Source
+from sim.files import Source, find_scenario, is_roster
+from sim.studies.changes import changes
 from sim.studies.cluster import ClusterCrew
-from sim.studies.comparisons import compared
+from sim.studies.comparisons import compared, stand_ins
 from sim.studies.dealing import Crew, Dealer, Fixture
 from sim.studies.errors import StudyError
 from sim.studies.findings import Findings
 from sim.studies.folders import SCENARIO, Folder, claimed, refuse_mixing
 from sim.studies.local import LocalCrew, cores
-from sim.studies.plans import Plan, changes, make_plan
+from sim.studies.plans import Plan, make_plan
 from sim.studies.reports import write_comparison, write_report
 from sim.studies.summaries import Summary
 from sim.studies.watching import TIME_LIMIT, Watcher, watcher
@@ -47,16 +49,20 @@ def study(
 ) -> Summary:
     """Play so many battles of a scenario, and as many of a variant if it is `versus` one.
 
+    A variant is another scenario, or a roster to take the first side's place.
     A `folder` keeps them with their CSV files and charts, and the same call resumes there.
     """
     _check_options(battles, workers, scheduler, time_limit)
     seed, watch = checked_seed(seed), watcher.get()
-    sources = [scenario] if versus is None else [scenario, versus]
-    plans = _plans(sources, table, armies, seed, commanders, swap, watch)
+    subjects = _subjects(scenario, versus, armies)
+    plans = _plans(subjects, table, seed, commanders, swap, watch)
     with ExitStack() as held:
         home = Path(held.enter_context(tempfile.TemporaryDirectory()) if folder is None else folder)
         paths = [home, *(home / variant_folder(plan.name) for plan in plans[1:])]
-        folders = [held.enter_context(claimed(*pair)) for pair in zip(paths, plans, strict=True)]
+        folders = [
+            held.enter_context(claimed(path, plan, variant=path != home))
+            for path, plan in zip(paths, plans, strict=True)
+        ]
         if retry_failed or any(each.journal.count_missing(battles) for each in folders):
             for each, plan in zip(folders, plans, strict=True):
                 refuse_mixing(each, plan)
@@ -74,13 +80,13 @@ def study(
             )
             with closing(crew):
                 seconds = _play(crew, folders, battles, played, watch)
-        options = [] if table is None else ["--table", os.fspath(table)]
-        options += [word for army in armies for word in ("--army", os.fspath(army))]
         replayed = [
-            [os.fspath(source), *options] if folder is None else [str(path / SCENARIO)]
-            for source, path in zip(sources, paths, strict=True)
+            subject.arguments(table) if folder is None else [str(path / SCENARIO)]
+            for subject, path in zip(subjects, paths, strict=True)
         ]
-        summary = _conclude(folders, battles, replayed, write=folder is not None)
+        # Two rosters differ in every entry, which is not worth telling.
+        edits = [] if subjects[-1].name else list(changes(plans[0].scenario, plans[-1].scenario))
+        summary = _conclude(folders, battles, replayed, edits, write=folder is not None)
     return replace(summary, played=played, seconds=round(seconds, 6))
 
 
@@ -108,16 +114,43 @@ def _check_options(
         raise StudyError("the scheduler's address is empty: give one such as tcp://127.0.0.1:8786")
 
 
+class _Subject(NamedTuple):
+    """The base or the variant."""
+
+    scenario: Source
+    armies: Sequence[Source]
+    name: str | None = None
+    """That of a roster which is the variant."""
+
+    def arguments(self, table: Source | None) -> list[str]:
+        """What `hulldown play` is given to find it."""
+        words = [self.scenario, *(() if table is None else ("--table", table))]
+        words += [word for army in self.armies for word in ("--army", army)]
+        return [os.fspath(word) for word in words]
+
+
+def _subjects(scenario: Source, versus: Source | None, armies: Sequence[Source]) -> list[_Subject]:
+    base = _Subject(scenario, [armies] if isinstance(armies, str | os.PathLike) else armies)
+    if versus is None:
+        return [base]
+    if is_roster(Path(versus)):
+        name, path = find_scenario(Path(versus))
+        return [base, _Subject(scenario, [path, *base.armies[1:]], name)]
+    return [base, _Subject(versus, base.armies)]
+
+
 def _plans(
-    sources: Sequence[Source],
+    subjects: Sequence[_Subject],
     table: Source | None,
-    armies: Sequence[Source],
     seed: int,
     commanders: Sequence[str],
     swap: bool,
     watch: Watcher,
 ) -> list[Plan]:
-    made = [make_plan(source, table, seed, commanders, swap, armies) for source in sources]
+    made = [
+        make_plan(scenario, table, seed, commanders, swap, armies, name)
+        for scenario, armies, name in subjects
+    ]
     plans = [plan for plan, _ in made]
     notes = [note for _, warnings in made for note in warnings]
     if swap and len(set(plans[0].commanders)) == 1:
@@ -154,7 +187,7 @@ def _play(crew: Crew, folders: list[Folder], battles: int, count: int, watch: Wa
 
 
 def _conclude(
-    folders: list[Folder], battles: int, replayed: list[list[str]], *, write: bool
+    folders: list[Folder], battles: int, replayed: list[list[str]], edits: list[str], *, write: bool
 ) -> Summary:
     found = []
     for each, scenario in zip(folders, replayed, strict=True):
@@ -169,6 +202,5 @@ def _conclude(
     variant = compared(found[0], found[1], zip(ours, theirs, strict=True))
     if write:
         write_report(folders[1], found[1], variant)
-        changed = list(changes(folders[0].plan.scenario, folders[1].plan.scenario))
-        write_comparison(folders[1], summary, variant, changed)
+        write_comparison(folders[1], summary, variant, stand_ins(summary, variant) + edits)
     return replace(summary, versus=variant)
