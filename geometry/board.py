@@ -150,9 +150,11 @@ class Board:
         return self.first_contact(model, pose, [driving.TWITCH], above=above)
 
     def gap(self, model: int, pose: Pose, other: int) -> float:
-        """The gap from a model at some pose to another where it stands."""
+        """The gap from a model at some pose to another; infinite if that is off the board."""
         _check(*pose)
         model, other = self._index(model), self._index(other)
+        if not _KIND.unpack_from(self._figures, other * _ROW + _KIND_AT)[0]:
+            return math.inf
         return with_scratch(driving.figure_gap, self.layout, model, pose.at, pose.heading, other)
 
     def overhang(self, model: int, pose: Pose, width: float, depth: float) -> float:

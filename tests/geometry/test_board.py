@@ -172,3 +172,12 @@ def test_a_pickled_or_copied_board_moves_by_itself():
         twin.place(1, Pose(9, 0), kind=4)
         assert (twin.gap(0, ORIGIN, 1), twin.kind(1)) == (pytest.approx(7), 4)
         assert (board.gap(0, ORIGIN, 1), board.kind(1)) == (pytest.approx(4), 1)
+
+
+def test_a_model_that_is_off_the_board_is_infinitely_far_away():
+    board = Board(Obstacles([]), packed([BASE]), [0, 0])
+    assert board.gap(0, ORIGIN, 1) == math.inf
+    board.place(1, Pose(6, 0))
+    assert board.gap(0, ORIGIN, 1) == pytest.approx(4)
+    board.remove(1)
+    assert board.gap(0, ORIGIN, 1) == math.inf

@@ -59,7 +59,7 @@ def gap_to_terrain(field: Field, figure: int, pose: Pose, feature: str) -> float
 
 def gap_to_point(field: Field, unit: Unit, pose: Pose, point: complex) -> float:
     board, aim = field.board.copy(), field.forces.aim
-    board.place(aim, Pose(point.real, point.imag), 0)
+    board.place(aim, Pose(point.real, point.imag))
     return board.gap(unit.figure, pose, aim)
 
 
@@ -115,7 +115,7 @@ def first_within(
     ):
         return None
     board, aim = field.board.copy(), field.forces.aim
-    board.place(aim, Pose(point.real, point.imag), 0)
+    board.place(aim, Pose(point.real, point.imag))
     # No part of the model outruns `speed`, so it can safely be moved on by its spare gap.
     speeds = [
         unit.card.reach * math.radians(abs(step.amount)) if step.pivot else abs(b.at - a.at)
