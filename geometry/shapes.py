@@ -28,7 +28,8 @@ class Shapes:
     """Shapely geometries, each grown by a radius. A point with a radius is a true disc.
 
     Polygons may be concave or have holes, and a line is a wall with no thickness. `heights`
-    matter only to obstacles.
+    matter only to obstacles, which have no top unless given one. `Shapes` that are packed again
+    grow by the new radii, and keep their heights unless given others.
 
     >>> bases = Shapes([shapely.Point(0, 0), shapely.Point(9, 0)], radii=1.6)
     >>> len(bases)
@@ -36,13 +37,15 @@ class Shapes:
     """
 
     def __init__(
-        self, geoms: "ShapesLike", radii: ArrayLike = 0.0, *, heights: ArrayLike = np.inf
+        self, geoms: "ShapesLike", radii: ArrayLike = 0.0, *, heights: ArrayLike | None = None
     ) -> None:
         given = geoms.geometries if isinstance(geoms, Shapes) else checked_geometries(geoms)
         self.geometries: np.ndarray = given
         self.radii = one_each(radii, len(given), "radii")
         if isinstance(geoms, Shapes):
             self.radii += geoms.radii
+        if heights is None:
+            heights = geoms.heights if isinstance(geoms, Shapes) else np.inf
         self.heights = one_each(heights, len(given), "heights", np.inf)
         self.packed = pack(given, self.radii, self.heights)
 

@@ -130,3 +130,10 @@ def test_segments_may_be_any_kind_of_array():
     frozen = np.array(segments, float, order="C")
     frozen.flags.writeable = False
     assert WALLS.blocks(segments).tolist() == WALLS.blocks(frozen).tolist() == [True, False]
+
+
+def test_shapes_that_are_packed_again_keep_their_heights_unless_given_others():
+    low = Shapes(SQUARE, radii=1, heights=2)
+    past = [-9, -1.5, 9, -1.5]
+    assert [Obstacles(low, radii=1).blocks(past, above=h)[0] for h in (1, 3)] == [True, False]
+    assert Obstacles(low, radii=1, heights=4).blocks(past, above=3)[0]
