@@ -33,7 +33,7 @@ def set_threads(count: int) -> int:
     It starts as `NUMBA_NUM_THREADS`, which defaults to every core.
     """
     global _threads
-    if operator.index(count) < 1:
+    if (count := operator.index(count)) < 1:
         raise ValueError(f"the number of threads must be at least 1, not {count}")
     before, _threads = _threads, count
     return before
@@ -62,6 +62,7 @@ def with_scratch(kernel: Callable[..., Answer], *arguments: Any) -> Answer:
             return kernel(scratch, *arguments)
         except ScratchFullError:
             if len(scratch.pieces) >= _LARGEST_SCRATCH:
+                del _local.scratch  # or the thread would hold gigabytes for good
                 raise MemoryError("the shapes are too intricate to measure") from None
             _local.scratch = _new_scratch(4 * len(scratch.pieces))
 

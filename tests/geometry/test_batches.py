@@ -1,5 +1,6 @@
 """Threads and working memory change no answer."""
 
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numba
@@ -8,6 +9,7 @@ import pytest
 from shapely import Point, box
 
 from geometry import Obstacles, Sight, batches, gap, set_threads
+from geometry.kernels.layout import ScratchFullError
 from tests.geometry.reference import packed
 from tests.geometry.scenes import Scene, seeds
 
@@ -57,6 +59,24 @@ def test_a_failure_in_one_share_reaches_the_caller():
 def test_there_is_at_least_one_thread():
     with pytest.raises(ValueError, match="at least 1"):
         set_threads(0)
+
+
+@pytest.mark.usefixtures("eager_threads")
+def test_the_number_of_threads_may_be_any_kind_of_whole_number():
+    set_threads(np.int8(2))
+    shares = batches.in_shares(1000, 1e6, range)
+    assert [n for share in shares for n in share] == list(range(1000))
+
+
+def test_a_scratch_that_was_grown_in_vain_is_given_back(monkeypatch):
+    def insatiable(scratch):
+        raise ScratchFullError
+
+    monkeypatch.setattr(batches, "_local", threading.local())
+    monkeypatch.setattr(batches, "_LARGEST_SCRATCH", 10_000)
+    with pytest.raises(MemoryError, match="too intricate"):
+        batches.with_scratch(insatiable)
+    assert batches.with_scratch(lambda scratch: len(scratch.pieces)) < 10_000
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 7])
