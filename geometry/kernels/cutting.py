@@ -13,6 +13,7 @@ from geometry.tolerance import HAIR, TOLERANCE
 @kernel
 def sides_for(radius: float) -> int:
     """How many sides a polygon needs to follow a circle to within half the tolerance."""
+    radius = max(radius, HAIR)  # half of the least float is 0
     slack = min(radius, TOLERANCE) / 2
     return math.ceil(math.pi / math.acos(radius / (radius + slack)))
 

@@ -115,3 +115,8 @@ def test_a_gap_in_an_arc_lies_between_those_for_a_wider_and_a_narrower_one(famil
             part = shapely.intersection(body, sector(*arc).buffer(by))
             bounds.append(math.inf if part.is_empty else max(source.distance(part), 0))
         assert bounds[0] - 1e-9 <= found <= bounds[1] + 1e-9, seed
+
+
+def test_the_least_radius_that_a_float_can_hold_is_measured_as_none():
+    target = Shapes(box(3, -9, 4, 9), radii=math.ulp(0.0))
+    assert gap(GUN, target, arcs=[0, 0, 90, 90])[0] == pytest.approx(3 * math.sqrt(2))
