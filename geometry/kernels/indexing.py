@@ -57,15 +57,21 @@ def listed(indices: Indices, index: int) -> bool:
 
 
 @inlined
-def add_once(found: Indices, count: int, index: int) -> int:
-    """Add an index to the first `count` of `found` unless it is there; return the new count."""
-    for i in range(count):
-        if found[i] == index:
-            return count
+def add_index(found: Indices, count: int, index: int) -> int:
+    """Add an index after the first `count` of `found`, and return the new count."""
     if count >= len(found):
         raise ScratchFullError
     found[count] = index
     return count + 1
+
+
+@inlined
+def add_once(found: Indices, count: int, index: int) -> int:
+    """As `add_index`, unless it is there already."""
+    for i in range(count):
+        if found[i] == index:
+            return count
+    return add_index(found, count, index)
 
 
 def lowest_bit(bits: int) -> int:

@@ -1,14 +1,15 @@
-"""The games' kernels: working memory changes no answer, and no ground is counted twice."""
+"""The games' kernels: working memory changes no answer, and nothing is cut off or doubled."""
 
 import numpy as np
 import pytest
 from shapely import Point, box
 
-from geometry import Board, Obstacles, Shapes, batches, cross_building, t_building
+from geometry import Board, Obstacles, Pose, Shapes, batches, cross_building, t_building
 from geometry.batches import with_scratch
 from sim import library
 from sim.games.epic1.kernels.walks import cost_of
 from sim.games.epic2.kernels import kinds, moving, sight
+from tests.sim.harness import Skirmish, block, raider, rhino
 
 
 class Cramped:
@@ -73,3 +74,22 @@ def test_every_piece_under_a_point_is_listed(monkeypatch):
     monkeypatch.setattr(batches, "_local", Cramped())
     hills = Shapes([box(-n, -n, n, n) for n in range(1, 6)])
     assert with_scratch(sight.list_holding, hills.packed, 0j) == 5
+
+
+@pytest.mark.parametrize(("height", "verdict"), [(6, "blocked"), (0.5, "in cover")])
+def test_a_ruling_names_every_piece_in_the_way(height, verdict):
+    walls = [block(x, 20, x + 0.5, 40, height) for x in range(25, 65)]
+    ruling = Skirmish([raider(20, 30)], [rhino(70, 30)], terrain=walls).ruling("I1a", "SwL", "R1a")
+    assert ruling.verdict == verdict
+    assert ruling.in_the_way == tuple(f"t{n}" for n in range(1, 41))
+
+
+def test_every_pair_of_enemies_in_contact_is_listed(monkeypatch):
+    def pairs(scratch):
+        return scratch.found[: sight.list_contacts(scratch, board.layout, 0.1)].reshape(-1, 2)
+
+    monkeypatch.setattr(batches, "_local", Cramped())
+    board = Board(Obstacles([]), Shapes(Point(0, 0), 0.5), [0] * 9)
+    for n in range(9):
+        board.place(n, Pose(n, 0), kinds.LOW[n % 2])
+    assert with_scratch(pairs).tolist() == [[n, n + 1] for n in range(8)]

@@ -26,7 +26,6 @@ Target: TypeAlias = Unit | Point | Feature | Marker
 HIDDEN_TROOPS = 9
 """The score to hit a hidden set-up counter ("Firing on Hidden Troops")."""
 
-_MOST_IN_THE_WAY = 32
 _SILENCED = {
     Status.DISEMBARKED: "it has just disembarked",
     Status.STUNNED: "it has just lost its transport",
@@ -191,7 +190,8 @@ def _rule(
 ) -> Ruling:
     fire, pose = gun.fire, field.poses[firer.id]
     layout, aimed_at = _staged(field, target)
-    marks, culprits = np.empty(5, np.complex128), np.empty(_MOST_IN_THE_WAY, np.int64)
+    marks = np.empty(5, np.complex128)
+    culprits = np.empty(len(layout.terrain.shapes) + len(layout.figures), np.int64)
     in_arc, distance, seen, cover, count = with_scratch(
         prove,
         layout,

@@ -8,7 +8,7 @@ import numpy as np
 from geometry import TOLERANCE, Pose
 from geometry.batches import with_scratch
 from geometry.kernels.arcs import Arc
-from geometry.kernels.layout import Packed, Scratch
+from geometry.kernels.layout import Indices, Packed, Scratch
 from geometry.kernels.views import ALL_ROUND
 from sim.games.epic2.field import Field
 from sim.games.epic2.forces import COUNTER, SPOT, Unit
@@ -157,10 +157,12 @@ def observer(field: Field, side: str, mark: Mark) -> str | None:
 
 def contacts(field: Field) -> dict[Unit, list[Unit]]:
     """The enemies that each model in close combat touches."""
+
+    def pairs(scratch: Scratch) -> Indices:
+        return scratch.found[: sight.list_contacts(scratch, field.board.layout, CONTACT)]
+
     units, found = field.forces.roll_call, dict[Unit, list[Unit]]()
-    pairs = np.empty(24 * len(units), np.int64)
-    count = with_scratch(sight.list_contacts, field.board.layout, CONTACT, pairs)
-    for one, other in pairs[:count].reshape(-1, 2).tolist():
+    for one, other in with_scratch(pairs).reshape(-1, 2).tolist():
         found.setdefault(units[one], []).append(units[other])
         found.setdefault(units[other], []).append(units[one])
     return found

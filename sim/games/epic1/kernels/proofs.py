@@ -29,7 +29,7 @@ def _list_between(
     finish(scratch, spanned)
     count = 0
     for wall in range(walls):
-        if count < len(culprits) and pieces_within(points, spanned, points, pieces[wall], 0.0):
+        if pieces_within(points, spanned, points, pieces[wall], 0.0):
             count = add_once(culprits, count, pieces[wall].owner)
     return count
 
@@ -50,7 +50,8 @@ def prove(
 
     Returns whether it is in arc, its range, whether it is seen, whether it has cover, and how many
     `culprits` there are. `marks` gets the ends of the range, those of a free line, and a hidden
-    point. Out of arc, the rest is judged as if the weapon could point at the target.
+    point. Out of arc, the rest is judged as if the weapon could point at the target. `culprits`
+    has room for every figure and every piece of terrain.
     """
     gun, them = arms.guns[g], layout.figures[aimed_at]
     firer, target = standing(layout, shooter), standing(layout, aimed_at)

@@ -13,7 +13,7 @@ from geometry.kernels.convex import holds
 from geometry.kernels.corridor import gather
 from geometry.kernels.gaps import nearest_laid
 from geometry.kernels.heights import line_over
-from geometry.kernels.indexing import add_once
+from geometry.kernels.indexing import add_index
 from geometry.kernels.layout import EXACT, Floats, Indices, Layout, Packed, Scratch
 from geometry.kernels.sight import SIGHT_SWELL
 from geometry.kernels.stack import lay_figure, lay_shape, lay_wall
@@ -49,7 +49,7 @@ def list_holding(scratch: Scratch, packed: Packed, point: complex) -> int:
     for s in range(len(packed.shapes)):
         near = within(packed.shapes[s].centre, point, packed.shapes[s].reach)
         if near and _shape_holds(packed, s, point):
-            count = add_once(scratch.found, count, s)
+            count = add_index(scratch.found, count, s)
     return count
 
 
@@ -210,8 +210,8 @@ def first_to_see(
 
 
 @kernel
-def list_contacts(scratch: Scratch, layout: Layout, reach: float, pairs: Indices) -> int:
-    """List, two by two, the enemies at one level whose bases are within `reach` of each other."""
+def list_contacts(scratch: Scratch, layout: Layout, reach: float) -> int:
+    """List in `scratch.found`, two by two, the enemies at one level that are within `reach`."""
     count = 0
     for m in range(len(layout.figures)):
         this = layout.figures[m]
@@ -225,7 +225,6 @@ def list_contacts(scratch: Scratch, layout: Layout, reach: float, pairs: Indices
             if that.kind & theirs and within(this.at, that.at, this.reach + that.reach + 2 * reach):
                 one, other = stance_of(layout, m), stance_of(layout, n)
                 gap = nearest(scratch, layout, one, layout.outlines, other)[0]
-                if gap <= reach + TOLERANCE and count + 2 <= len(pairs):
-                    pairs[count], pairs[count + 1] = m, n
-                    count += 2
+                if gap <= reach + TOLERANCE:
+                    count = add_index(scratch.found, add_index(scratch.found, count, m), n)
     return count
