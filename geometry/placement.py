@@ -142,7 +142,7 @@ def best_flame(
     start = bearing - width / 2
 
     def best(scratch: Scratch) -> Placement | None:
-        changes = scratch.fans[: flames.fill_changes(scratch, swung, start, start + width, step)]
+        changes = scratch.fans[: flames.list_changes(scratch, swung, start, start + width, step)]
         runs = _runs(changes, worth, needed, start, width)
         tie = 1e-12 * abs(worth).sum()
         while runs := [run for run in runs if run[2] - run[1] > step]:
@@ -152,7 +152,7 @@ def best_flame(
             run = max((r for r in runs if r[0] >= most - tie), key=lambda r: r[2] - r[1])
             score, low, high = run
             middle = (low + high) / 2
-            under = scratch.found[: flames.fill_flamed(scratch, swung, middle)]
+            under = scratch.found[: flames.list_flamed(scratch, swung, middle)]
             if worth[under].sum() >= score - tie and (needed < 0 or needed in under):
                 pose = Pose(at.real, at.imag, middle % 360)
                 return _placement(pose, worth, under, max((high - low) / 2 - step, 0.0))

@@ -176,7 +176,7 @@ def _links_of(ground: routing.Ground) -> tuple[Indices, Indices]:
     count = len(ground.corners)
 
     def share(scratch: Scratch, first: int, stop: int) -> Indices:
-        return scratch.found[: routing.fill_links(scratch, first, stop, ground)].copy()
+        return scratch.found[: routing.list_links(scratch, first, stop, ground)].copy()
 
     def in_blocks(first: int, stop: int) -> list[Indices]:
         # A scratch that runs out then costs only one block again.

@@ -13,7 +13,7 @@ from geometry.checks import checked_geometries, one_each
 from geometry.errors import ShapeError
 from geometry.kernels.layout import Grid, Indices, Points, Scratch
 from geometry.kernels.sketches import Sketches
-from geometry.kernels.templates import CENTRE, HALF, TOUCHED, Roster, fill_under, split_pairs
+from geometry.kernels.templates import CENTRE, HALF, TOUCHED, Roster, list_under, split_pairs
 from geometry.packing import grid_over, pack
 from geometry.sketching import roster_of, sketches_of, solids_of
 
@@ -76,7 +76,7 @@ class Shapes:
         those = (placed.packed, placed._sketches)
 
         def share(scratch: Scratch, first: int, stop: int) -> Indices:
-            pairs = np.empty((2, fill_under(scratch, first, stop, rule, *these, *those)), np.int64)
+            pairs = np.empty((2, list_under(scratch, first, stop, rule, *these, *those)), np.int64)
             split_pairs(scratch.found, pairs)
             return pairs
 

@@ -3,7 +3,7 @@
 from geometry.kernels.compiler import kernel
 from geometry.kernels.convex import pieces_within
 from geometry.kernels.gaps import fill_chain
-from geometry.kernels.indexing import add_once
+from geometry.kernels.indexing import add_index
 from geometry.kernels.layout import Floats, Indices, Layout, Packed, Records, Scratch
 from geometry.kernels.stack import lay_figure, lay_shape
 from geometry.kernels.vectors import within
@@ -65,5 +65,5 @@ def list_under(
             for part in range(parts):
                 touched |= pieces_within(points, pieces[part], points, pieces[k], TOLERANCE)
         if touched:
-            count = add_once(scratch.found, count, n)
+            count = add_index(scratch.found, count, n)
     return count

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from geometry.kernels.areas import area_of, shared_area
 from geometry.kernels.compiler import kernel
 from geometry.kernels.convex import nearest_points
+from geometry.kernels.indexing import add_index
 from geometry.kernels.layout import EXACT, Packed, Points, Record, Scratch, ScratchFullError
 from geometry.kernels.sketches import Sketches, distance_to, signed_distance
 from geometry.kernels.stack import lay_shape
@@ -108,7 +109,7 @@ def _lever(flame: Flame, s: int) -> float:
 
 
 @kernel
-def fill_changes(scratch: Scratch, flame: Flame, start: float, end: float, least: float) -> int:
+def list_changes(scratch: Scratch, flame: Flame, start: float, end: float, least: float) -> int:
     """List in `scratch.fans` each bearing where a shape s comes under (s) or leaves (~s).
 
     The flame swings from `start` to `end`, in steps of no less than `least` degrees. Returns the
@@ -125,21 +126,16 @@ def fill_changes(scratch: Scratch, flame: Flame, start: float, end: float, least
                     raise ScratchFullError
                 scratch.fans[count, 0], scratch.fans[count, 1] = bearing, ~s if was_under else s
                 count, was_under = count + 1, not was_under
-            before, bearing = (
-                bearing,
-                min(bearing + max(math.degrees(abs(lead) / lever), least), end),
-            )
+            swing = max(math.degrees(abs(lead) / lever), least)
+            before, bearing = bearing, min(bearing + swing, end)
     return count
 
 
 @kernel
-def fill_flamed(scratch: Scratch, flame: Flame, bearing: float) -> int:
+def list_flamed(scratch: Scratch, flame: Flame, bearing: float) -> int:
     """List in `scratch.found` the shapes under the flame at one bearing, and return their count."""
     count = 0
     for s in range(len(flame.shapes.shapes)):
         if _lever(flame, s) > 0.0 and _lead(scratch, flame, s, bearing) >= 0.0:
-            if count == len(scratch.found):
-                raise ScratchFullError
-            scratch.found[count] = s
-            count += 1
+            count = add_index(scratch.found, count, s)
     return count

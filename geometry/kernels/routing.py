@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from geometry.kernels.compiler import kernel
 from geometry.kernels.heap import pop, push
+from geometry.kernels.indexing import add_index
 from geometry.kernels.layout import (
     Floats,
     Grid,
@@ -18,7 +19,6 @@ from geometry.kernels.layout import (
     Record,
     Records,
     Scratch,
-    ScratchFullError,
     record_type,
 )
 from geometry.kernels.segments import blocker
@@ -72,7 +72,7 @@ def _walled(ground: Ground, a: complex, b: complex) -> bool:
 
 
 @kernel
-def fill_links(scratch: Scratch, first: int, stop: int, ground: Ground) -> int:
+def list_links(scratch: Scratch, first: int, stop: int, ground: Ground) -> int:
     """List in `scratch.found` the pairs of corners that a route may join, and return the length."""
     corners, count = ground.corners, 0
     for i in range(first, stop):
@@ -80,10 +80,7 @@ def fill_links(scratch: Scratch, first: int, stop: int, ground: Ground) -> int:
         for j in range(i):
             b = corners[j]
             if _grazes(a, b.at) and _grazes(b, a.at) and _open(ground, a.at, b.at):
-                if count + 2 > len(scratch.found):
-                    raise ScratchFullError
-                scratch.found[count], scratch.found[count + 1] = i, j
-                count += 2
+                count = add_index(scratch.found, add_index(scratch.found, count, i), j)
     return count
 
 

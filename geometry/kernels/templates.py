@@ -256,7 +256,7 @@ def _keep_halves(scratch: Scratch, base: int, end: int, shapes: Packed, template
 
 
 @kernel
-def fill_under(
+def list_under(
     scratch: Scratch,
     first: int,
     stop: int,

@@ -7,7 +7,7 @@ from geometry.kernels.corridor import gather
 from geometry.kernels.crossings import add_crossing, share_crossed
 from geometry.kernels.driving import TWITCH, figure_gap, step, terrain_gap
 from geometry.kernels.gaps import shape_gap
-from geometry.kernels.indexing import add_once
+from geometry.kernels.indexing import add_index, add_once
 from geometry.kernels.layout import EXACT, Indices, Layout, Scratch
 from geometry.kernels.vectors import length, within
 from geometry.tolerance import TOLERANCE
@@ -53,7 +53,7 @@ def list_touching(scratch: Scratch, layout: Layout, model: Standing, side: int) 
         if layout.figures[n].kind & side and (
             _gap_if_close(scratch, layout, model.figure, model.at, model.heading, n) < math.inf
         ):
-            count = add_once(scratch.found, count, n)
+            count = add_index(scratch.found, count, n)
     return count
 
 

@@ -2,7 +2,7 @@
 
 from geometry.kernels.compiler import kernel
 from geometry.kernels.convex import holds, pieces_within
-from geometry.kernels.indexing import add_once
+from geometry.kernels.indexing import add_index, add_once
 from geometry.kernels.layout import EXACT, Layout, Packed, Points, Scratch
 from geometry.kernels.stack import add_corner, begin, finish, lay_figure
 from geometry.kernels.vectors import within
@@ -36,7 +36,7 @@ def list_caught(
             for k in range(1, lay_figure(scratch, 1, layout.outlines, layout.figures, n, 0.0)):
                 caught |= pieces_within(points, pieces[0], points, pieces[k], 0.0)
         if caught:
-            count = add_once(scratch.found, count, n)
+            count = add_index(scratch.found, count, n)
     return count
 
 
