@@ -13,9 +13,9 @@ from geometry.batches import with_scratch
 from geometry.checks import FARTHEST, indices, numbers
 from geometry.errors import ShapeError
 from geometry.kernels import bursts, flames
+from geometry.kernels.arcs import ALL_ROUND
 from geometry.kernels.layout import Floats, Indices, Packed, Scratch
 from geometry.kernels.vectors import rotation
-from geometry.kernels.views import ALL_ROUND
 from geometry.obstacles import Obstacles
 from geometry.poses import Pose
 from geometry.shapes import Convention, Shapes, ShapesLike, as_shapes, convention_code

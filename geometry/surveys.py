@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from geometry.batches import in_shares, over_batch, over_blocks, with_scratch
 from geometry.checks import checked_arcs
 from geometry.errors import ShapeError
-from geometry.kernels import surveys
 from geometry.kernels.duels import Pairs, fill_sight
+from geometry.kernels.gaps import fill_gap_matrix
 from geometry.kernels.layout import Floats, Indices
+from geometry.kernels.surveys import fill_map
 from geometry.obstacles import Obstacles
 from geometry.shapes import ShapesLike, as_shapes
 from geometry.singles import copy_of, counted_walls, one_length, one_shape, table_corner
@@ -74,7 +75,7 @@ def gap_matrix(a: ShapesLike, b: ShapesLike, *, arcs: ArrayLike | None = None) -
     gaps = np.empty((len(a), len(b)))
     pairs = (a.packed, b.packed, _arcs_for(arcs, len(a)))
     if gaps.size:
-        over_batch(gaps.size, 30 if arcs is None else 200, surveys.fill_gap_matrix, *pairs, gaps)
+        over_batch(gaps.size, 30 if arcs is None else 200, fill_gap_matrix, *pairs, gaps)
     return gaps
 
 
@@ -115,7 +116,7 @@ def sight_map(
 
     def share(first: int, stop: int) -> None:
         probing = (outline, copy_of(outline), places, sights, counts)
-        with_scratch(surveys.fill_map, first, stop, walls, sources.packed, *limits, *probing)
+        with_scratch(fill_map, first, stop, walls, sources.packed, *limits, *probing)
 
     in_shares(len(places), 500 * len(sources), share)
     return SightMap(x, y, sights.reshape(rows, columns), counts.reshape(rows, columns))

@@ -4,6 +4,7 @@ Start with `layout` and `stack`. Each group below builds on those before it.
 
 Groundwork
     compiler    the two decorators, and the cache
+    linking     how they become machine code
     layout      shapes, models and working memory, as arrays
     vectors     points as complex numbers
     lanes       several numbers at once, in a vector register
@@ -31,7 +32,7 @@ Sight on the flat
     glance      short proofs that nearly always spare that search
     views       one pair of shapes, by glance and then by search
     duels       a batch of pairs
-    surveys     a map of a table, and a matrix of gaps
+    surveys     a map of a table
     shadows     the ground that is hidden, as polygons
 
 Sight with heights

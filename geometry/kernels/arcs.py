@@ -17,6 +17,8 @@ from geometry.tolerance import HAIR
 
 Arc: TypeAlias = tuple[complex, complex, float]
 
+ALL_ROUND = (0j, 1.0 + 0.0j, 360.0)
+
 
 @kernel
 def arc_of(arcs: Floats, n: int) -> Arc:

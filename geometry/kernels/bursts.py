@@ -8,7 +8,7 @@ moved. So the depths at a square's centre bound the score everywhere in the squa
 import math
 from typing import Any, NamedTuple, TypeAlias
 
-from geometry.kernels.arcs import Arc
+from geometry.kernels.arcs import ALL_ROUND, Arc
 from geometry.kernels.areas import area_in_disc
 from geometry.kernels.compiler import inlined, kernel
 from geometry.kernels.indexing import run_of, unsigned
@@ -28,7 +28,7 @@ from geometry.kernels.sketches import distance_to
 from geometry.kernels.surveys import move_probe
 from geometry.kernels.templates import CENTRE, TOUCHED, half_of
 from geometry.kernels.vectors import length, within
-from geometry.kernels.views import ALL_ROUND, BLOCKED, CLEAR, Counted, sight_between
+from geometry.kernels.views import BLOCKED, CLEAR, Counted, sight_between
 from geometry.tolerance import TOLERANCE
 
 Four: TypeAlias = tuple[Any, Any, Any, Any]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from geometry.kernels.arcs import arc_of
+from geometry.kernels.arcs import ALL_ROUND, arc_of
 from geometry.kernels.compiler import inlined, kernel
 from geometry.kernels.corridor import corridor_of, lie_of
 from geometry.kernels.indexing import LOWER_HALF, add_once, unsigned
@@ -32,7 +32,7 @@ from geometry.kernels.shortlists import (
     set_strip,
     shortlist,
 )
-from geometry.kernels.views import ALL_ROUND, BLOCKED, CLEAR, Walls, counts, sight_among
+from geometry.kernels.views import BLOCKED, CLEAR, Walls, counts, sight_among
 from geometry.tolerance import TOLERANCE
 
 _EMPTY, _SHUT = -1, -2

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from geometry.kernels.arcs import arc_of
+from geometry.kernels.arcs import ALL_ROUND, arc_of
 from geometry.kernels.compiler import inlined, kernel
 from geometry.kernels.corridor import gather
 from geometry.kernels.heights import line_over
@@ -16,7 +16,7 @@ from geometry.kernels.rims import chord
 from geometry.kernels.sight import SIGHT_SWELL
 from geometry.kernels.stack import lay_wall
 from geometry.kernels.vectors import length, near_segment, unit
-from geometry.kernels.views import ALL_ROUND, Walls, counts
+from geometry.kernels.views import Walls, counts
 from geometry.tolerance import HEIGHT_ERROR, TOLERANCE
 
 

@@ -2,7 +2,7 @@
 
 import math
 
-from geometry.kernels.arcs import arc_of, range_in_arc
+from geometry.kernels.arcs import ALL_ROUND, Arc, arc_of, range_in_arc
 from geometry.kernels.compiler import inlined, kernel
 from geometry.kernels.convex import (
     Cloud,
@@ -124,15 +124,42 @@ def fill_gaps(first: int, stop: int, a: Packed, b: Packed, gaps: Floats) -> None
         gaps[unsigned(n)] = shape_gap(a, min(n, len(a.shapes) - 1), b, min(n, len(b.shapes) - 1))
 
 
+@inlined
+def _gap_by_cutting(scratch: Scratch, a: Packed, i: int, b: Packed, j: int, arc: Arc) -> float:
+    sources = lay_shape(scratch, 0, a, i, 0j, 1.0 + 0.0j, 0.0)
+    top = lay_shape(scratch, sources, b, j, 0j, 1.0 + 0.0j, 0.0)
+    return range_in_arc(scratch, 0, sources, top, arc)[0]
+
+
+@kernel
+def gap_in_arc(scratch: Scratch, a: Packed, i: int, b: Packed, j: int, arc: Arc) -> float:
+    """The gap from one shape to the part of another that is in an arc; infinite if none is."""
+    return shape_gap(a, i, b, j) if arc[2] >= 360.0 else _gap_by_cutting(scratch, a, i, b, j, arc)
+
+
 @kernel
 def fill_gaps_in_arcs(
     scratch: Scratch, first: int, stop: int, a: Packed, b: Packed, arcs: Floats, gaps: Floats
 ) -> None:
     """As `fill_gaps`, to the part of each `b` that lies in an arc."""
     for n in range(first, stop):
-        sources = lay_shape(scratch, 0, a, min(n, len(a.shapes) - 1), 0j, 1.0 + 0.0j, 0.0)
-        top = lay_shape(scratch, sources, b, min(n, len(b.shapes) - 1), 0j, 1.0 + 0.0j, 0.0)
-        gaps[n] = range_in_arc(scratch, 0, sources, top, arc_of(arcs, n))[0]
+        i, j = min(n, len(a.shapes) - 1), min(n, len(b.shapes) - 1)
+        gaps[n] = _gap_by_cutting(scratch, a, i, b, j, arc_of(arcs, n))
+
+
+@kernel
+def fill_gap_matrix(
+    scratch: Scratch, first: int, stop: int, a: Packed, b: Packed, arcs: Floats, gaps: Floats
+) -> None:
+    """Gaps from each of `a` to each of `b`. `first` and `stop` count through them row by row."""
+    columns = len(b.shapes)
+    for i in range(first // columns, (stop - 1) // columns + 1):
+        arc = arc_of(arcs, i) if len(arcs) else ALL_ROUND
+        for j in range(max(first - i * columns, 0), min(stop - i * columns, columns)):
+            if len(arcs):
+                gaps[i, j] = gap_in_arc(scratch, a, i, b, j, arc)
+            else:
+                gaps[i, j] = shape_gap(a, i, b, j)
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 import math
 
+from geometry.kernels.arcs import ALL_ROUND
 from geometry.kernels.compiler import kernel
 from geometry.kernels.corridor import gather
 from geometry.kernels.cutting import cut_out_walls, lay_polygon
@@ -9,7 +10,7 @@ from geometry.kernels.layout import Packed, Scratch
 from geometry.kernels.sight import SIGHT_SWELL, lay_unseen, point_is_seen
 from geometry.kernels.stack import add_corner, begin, compact, discard, finish, lay_shape
 from geometry.kernels.vectors import within
-from geometry.kernels.views import ALL_ROUND, BLOCKED, CLEAR, Walls, lay_counted, sight_between
+from geometry.kernels.views import BLOCKED, CLEAR, Walls, lay_counted, sight_between
 from geometry.tolerance import TOLERANCE
 
 

@@ -1,17 +1,16 @@
-"""Sight and range from each of some sources: to each target, or to a probe moved about."""
+"""A map of what some sources see of a probe that is moved about a table."""
 
 import math
 
 import numpy as np
 from numpy.typing import NDArray
 
-from geometry.kernels.arcs import Arc, arc_of, range_in_arc
+from geometry.kernels.arcs import ALL_ROUND, arc_of
 from geometry.kernels.compiler import kernel
-from geometry.kernels.gaps import shape_gap
+from geometry.kernels.gaps import gap_in_arc
 from geometry.kernels.layout import EXACT, Floats, Indices, Packed, Points, Scratch
-from geometry.kernels.stack import lay_shape
 from geometry.kernels.vectors import scaled
-from geometry.kernels.views import ALL_ROUND, BLOCKED, Walls, sight_between
+from geometry.kernels.views import BLOCKED, Walls, sight_between
 from geometry.tolerance import TOLERANCE
 
 
@@ -45,35 +44,14 @@ def fill_map(
     counts: Indices,
 ) -> None:
     """For each place, the best sight that a source has of the probe there, and how many see it."""
-    packed, grid, counted = walls
+    (packed, grid, counted), limit = walls, reach + TOLERANCE
     for n in range(first, stop):
         move_probe(probe, outline, places[n], 1.0)
         sights[n], counts[n] = BLOCKED, 0
         for s in range(len(sources.shapes)):
             arc = arc_of(arcs, s) if len(arcs) else ALL_ROUND
-            if reach < math.inf and _range(scratch, sources, s, probe, 0, arc) > reach + TOLERANCE:
+            if reach < math.inf and gap_in_arc(scratch, sources, s, probe, 0, arc) > limit:
                 continue
             sight = sight_between(scratch, packed, grid, counted, sources, s, probe, 0, arc, False)
             sights[n] = max(sights[n], sight[0])
             counts[n] += sight[0] != BLOCKED
-
-
-@kernel
-def _range(scratch: Scratch, a: Packed, i: int, b: Packed, j: int, arc: Arc) -> float:
-    if arc[2] >= 360.0:
-        return shape_gap(a, i, b, j)
-    sources = lay_shape(scratch, 0, a, i, 0j, 1.0 + 0.0j, 0.0)
-    top = lay_shape(scratch, sources, b, j, 0j, 1.0 + 0.0j, 0.0)
-    return range_in_arc(scratch, 0, sources, top, arc)[0]
-
-
-@kernel
-def fill_gap_matrix(
-    scratch: Scratch, first: int, stop: int, a: Packed, b: Packed, arcs: Floats, gaps: Floats
-) -> None:
-    """Gaps from each of `a` to each of `b`. `first` and `stop` count through them row by row."""
-    columns = len(b.shapes)
-    for i in range(first // columns, (stop - 1) // columns + 1):
-        arc = arc_of(arcs, i) if len(arcs) else ALL_ROUND
-        for j in range(max(first - i * columns, 0), min(stop - i * columns, columns)):
-            gaps[i, j] = _range(scratch, a, i, b, j, arc) if len(arcs) else shape_gap(a, i, b, j)

@@ -18,8 +18,6 @@ from geometry.kernels.stack import lay_piece, lay_shape
 from geometry.kernels.vectors import near_segment
 from geometry.tolerance import TOLERANCE
 
-ALL_ROUND = (0j, 1.0 + 0.0j, 360.0)
-
 Posed: TypeAlias = tuple[int, complex, complex]
 """A shape's index, its position and its heading."""
 

@@ -21,10 +21,10 @@ from geometry import (
     sight_over,
 )
 from geometry.batches import with_scratch
+from geometry.kernels.arcs import ALL_ROUND
 from geometry.kernels.heights import line_over
 from geometry.kernels.sight import SIGHT_SWELL
 from geometry.kernels.stack import lay_piece
-from geometry.kernels.views import ALL_ROUND
 from tests.geometry import prisms, reference
 from tests.geometry.reference import MARGIN, Body, packed
 from tests.geometry.scenes import FAMILIES, Scene, seeds

@@ -7,9 +7,8 @@ import numpy as np
 
 from geometry import TOLERANCE, Pose
 from geometry.batches import with_scratch
-from geometry.kernels.arcs import Arc
+from geometry.kernels.arcs import ALL_ROUND, Arc
 from geometry.kernels.layout import Indices, Packed, Scratch
-from geometry.kernels.views import ALL_ROUND
 from sim.games.epic2.field import Field
 from sim.games.epic2.forces import COUNTER, SPOT, Unit
 from sim.games.epic2.kernels import kinds, sight

@@ -2,10 +2,10 @@
 
 import math
 
-from geometry.kernels.arcs import Arc
+from geometry.kernels.arcs import ALL_ROUND, Arc
 from geometry.kernels.compiler import kernel
 from geometry.kernels.layout import Floats, Indices, Layout, Record, Scratch
-from geometry.kernels.views import ALL_ROUND, covered_point, sight_line
+from geometry.kernels.views import covered_point, sight_line
 from geometry.tolerance import TOLERANCE
 from sim.games.epic1.kernels.kinds import (
     HARD_COVER,

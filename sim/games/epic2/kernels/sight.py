@@ -7,7 +7,7 @@ centre is in them. Their cores are later shapes, which always do.
 import math
 from typing import TypeAlias
 
-from geometry.kernels.arcs import Arc
+from geometry.kernels.arcs import ALL_ROUND, Arc
 from geometry.kernels.compiler import inlined, kernel
 from geometry.kernels.convex import holds
 from geometry.kernels.corridor import gather
@@ -18,7 +18,6 @@ from geometry.kernels.layout import EXACT, Floats, Indices, Layout, Packed, Scra
 from geometry.kernels.sight import SIGHT_SWELL
 from geometry.kernels.stack import lay_figure, lay_shape, lay_wall
 from geometry.kernels.vectors import near_segment, within
-from geometry.kernels.views import ALL_ROUND
 from geometry.tolerance import TOLERANCE
 from sim.games.epic2.kernels.kinds import ANY_HIGH, ANY_MODEL, HIGH, LOW, SCREEN
 

@@ -11,6 +11,7 @@ So it says "hidden" only with a point in hand, and misses no hidden stretch long
 import math
 from typing import TypeAlias
 
+from geometry.kernels.arcs import ALL_ROUND
 from geometry.kernels.compiler import inlined, kernel
 from geometry.kernels.convex import holds, pieces_within, rim
 from geometry.kernels.heights import line_over
@@ -19,7 +20,6 @@ from geometry.kernels.sight import TARGET_SWELL
 from geometry.kernels.slopes import Climb, share_under
 from geometry.kernels.stack import add_corner, begin, finish
 from geometry.kernels.vectors import leftward, mix, rotation, scaled, unit, within
-from geometry.kernels.views import ALL_ROUND
 from geometry.tolerance import HAIR, TOLERANCE
 from sim.games.wh40k.kernels.walls import RUIN, View, sole_of
 

@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from geometry.kernels.arcs import ALL_ROUND
 from geometry.kernels.compiler import kernel
 from geometry.kernels.gaps import nearest_laid
 from geometry.kernels.heights import line_over
@@ -12,7 +13,6 @@ from geometry.kernels.indexing import add_once
 from geometry.kernels.layout import Floats, Indices, Points, Scratch
 from geometry.kernels.stack import lay_figure
 from geometry.kernels.vectors import leftward, unit
-from geometry.kernels.views import ALL_ROUND
 from geometry.tolerance import HEIGHT_ERROR
 from sim.games.wh40k.kernels.exposure import cuts, hidden_point, outermost
 from sim.games.wh40k.kernels.walls import (
