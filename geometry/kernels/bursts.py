@@ -102,13 +102,13 @@ def _half_depth(burst: Burst, s: int, at: complex) -> float:
 
 @inlined
 def _depth(burst: Burst, s: int, at: complex) -> float:
-    shapes = burst.shapes
+    shapes, own = burst.shapes, unsigned(s)
     if burst.convention == CENTRE:
-        return burst.radius + TOLERANCE - length(burst.centres[s] - at)
-    if burst.convention == TOUCHED or shapes.shapes[s].reach == 0.0:
-        apart = distance_to(shapes.points[EXACT], shapes.pieces, shapes.shapes[s], at)
+        return burst.radius + TOLERANCE - length(burst.centres[own] - at)
+    if burst.convention == TOUCHED or shapes.shapes[own].reach == 0.0:
+        apart = distance_to(shapes.points[EXACT], shapes.pieces, shapes.shapes[own], at)
         return burst.radius + TOLERANCE - apart
-    return _half_depth(burst, s, at)
+    return _half_depth(burst, own, at)
 
 
 @inlined
@@ -157,8 +157,8 @@ def _weigh(burst: Burst, lists: Indices, square: Record) -> tuple[float, float, 
     score = bound = square.sure
     margin = room = math.inf
     for i in run_of(square):
-        s = unsigned(lists[i])
-        weight, depth = burst.weights[s], _depth(burst, s, square.at)
+        s = lists[i]
+        weight, depth = burst.weights[unsigned(s)], _depth(burst, s, square.at)
         # How far the shape is on the side that is wanted: under for a foe, and clear for a friend.
         lead = depth if weight > 0.0 else -depth
         score += weight if depth >= 0.0 else 0.0
@@ -201,10 +201,8 @@ def _quarter(marks: Records, lists: Indices, whole: Record, quarters: Records) -
         mark = marks[unsigned(s)]
         off, reach = mark.at - whole.at, mark.extent * mark.extent
         west, east = _beyond(off.real + half, half), _beyond(off.real - half, half)
-        south, north = (
-            reach - _beyond(off.imag + half, half),
-            reach - _beyond(off.imag - half, half),
-        )
+        south = reach - _beyond(off.imag + half, half)
+        north = reach - _beyond(off.imag - half, half)
         near = (west <= south, east <= south, west <= north, east <= north)
         for end in ends:
             lists[unsigned(end)] = s
@@ -251,10 +249,8 @@ def _begin(burst: Burst, marks: Records, lists: Indices, root: Record) -> tuple[
         lists[count] = s
         count += weight != 0.0
         gains, total, extents = gains + mark.gain, total + abs(weight), extents + extent
-    root.at, root.half = (
-        complex(left + right, bottom + top) / 2,
-        max(right - left, top - bottom) / 2,
-    )
+    root.at = complex(left + right, bottom + top) / 2
+    root.half = max(right - left, top - bottom) / 2
     root.sure, root.bound, root.first, root.stop, root.end = 0.0, gains, 0, count, count
     return total, extents / len(marks)
 
