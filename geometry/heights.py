@@ -107,16 +107,16 @@ def section(
     >>> [(round(c.start, 2), round(c.end, 2), c.height) for c in section(yard, (0, 0, 8, 0))]
     [(2.0, 3.0, 5.0), (7.0, 8.0, 5.0)]
     """
-    packed, _, (_, _, left_out, others) = counted_walls(obstacles, -math.inf, (), less, models)
+    packed, _, counted = counted_walls(obstacles, -math.inf, (), less, models)
     ends = rows(segment, 4, "the segment").view(np.complex128)
     if len(ends) != 1:
         raise ShapeError(f"give one segment, not {len(ends)}")
     crossings = [
         Crossing(*run, owner, None)
         for owner, run in _runs(packed, *ends[0])
-        if owner not in left_out
+        if owner not in counted.less
     ]
-    crossings += [Crossing(*run, None, owner) for owner, run in _runs(others, *ends[0])]
+    crossings += [Crossing(*run, None, owner) for owner, run in _runs(counted.models, *ends[0])]
     return sorted(crossings, key=lambda crossing: (crossing.start, crossing.end))
 
 

@@ -142,9 +142,8 @@ def range_in_arc(
                     continue
                 # The nearest part in the arc is then on an edge of it, so a disc stays exact.
                 if pieces[t].stop - pieces[t].first == 1:
-                    end = _lay_chord(
-                        scratch, _lay_chord(scratch, top, t, apex, right), t, apex, left
-                    )
+                    end = _lay_chord(scratch, top, t, apex, right)
+                    end = _lay_chord(scratch, end, t, apex, left)
                 else:
                     end = _lay_between(scratch, top, t, apex, right, left)
                 for part in range(top, end):

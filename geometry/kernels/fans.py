@@ -72,9 +72,9 @@ def _in_front(
 
     The chord between a piece's silhouette points lies inside it, so the chords settle it.
     """
-    return cross(right, left) * cross(ray, other_left - other_right) < cross(
-        other_right, other_left
-    ) * cross(ray, left - right)
+    to_this = cross(right, left) * cross(ray, other_left - other_right)
+    to_other = cross(other_right, other_left) * cross(ray, left - right)
+    return to_this < to_other
 
 
 @kernel

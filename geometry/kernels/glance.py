@@ -71,9 +71,8 @@ def _cone_to(
     run = gate - dot(axis, eye)
     if cloud.radius > 0.0:
         right, left = cone(points, cloud, eye)
-        return eye + scaled(right, run / dot(axis, right)), eye + scaled(
-            left, run / dot(axis, left)
-        )
+        right, left = scaled(right, run / dot(axis, right)), scaled(left, run / dot(axis, left))
+        return eye + right, eye + left
     low, high = math.inf, -math.inf
     for i in fours_of(cloud):
         spokes = four_from(points, cloud, i) - eye

@@ -8,7 +8,12 @@ from geometry.kernels.corridor import gather
 from geometry.kernels.cutting import cut_out_walls, lay_polygon
 from geometry.kernels.layout import Packed, Scratch
 from geometry.kernels.sight import SIGHT_SWELL, lay_unseen, point_is_seen
-from geometry.kernels.stack import add_corner, begin, compact, discard, finish, lay_shape
+from geometry.kernels.stack import (
+    compact,
+    discard,
+    lay_corners,
+    lay_shape,
+)
 from geometry.kernels.vectors import within
 from geometry.kernels.views import BLOCKED, CLEAR, Walls, lay_counted, sight_between
 from geometry.tolerance import TOLERANCE
@@ -28,11 +33,7 @@ def _lay_outline(scratch: Scratch, top: int, k: int) -> int:
     given = scratch.pieces[k]
     if given.radius > 0.0:
         return lay_polygon(scratch, top, k, True)
-    piece = begin(scratch, top, given.stop - given.first)
-    for i in range(given.first, given.stop):
-        add_corner(scratch, piece, scratch.points[i])
-    finish(scratch, piece)
-    return top + 1
+    return lay_corners(scratch, top, scratch.points[given.first : given.stop], 0.0)
 
 
 @kernel

@@ -13,7 +13,7 @@ from geometry.kernels.convex import holds, nearest_cores, nearest_points, pieces
 from geometry.kernels.cutting import cut_out_wedge
 from geometry.kernels.fans import cone, look, look_through, on_chord, pivot_count, pivot_of
 from geometry.kernels.layout import Scratch
-from geometry.kernels.stack import add_corner, begin, finish
+from geometry.kernels.stack import add_corner, begin, finish, lay_corners
 from geometry.kernels.vectors import leftward, length, mix, unit
 from geometry.tolerance import HAIR, TOLERANCE
 
@@ -166,13 +166,11 @@ def lay_unseen(scratch: Scratch, walls: int, sources: int, t: int, top: int) -> 
 def _lay_cover_of(scratch: Scratch, top: int, t: int) -> int:
     """Lay a polygon that holds piece `t`: itself, or the square round it when it is rounded."""
     target = scratch.pieces[t]
-    piece = begin(scratch, top, max(4, target.stop - target.first))
     if target.radius == 0.0:
-        for i in range(target.first, target.stop):
-            add_corner(scratch, piece, scratch.points[i])
-    else:
-        for corner in (1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j):
-            add_corner(scratch, piece, target.centre + corner * target.reach)
+        return lay_corners(scratch, top, scratch.points[target.first : target.stop], 0.0)
+    piece = begin(scratch, top, 4)
+    for corner in (1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j):
+        add_corner(scratch, piece, target.centre + corner * target.reach)
     finish(scratch, piece)
     return top + 1
 

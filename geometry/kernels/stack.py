@@ -13,6 +13,7 @@ from geometry.kernels.layout import (
     GROWN,
     SHRUNK,
     Packed,
+    Points,
     Record,
     Records,
     Scratch,
@@ -55,6 +56,17 @@ def finish(scratch: Scratch, piece: Record) -> None:
         spoke = scratch.points[i] - piece.centre
         squared = max(squared, dot(spoke, spoke))
     piece.reach = math.sqrt(squared) + piece.radius
+
+
+@inlined
+def lay_corners(scratch: Scratch, top: int, corners: Points, radius: float) -> int:
+    """Lay a piece that has some corners, which may be those of one lower on the stack."""
+    piece = begin(scratch, top, len(corners))
+    for corner in corners:
+        add_corner(scratch, piece, corner)
+    piece.radius = radius
+    finish(scratch, piece)
+    return top + 1
 
 
 @inlined

@@ -90,10 +90,8 @@ def lay_blockers(
     scratch: Scratch, layout: Layout, arms: Arms, count: int, firer: Standing, target: Standing
 ) -> int:
     """Terrain blocks when taller than both models, or than the lower one when that touches it."""
-    firer_height, target_height = (
-        layout.figures[firer.figure].height,
-        layout.figures[target.figure].height,
-    )
+    firer_height = layout.figures[firer.figure].height
+    target_height = layout.figures[target.figure].height
     lower = firer if firer_height < target_height else target
     top = 0
     for i in range(count):

@@ -76,9 +76,9 @@ def face_of(layout: Layout, arms: Arms, target: Standing) -> int:
 @kernel
 def eyes_of(layout: Layout, arms: Arms, gun: Record, firer: Standing) -> int:
     """An outline that holds all that a shot's lines of sight start from."""
-    return (
-        int(layout.figures[firer.figure].shape) if firer.kind & TITAN else eye_of(arms, gun, firer)
-    )
+    if firer.kind & TITAN:
+        return int(layout.figures[firer.figure].shape)
+    return eye_of(arms, gun, firer)
 
 
 @kernel

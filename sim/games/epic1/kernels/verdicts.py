@@ -7,21 +7,9 @@ from geometry.kernels.compiler import kernel
 from geometry.kernels.layout import Floats, Indices, Layout, Record, Scratch
 from geometry.kernels.views import covered_point, sight_line
 from geometry.tolerance import TOLERANCE
-from sim.games.epic1.kernels.kinds import (
-    HARD_COVER,
-    TITAN,
-    UNSEEN,
-    Standing,
-    standing,
-)
+from sim.games.epic1.kernels.kinds import HARD_COVER, TITAN, UNSEEN, Standing, standing
 from sim.games.epic1.kernels.obstructions import lay_blockers, lay_covers, survey_shot
-from sim.games.epic1.kernels.shots import (
-    Arms,
-    arc_of,
-    eye_of,
-    face_of,
-    range_to,
-)
+from sim.games.epic1.kernels.shots import Arms, arc_of, eye_of, face_of, range_to
 
 OUT_OF_ARC, OUT_OF_RANGE, BLOCKED, IN_COVER, EXPOSED = range(5)
 

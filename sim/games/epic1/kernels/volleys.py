@@ -62,10 +62,8 @@ def _glance(
     """A guess at `_aim`, from a line to each of the target's flanks past some pieces."""
     them, points = layout.figures[target.figure], layout.terrain.points[GROWN]
     muzzle = firer.at + layout.outlines.shapes[gun.outline].centre * firer.heading
-    apart, taller = (
-        length(target.at - muzzle),
-        max(layout.figures[firer.figure].height, them.height),
-    )
+    apart = length(target.at - muzzle)
+    taller = max(layout.figures[firer.figure].height, them.height)
     flank = scaled(leftward(target.at - muzzle), _BULK * them.reach / max(apart, TOLERANCE))
     left = right = covered = False
     for k in walls:
@@ -169,13 +167,12 @@ def burst_chances(
     """As `volley_chances`, roughly, for bursts that are laid beside a target that is hidden."""
     me, them = layout.figures[firer.figure], layout.figures[target.figure]
     survives, survives_later, away = 1.0, 1.0, unit(target.at - firer.at)
+    shut_in = (firer.kind | target.kind) & (INSIDE | UNSEEN)
     for g in range(arms.firsts[me.shape], arms.firsts[me.shape + 1]):
         gun = arms.guns[g]
         if gun.burst == 0.0 or firer.kind & SILENT << gun.mount:
             continue
-        if (firer.kind | target.kind) & (INSIDE | UNSEEN) or not _may_bear(
-            layout, gun, firer, target
-        ):
+        if shut_in or not _may_bear(layout, gun, firer, target):
             continue
         muzzle = firer.at + layout.outlines.shapes[gun.outline].centre * firer.heading
         for side in (1j, -1j, -1.0 + 0.0j):

@@ -1,22 +1,18 @@
 """What lies under a template, which is any convex polygon or point grown by a radius."""
 
-from geometry.kernels.compiler import kernel
+from geometry.kernels.compiler import inlined, kernel
 from geometry.kernels.convex import holds, pieces_within
 from geometry.kernels.indexing import add_index, add_once
 from geometry.kernels.layout import EXACT, Layout, Packed, Points, Scratch
-from geometry.kernels.stack import add_corner, begin, finish, lay_figure
+from geometry.kernels.stack import lay_corners, lay_figure
 from geometry.kernels.vectors import within
 from geometry.tolerance import TOLERANCE
 
 
-@kernel
+@inlined
 def _lay_template(scratch: Scratch, corners: Points, radius: float) -> None:
     """Its edge counts, so it grows by the tolerance."""
-    piece = begin(scratch, 0, len(corners))
-    for i in range(len(corners)):
-        add_corner(scratch, piece, corners[i])
-    piece.radius = radius + TOLERANCE
-    finish(scratch, piece)
+    lay_corners(scratch, 0, corners, radius + TOLERANCE)
 
 
 @kernel

@@ -119,10 +119,8 @@ def separation(points: Points, a: Shape, run: complex, b: Shape) -> tuple[float,
         c0, c1, c2 = cross(w1, w2), cross(w2, w0), cross(w0, w1)
         if dot(apart, w2) <= 0.0 and (min(c0, c1, c2) > 0.0 or max(c0, c1, c2) < 0.0):
             break
-        v0, v1 = (
-            mix(w0, w2, nearest_fraction(w0, w2, 0j)),
-            mix(w1, w2, nearest_fraction(w1, w2, 0j)),
-        )
+        v0 = mix(w0, w2, nearest_fraction(w0, w2, 0j))
+        v1 = mix(w1, w2, nearest_fraction(w1, w2, 0j))
         if dot(v1, v1) < dot(v0, v0):
             w0, v0 = w1, v1
         if not dot(v0, v0) < squared * (1.0 - 1e-14):

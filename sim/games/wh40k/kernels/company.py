@@ -126,11 +126,9 @@ def parted(points: Points, bodies: Records, a: Shape, b: Shape) -> bool:
     for body in bodies:
         if body.role & BARRICADE and within(a.at, body.at, body.reach + length(b.at - a.at)):
             between = against(points, disc(a.at, 0.0), b.at - a.at, body, 1.0)[1] <= TOLERANCE
-            ours, theirs = (
-                against(points, a, 0j, body, 2 * limit),
-                against(points, b, 0j, body, 2 * limit),
-            )
-            if between and min(ours[1], theirs[1]) <= limit:
+            _, ours = against(points, a, 0j, body, 2 * limit)
+            _, theirs = against(points, b, 0j, body, 2 * limit)
+            if between and min(ours, theirs) <= limit:
                 return True
     return False
 

@@ -88,7 +88,10 @@ def _grazes(node: Record, line: complex) -> bool:
 
 @kernel
 def chart(w: Walker, most: float, nodes: Records) -> int:
-    """Find the cost of each corner within `most`, by Dijkstra's method. The first is the start."""
+    """Find the cost of each corner within `most`, by Dijkstra's method. The first is the start.
+
+    Corners that `nodes` has no room for are left out. That can lose a path, but allows no bad one.
+    """
     base, count, here = shape_of(w.start), 1, 0
     nodes[0].at, nodes[0].cost, nodes[0].parent = base.at, 0.0, 0
     nodes[0].before = nodes[0].after = 0j
