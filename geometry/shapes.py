@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from geometry.batches import in_shares, with_scratch
 from geometry.checks import checked_geometries, one_each
 from geometry.errors import ShapeError
-from geometry.kernels.layout import Grid, Indices, Points, Scratch
+from geometry.kernels.layout import Floats, Grid, Indices, Points, Scratch
 from geometry.kernels.sketches import Sketches
 from geometry.kernels.templates import CENTRE, HALF, TOUCHED, Roster, list_under, split_pairs
 from geometry.packing import grid_over, pack
@@ -46,7 +46,7 @@ class Shapes:
             self.radii += geoms.radii
         if heights is None:
             heights = geoms.heights if isinstance(geoms, Shapes) else np.inf
-        self.heights = one_each(heights, len(given), "heights", np.inf)
+        self.heights: Floats = one_each(heights, len(given), "heights", np.inf)
         self.packed = pack(given, self.radii, self.heights)
 
     def __len__(self) -> int:
