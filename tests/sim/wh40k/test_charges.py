@@ -62,3 +62,14 @@ def test_a_charge_roll_is_rolled_again_whole():
     game.wants("core/command-re-roll")
     game.charge("B1", "R1", dice=[5, 1, 4, 3])
     assert game.last("charge")["inches"] == 7
+
+
+@pytest.mark.parametrize("count", [63, 64, 70])
+def test_a_charge_at_a_whole_army_of_lone_models_fails(count):
+    foes = [unit("foes", 14 + n // 10, 5 + n % 10) for n in range(count)]
+    game = drill(MAN, foes)
+    game.select("charger", "B1", [6, 6])
+    game.answer([f"R{n}" for n in range(1, count + 1)])
+    if game.decision.topic == "move":
+        game.answer(game.decision.menu[0])
+    assert (len(game.events("charge-failed")), game.at("B1")) == (1, (10, 10))

@@ -32,6 +32,8 @@ from sim.games.wh40k.terms import (
 
 _COMPASS = [cmath.rect(1, n * cmath.pi / 4) for n in range(8)]
 _MOST_PIECES = 6
+# The kernels keep a bit for each target of a charge, so a charge at more than this many fails.
+_MOST_TARGETS = 63
 
 
 def moving(state: State, errand: Errand) -> Decision:
@@ -116,6 +118,8 @@ def _ideas(search: Search) -> Iterator[Callable[[], Plan | None]]:
 
 def can_move(state: State, errand: Errand) -> bool:
     """False if no plan but the empty one could be legal. It looks only at straight lines."""
+    if len(errand.targets) > _MOST_TARGETS:
+        return False
     models = sites.standing(state, [errand.unit])
     reach = np.array([errand.reach.get(model.id, 0.0) for model in models])
     if errand.gait not in CLOSING or not reach.any():
