@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 from geometry.batches import in_shares, with_scratch
 from geometry.checks import checked_geometries, one_each
 from geometry.errors import ShapeError
-from geometry.kernels.layout import Grid, Indices, Points, Scratch
+from geometry.kernels.layout import Floats, Grid, Indices, Points, Scratch
 from geometry.kernels.sketches import Sketches
-from geometry.kernels.templates import CENTRE, HALF, TOUCHED, Roster, fill_under, split_pairs
+from geometry.kernels.templates import CENTRE, HALF, TOUCHED, Roster, list_under, split_pairs
 from geometry.packing import grid_over, pack
 from geometry.sketching import roster_of, sketches_of, solids_of
 
@@ -28,7 +28,8 @@ class Shapes:
     """Shapely geometries, each grown by a radius. A point with a radius is a true disc.
 
     Polygons may be concave or have holes, and a line is a wall with no thickness. `heights`
-    matter only to obstacles.
+    matter only to obstacles, which have no top unless given one. `Shapes` that are packed again
+    grow by the new radii, and keep their heights unless given others.
 
     >>> bases = Shapes([shapely.Point(0, 0), shapely.Point(9, 0)], radii=1.6)
     >>> len(bases)
@@ -36,14 +37,16 @@ class Shapes:
     """
 
     def __init__(
-        self, geoms: "ShapesLike", radii: ArrayLike = 0.0, *, heights: ArrayLike = np.inf
+        self, geoms: "ShapesLike", radii: ArrayLike = 0.0, *, heights: ArrayLike | None = None
     ) -> None:
         given = geoms.geometries if isinstance(geoms, Shapes) else checked_geometries(geoms)
         self.geometries: np.ndarray = given
         self.radii = one_each(radii, len(given), "radii")
         if isinstance(geoms, Shapes):
             self.radii += geoms.radii
-        self.heights = one_each(heights, len(given), "heights", np.inf)
+        if heights is None:
+            heights = geoms.heights if isinstance(geoms, Shapes) else np.inf
+        self.heights: Floats = one_each(heights, len(given), "heights", np.inf)
         self.packed = pack(given, self.radii, self.heights)
 
     def __len__(self) -> int:
@@ -73,7 +76,7 @@ class Shapes:
         those = (placed.packed, placed._sketches)
 
         def share(scratch: Scratch, first: int, stop: int) -> Indices:
-            pairs = np.empty((2, fill_under(scratch, first, stop, rule, *these, *those)), np.int64)
+            pairs = np.empty((2, list_under(scratch, first, stop, rule, *these, *those)), np.int64)
             split_pairs(scratch.found, pairs)
             return pairs
 

@@ -8,7 +8,7 @@ moved. So the depths at a square's centre bound the score everywhere in the squa
 import math
 from typing import Any, NamedTuple, TypeAlias
 
-from geometry.kernels.arcs import Arc
+from geometry.kernels.arcs import ALL_ROUND, Arc
 from geometry.kernels.areas import area_in_disc
 from geometry.kernels.compiler import inlined, kernel
 from geometry.kernels.indexing import run_of, unsigned
@@ -28,7 +28,7 @@ from geometry.kernels.sketches import distance_to
 from geometry.kernels.surveys import move_probe
 from geometry.kernels.templates import CENTRE, TOUCHED, half_of
 from geometry.kernels.vectors import length, within
-from geometry.kernels.views import ALL_ROUND, BLOCKED, CLEAR, Counted, sight_between
+from geometry.kernels.views import BLOCKED, CLEAR, Counted, sight_between
 from geometry.tolerance import TOLERANCE
 
 Four: TypeAlias = tuple[Any, Any, Any, Any]
@@ -102,13 +102,13 @@ def _half_depth(burst: Burst, s: int, at: complex) -> float:
 
 @inlined
 def _depth(burst: Burst, s: int, at: complex) -> float:
-    shapes = burst.shapes
+    shapes, own = burst.shapes, unsigned(s)
     if burst.convention == CENTRE:
-        return burst.radius + TOLERANCE - length(burst.centres[s] - at)
-    if burst.convention == TOUCHED or shapes.shapes[s].reach == 0.0:
-        apart = distance_to(shapes.points[EXACT], shapes.pieces, shapes.shapes[s], at)
+        return burst.radius + TOLERANCE - length(burst.centres[own] - at)
+    if burst.convention == TOUCHED or shapes.shapes[own].reach == 0.0:
+        apart = distance_to(shapes.points[EXACT], shapes.pieces, shapes.shapes[own], at)
         return burst.radius + TOLERANCE - apart
-    return _half_depth(burst, s, at)
+    return _half_depth(burst, own, at)
 
 
 @inlined
@@ -157,8 +157,8 @@ def _weigh(burst: Burst, lists: Indices, square: Record) -> tuple[float, float, 
     score = bound = square.sure
     margin = room = math.inf
     for i in run_of(square):
-        s = unsigned(lists[i])
-        weight, depth = burst.weights[s], _depth(burst, s, square.at)
+        s = lists[i]
+        weight, depth = burst.weights[unsigned(s)], _depth(burst, s, square.at)
         # How far the shape is on the side that is wanted: under for a foe, and clear for a friend.
         lead = depth if weight > 0.0 else -depth
         score += weight if depth >= 0.0 else 0.0
@@ -201,10 +201,8 @@ def _quarter(marks: Records, lists: Indices, whole: Record, quarters: Records) -
         mark = marks[unsigned(s)]
         off, reach = mark.at - whole.at, mark.extent * mark.extent
         west, east = _beyond(off.real + half, half), _beyond(off.real - half, half)
-        south, north = (
-            reach - _beyond(off.imag + half, half),
-            reach - _beyond(off.imag - half, half),
-        )
+        south = reach - _beyond(off.imag + half, half)
+        north = reach - _beyond(off.imag - half, half)
         near = (west <= south, east <= south, west <= north, east <= north)
         for end in ends:
             lists[unsigned(end)] = s
@@ -251,10 +249,8 @@ def _begin(burst: Burst, marks: Records, lists: Indices, root: Record) -> tuple[
         lists[count] = s
         count += weight != 0.0
         gains, total, extents = gains + mark.gain, total + abs(weight), extents + extent
-    root.at, root.half = (
-        complex(left + right, bottom + top) / 2,
-        max(right - left, top - bottom) / 2,
-    )
+    root.at = complex(left + right, bottom + top) / 2
+    root.half = max(right - left, top - bottom) / 2
     root.sure, root.bound, root.first, root.stop, root.end = 0.0, gains, 0, count, count
     return total, extents / len(marks)
 
