@@ -7,6 +7,7 @@ These classes replace one private method of numba's. Were it renamed, numba woul
 slower way to the same answers.
 """
 
+import gc
 from typing import Any
 
 from llvmlite.binding import Linkage
@@ -47,4 +48,10 @@ class Linker(Compiler):  # type: ignore[misc]
         kind = _Helper if self.state.flags.no_cpython_wrapper else _Program
         self.state.library = kind(self.state.targetctx.codegen(), function.__qualname__)
         self.state.library.enable_object_caching()
-        return super().compile_extra(function)
+        # The compiler makes so many objects that the usual hunt for cycles costs it a tenth.
+        usual = gc.get_threshold()
+        gc.set_threshold(usual[0] and max(usual[0], 50_000), *usual[1:])
+        try:
+            return super().compile_extra(function)
+        finally:
+            gc.set_threshold(*usual)
