@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from terrain.errors import FileError
 from terrain.lengths import centimetres
 from terrain.limits import LONGEST, SHORTEST
+from terrain.spelling import near_miss
 
 _MOST_FAULTS_SHOWN = 8
 # How pydantic names one form of a union, among the keys that lead to a fault.
@@ -71,6 +72,10 @@ class Schema(pydantic.BaseModel):
             strangers = [str(key) for key in given if key not in known]
             if shown := strangers[:_MOST_FAULTS_SHOWN]:
                 raise ValueError("; ".join(unknown("key", k, known) for k in shown))
+            tagged = given.get("sources") if "sources" in known else None
+            for key in tagged if isinstance(tagged, Mapping) else ():
+                if key not in known:
+                    raise ValueError(f"sources: {unknown('key', str(key), known)}")
         return given
 
 
@@ -82,7 +87,9 @@ def validated(schema: type[Checked], data: object, source: object) -> Checked:
     try:
         return schema.model_validate(data)
     except pydantic.ValidationError as error:
-        faults = [f"{source}: {_described(fault)}" for fault in _meant(error.errors())]
+        meant = list(_meant(error.errors()))
+        told = [*_slips(meant, data), *map(_described, meant)]
+        faults = [f"{source}: {fault}" for fault in told]
         if len(faults) > _MOST_FAULTS_SHOWN:
             faults[_MOST_FAULTS_SHOWN:] = [f"and {len(faults) - _MOST_FAULTS_SHOWN} more"]
         raise FileError("\n".join(faults)) from None
@@ -101,6 +108,15 @@ def _meant(faults: Iterable[_Fault]) -> Iterator[_Fault]:
         alike = list(group)
         form = _fork(max(alike, key=_nearness))[1]
         yield from (fault for fault in alike if _fork(fault)[1] == form)
+
+
+def _slips(faults: Iterable[_Fault], data: Any) -> Iterator[str]:
+    """A change to a built-in entry, with its name misspelt, looks like a new one with gaps."""
+    gaps = (f["loc"][:2] for f in faults if f["type"] == "missing" and len(f["loc"]) == 3)
+    for section, name in islice(dict.fromkeys(gaps), _MOST_FAULTS_SHOWN):
+        entries = data.get(section) if isinstance(data, Mapping) else None
+        if isinstance(entries, Mapping) and (meant := near_miss(name, entries.keys() - {name})):
+            yield f"{section}.{name}: is taken for a new entry: did you mean {meant!r}?"
 
 
 def _is_form(step: str | int) -> bool:

@@ -1,5 +1,6 @@
 """A burst or flame template, as a file gives it."""
 
+from collections.abc import Iterable, Iterator, Set
 from typing import Literal, Self
 
 import shapely
@@ -7,7 +8,7 @@ from pydantic import model_validator
 
 import geometry
 from sim.engine.catalogues import Sources
-from terrain.validation import Schema, Size
+from terrain.validation import Schema, Size, suggestion
 
 
 class TemplateSchema(Schema):
@@ -23,6 +24,13 @@ class TemplateSchema(Schema):
         if self.shape == "teardrop" and self.length and self.length <= self.width:
             raise ValueError("a teardrop must be longer than it is wide")
         return self
+
+
+def idle_templates(given: Iterable[str], built_in: Set[str], used: Set[object]) -> Iterator[str]:
+    """A template is so short that one with a misspelt name is whole, and would pass unseen."""
+    for name in given:
+        if name not in built_in and name not in used:
+            yield f"no weapon uses templates.{name}: {suggestion(name, built_in)}"
 
 
 def template_outline(given: TemplateSchema) -> tuple[shapely.Point | shapely.Polygon, float]:

@@ -56,6 +56,36 @@ def test_so_is_a_kind_of_terrain(hulldown, name, kind, count):
     assert sum("did you mean" in w for w in hulldown.json("check", path)["warnings"]) == count
 
 
+@pytest.mark.parametrize(
+    ("name", "slip", "meant"),
+    [
+        ("scene", "burts", "burst"),
+        ("space-marine/convoy", "burts", "burst"),
+        ("epic2/scene", "barage", "barrage"),
+        ("epic2/big-mob", "barage", "barrage"),
+    ],
+)
+def test_so_is_a_template_that_nothing_uses(hulldown, name, slip, meant):
+    def warnings(template):
+        file = edited(name, f'[templates.{template}]\nshape = "circle"\nwidth = 7')
+        return [each for each in hulldown.json("check", file)["warnings"] if "templates" in each]
+
+    assert warnings(slip) == [f"no weapon uses templates.{slip}: did you mean {meant!r}?"]
+    assert warnings(meant) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "more", "meant"),
+    [
+        ("wh40k/scene", "[profiles.intercesor]\nwounds = 3", "intercessor"),
+        ("space-marine/convoy", "[cards.land-rader]\nsave = 3", "land-raider"),
+        ("space-marine/convoy", '[cards.rhino]\nsources = { sped = "book" }', "speed"),
+    ],
+)
+def test_a_slip_in_the_name_of_an_entry_or_a_source_is_refused(hulldown, name, more, meant):
+    assert f"did you mean {meant!r}?" in hulldown.refusal("check", edited(name, more))
+
+
 def test_sources_tell_a_files_own_figures_from_the_books(hulldown):
     file = edited("space-marine/engage-and-destroy", "[cards.land-raider]\nsave = 3")
     tags = hulldown.json("check", file, "--sources")["sources"]["cards"]["land-raider"]

@@ -1,11 +1,12 @@
 """The built-in cards, weapons and templates, with a file's own laid over them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from sim.engine.catalogues import completed
+from sim.engine.templates import idle_templates
 from sim.games.epic1.armoury import Armoury
 from sim.games.epic1.cards import Card, elite_id, make_card, promoted
 from sim.games.epic1.schema import RulesSchema
@@ -73,3 +74,10 @@ def equip(
         if data.templates[name].shape != "circle":
             raise FileError(f"{source}: templates.{name}: must be a circle")
     return cards, Armoury(cards, data.templates, data.options, hull_of(data))
+
+
+def idle_entries(data: RulesSchema) -> Iterator[str]:
+    used = {
+        fire.template for each in data.weapons.values() for fire in (*each.vehicles, *each.infantry)
+    }
+    return idle_templates(data.templates, built_in()["templates"].keys(), used)

@@ -8,7 +8,7 @@ from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
 from sim.engine.scenarios import TableScenario
 from sim.games.epic1 import points, sequence, victory
-from sim.games.epic1.catalogue import built_in
+from sim.games.epic1.catalogue import built_in, idle_entries
 from sim.games.epic1.figures import TitanSchema
 from sim.games.epic1.forces import Forces
 from sim.games.epic1.kernels.formations import CHAIN
@@ -72,6 +72,7 @@ class Scenario(TableScenario[Table]):
     def warnings(self) -> list[str]:
         notes, forces = list(self.fixed.notes), self.forces
         notes += misspelt_kinds([*self.fixed.features, *self.loose])
+        notes += idle_entries(self.data)
         for side in self.sides:
             notes += points.irregularities(self.data, side)
             own, enemies = (

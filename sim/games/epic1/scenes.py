@@ -21,7 +21,7 @@ from sim.engine.scene_files import PlacedSchema, check_cast, header_of, sides_of
 from sim.engine.templates import template_outline
 from sim.games.epic1 import sightings
 from sim.games.epic1.cards import elite_id
-from sim.games.epic1.catalogue import equip, usual_scenery, with_built_ins
+from sim.games.epic1.catalogue import equip, idle_entries, usual_scenery, with_built_ins
 from sim.games.epic1.contacts import walls_touched
 from sim.games.epic1.field import Field
 from sim.games.epic1.figures import MOST_MODELS, MOST_SHIELDS
@@ -159,7 +159,7 @@ def load_scene(game: Game, given: Mapping[str, Any], name: str, source: Path) ->
         table = data.table.laid_out(data.table.fixed(source.parent), loose, 0)
     except TableError as error:
         raise FileError(f"{source}: table: {error}") from None
-    table = noted(table, misspelt_kinds(table.features))
+    table = noted(table, [*misspelt_kinds(table.features), *idle_entries(data)])
     forces = _muster(data, source)
     field = Field(forces, table, forces.board(table))
     for number, model in enumerate(data.models, 1):

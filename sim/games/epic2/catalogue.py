@@ -7,6 +7,7 @@ from typing import Any
 
 from sim.engine.catalogues import completed, laid_over
 from sim.engine.table_files import with_usual_table
+from sim.engine.templates import idle_templates
 from sim.games.epic2.schema import RulesSchema
 from sim.games.epic2.titans import fitting
 from sim.games.epic2.weapons import AT_POINT
@@ -79,3 +80,8 @@ def faults_in_figures(data: RulesSchema) -> Iterator[str]:
             yield f"cards.{name}.mob: a Big Mob has only Gargants"
         if card.pieces and card.pieces.kind not in data.grounds:
             yield f"cards.{name}.pieces: {unknown('kind', card.pieces.kind, data.grounds)}"
+
+
+def idle_entries(data: RulesSchema) -> Iterator[str]:
+    used = {fire.template for each in data.weapons.values() for fire in each.ways.values()}
+    return idle_templates(data.templates, built_in()["templates"].keys(), used)

@@ -9,7 +9,7 @@ from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
 from sim.engine.scenarios import TableScenario
 from sim.games.epic2 import armies, sequence, victory
-from sim.games.epic2.catalogue import is_built_in
+from sim.games.epic2.catalogue import idle_entries, is_built_in
 from sim.games.epic2.forces import Forces
 from sim.games.epic2.ground import Ground
 from sim.games.epic2.schema import ScenarioSchema
@@ -86,7 +86,7 @@ class Scenario(TableScenario[Ground]):
         return given
 
     def warnings(self) -> list[str]:
-        notes = list(self.fixed.notes)
+        notes = [*self.fixed.notes, *idle_entries(self.data)]
         for side in self.sides:
             own = [each for each in self.forces.detachments.values() if each.side == side]
             for army, name in (("orks", "Orks"), ("guard", "Guard")):

@@ -14,7 +14,7 @@ from sim.engine.moments import Moment
 from sim.engine.protocols import Game
 from sim.engine.scene_files import PlacedSchema, check_cast, header_of, sides_of
 from sim.engine.table_files import table_of
-from sim.games.epic2.catalogue import faults_in_figures, with_built_ins
+from sim.games.epic2.catalogue import faults_in_figures, idle_entries, with_built_ins
 from sim.games.epic2.field import Field
 from sim.games.epic2.figures import MOST_MODELS, Few
 from sim.games.epic2.forces import Detachment, Forces, Unit
@@ -27,6 +27,7 @@ from sim.games.epic2.terms import Marker, MarkerKind, Order, Status
 from sim.games.epic2.titans.condition import Condition
 from sim.games.epic2.troops import make_troop
 from terrain import FileError
+from terrain.table import noted
 from terrain.validation import Name, refuse, unknown, validated
 
 _STATUSES = {"high": Status.HIGH, "dug_in": Status.DUG_IN, "popped_up": Status.POPPED_UP}
@@ -57,7 +58,7 @@ def load_scene(game: Game, given: Mapping[str, Any], name: str, source: Path) ->
     data = validated(SceneSchema, with_built_ins(given, source), source)
     refuse(faults_in_figures(data), source)
     fixed, loose = table_of(data.table, data.grounds, source)
-    ground = Ground(data.table.laid_out(fixed, loose, 0), data.grounds)
+    ground = Ground(noted(data.table.laid_out(fixed, loose, 0), idle_entries(data)), data.grounds)
     field = _empty(_muster(data, ground), ground)
     _load_anything(field)
     for key, status in _STATUSES.items():
