@@ -1,11 +1,13 @@
 """The `[table]` of a file, in a game that describes its kinds of ground."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from terrain import Feature, FileError, Table, TableError
 from terrain.schema import TableSchema
+from terrain.spelling import spelt_as
 from terrain.validation import unknown
 
 
@@ -27,6 +29,11 @@ def table_of(
         given.laid_out(fixed, loose, 0)
     except TableError as error:
         raise FileError(f"{source}: table: {error}") from None
+    # A map knows nothing of how the file spells its own kinds.
+    if any(piece.kind not in grounds for piece in fixed.features):
+        kinds = {kind: spelt_as(kind, grounds) for kind in {each.kind for each in fixed.features}}
+        pieces = [replace(each, kind=kinds[each.kind]) for each in fixed.features]
+        fixed = Table(fixed.width, fixed.depth, pieces, fixed.notes)
     for piece in (*fixed.features, *loose):
         if piece.kind not in grounds:
             fault = unknown("kind", piece.kind, grounds)

@@ -18,6 +18,7 @@ from terrain.maps.ledger import Ledger, counted, listed, overhangs
 from terrain.maps.options import MapOptions
 from terrain.maps.projection import LATLON, LONLAT, METRES, PLAIN
 from terrain.maps.values import members, number, words
+from terrain.spelling import folded
 from terrain.table import USUAL_DEPTH, USUAL_WIDTH, Feature, Table
 from terrain.validation import unknown
 
@@ -56,7 +57,7 @@ def read_geojson(data: object, options: MapOptions, ledger: Ledger) -> Table:
         frame, outlines, found = _on_the_ground(system, outlines, found, options, ledger)
     heights = _heights(found, system != PLAIN, frame.factor, options.height, ledger)
     pieces = [
-        Piece(each.name, each.id, (words(each.tags.get("kind")) or "building").lower(), height)
+        Piece(each.name, each.id, folded(words(each.tags.get("kind"))) or "building", height)
         for each, height in zip(found, heights, strict=True)
     ]
     names = [piece.name for piece in pieces]
@@ -173,10 +174,7 @@ def _heights_from(key: str, found: list[Footprint]) -> list[Footprint]:
     keys = {key: None for footprint in found for key in footprint.tags}
     if key not in keys:
         raise TableError(f"height_from: {unknown('property', key, keys)}")
-    return [
-        each._replace(tags=each.tags | {"height": each.tags[key]}) if key in each.tags else each
-        for each in found
-    ]
+    return [each._replace(tags=tags.with_height_from(each.tags, key)) for each in found]
 
 
 def _heights(

@@ -40,16 +40,26 @@ def tags_of(properties: object) -> Tags:
 
 
 def is_building(tags: Tags) -> bool:
-    return any(tags.get(key, "no") not in ("no", False) for key in ("building", "building:part"))
+    values = (tags[key] for key in ("building", "building:part") if key in tags)
+    return any(value and words(value).lower() != "no" for value in values)
 
 
 def is_open_ground(tags: Tags) -> bool:
     """Whether OpenStreetMap's tags mark a park, road, car park, boundary, cellar or the like."""
     if "kind" in tags:
         return False
-    if tags.get("location") == "underground":
+    if words(tags.get("location")).lower() == "underground":
         return True
     return not is_building(tags) and any(key in tags for key in ("building", *_GROUND))
+
+
+def with_height_from(tags: Tags, key: str) -> Tags:
+    """With one property in place of the usual heights. A usual name keeps the unit it implies."""
+    if key not in tags:
+        return tags
+    usual = {*_HEIGHTS, *(_LEVELS if key in _LEVELS else ())}
+    rest = {name: value for name, value in tags.items() if name not in usual}
+    return rest | {key if key in usual else "height": tags[key]}
 
 
 def stated_height(tags: Tags, unit: float, zero_counts: bool) -> float | None:

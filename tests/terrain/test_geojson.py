@@ -359,6 +359,21 @@ def test_heights_from_another_property(read):
         read(house, height_from="hgt")
 
 
+@pytest.mark.parametrize(("key", "metres"), [("HeightRoof", 10 * 0.3048), ("floors", 10 * 3)])
+def test_a_chosen_property_keeps_the_unit_that_its_name_implies(read, key, metres):
+    house = feature(HOUSE, height=99, **{key: 10})
+    (piece,) = read(house, scale=100, height_from=key).table.features
+    assert piece.height == pytest.approx(metres)
+
+
+def test_the_values_of_tags_match_in_any_case(read):
+    tags = [{"building": "Yes"}, {"building": "NO"}, {"location": " Underground"}]
+    tags += [{"kind": "Razor_Wire"}]
+    pieces = [feature(ring(20 * n, 0), **each) for n, each in enumerate(tags)]
+    found = read(collection(*pieces)).table.features
+    assert [(each.id, each.kind) for each in found] == [("f1", "building"), ("f4", "razor-wire")]
+
+
 # Files
 
 

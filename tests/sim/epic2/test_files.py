@@ -208,3 +208,13 @@ def test_the_manuals_example_loads(tmp_path):
     example = re.search(r"```toml\n(\[troops.*?)```", MANUAL.read_text("utf-8"), re.S)
     forces = sim.load(written(tmp_path, example[1], '{ card = "mortar-battery" }')).forces
     assert [gun.mount for gun in forces.units["B1c"].troop.guns] == ["mortar", "bolter"]
+
+
+@pytest.mark.parametrize(("typed", "kind"), [("Razor Wire", "razor-wire"), ("TAR_PIT", "Tar Pit")])
+def test_a_map_names_a_kind_of_ground_in_any_spelling(tmp_path, typed, kind):
+    outline = {"type": "Polygon", "coordinates": [[[40, 28], [50, 28], [50, 32], [40, 28]]]}
+    piece = {"type": "Feature", "properties": {"kind": typed}, "geometry": outline}
+    (tmp_path / "pit.geojson").write_text(json.dumps(piece))
+    top = 'from_centre = 10\ntable.map = "pit.geojson"\ngrounds."Tar Pit".infantry = "slow"'
+    battle = sim.Battle(sim.load(written(tmp_path, top)), seed=1)
+    assert [each.kind for each in battle.state.ground.table.features] == [kind]
