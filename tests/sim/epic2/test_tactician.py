@@ -228,3 +228,19 @@ def test_the_planner_takes_an_objective():
         [line("land-raider", 20, 50, 3)], FAR_OFF, 1, "planner", objectives=[[65, 50]]
     ).state
     assert [each.side for each in state.markers_of(MarkerKind.OBJECTIVE)] == ["blue"]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "figures",
+    [
+        {"like": "cultists", "caf": -3, "weapons": []},
+        {"like": "cultists", "move": 0},
+        {"like": "commissar", "move": 0},
+        {"like": "reaver", "move": 0},
+    ],
+    ids=str,
+)
+def test_it_copes_with_troops_that_cannot_fight_or_cannot_move(figures):
+    battle = play([model("odd", 20, 50)], [model("rhino", 120, 50)], 1, troops={"odd": figures})
+    assert "revealed" in [each["event"] for each in battle.events]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sim.engine.decisions import Decision
 from sim.games.epic2 import auras, sight
+from sim.games.epic2.assault import mines
 from sim.games.epic2.characters import HOWL_REACH
 from sim.games.epic2.sequence import stage_of
 from sim.games.epic2.tactician import odds, ordering, storming
@@ -11,6 +12,7 @@ from sim.games.epic2.tactician.outlook import Group, Outlook
 from sim.games.epic2.tactician.scoring import Scorer
 from sim.games.epic2.terms import Order, Shot
 from sim.games.epic2.titans.grids import Square
+from sim.games.epic2.titans.melee import WRECKER_SAVE
 
 _BLOWS = ("topple", "burn", "grab", "strike")
 _LATE = 3
@@ -24,7 +26,8 @@ def best_aim(outlook: Outlook, decision: Decision, volley: Sequence[Shot]) -> Sq
     troop = state.forces.units[str(decision.subject)].troop
     shots = [s for s in volley if s.target == decision.subject and s[:2] in state.fired]
     save: int | None
-    save, damage, rolls = (-6, 0, 2) if stage == "opening blows" else (-2, 0, 1)
+    save, rolls = (WRECKER_SAVE, 2) if stage == "opening blows" else (mines.ATTACK.save, 1)
+    damage = 0
     if shots and stage.endswith("segment"):
         fire = state.forces.units[shots[-1].model].troop.gun(*shots[-1][1:3]).fire
         save = None if fire.effect in ("warp", "trident") else fire.save
@@ -45,7 +48,7 @@ def best_strike(outlook: Outlook, decision: Decision) -> Square:
 
 
 def best_blow(outlook: Outlook, decision: Decision) -> str:
-    return min(decision.facts["options"], key=_BLOWS.index)  # type: ignore[no-any-return]
+    return str(min(decision.facts["options"], key=_BLOWS.index))
 
 
 def next_attacker(outlook: Outlook, decision: Decision) -> str:

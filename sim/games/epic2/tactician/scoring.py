@@ -174,9 +174,8 @@ class Scorer:
         price = outlook.worths[fighters[0].figure] / outlook.prizes
         gains = (wins[row, outlook.rows] - price * wins[outlook.rows, row]) * len(fighters)
         reach = 2 * fighters[0].troop.move
-        return np.asarray(
-            np.outer(gains, np.clip(1.3 - BAND * np.arange(BANDS) / (2 * reach), 0, 1))
-        )
+        shares = 1.3 - BAND * np.arange(BANDS) / (2 * reach) if reach else np.zeros(BANDS)
+        return np.asarray(np.outer(gains, np.clip(shares, 0, 1)))
 
     def _dealt(self, harm: Floats, bands: np.ndarray, seen: Floats) -> Floats:
         outlook = self.outlook

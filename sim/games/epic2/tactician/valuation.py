@@ -103,7 +103,7 @@ def _rating(troop: Troop) -> float:
         for gun in troop.guns
         if gun.reach > 15
     )
-    return 0.5 + guns + troop.figures.caf / 6 + (7 - (troop.basic_save or 7)) / 10
+    return max(0.5 + guns + troop.figures.caf / 6 + (7 - (troop.basic_save or 7)) / 10, 0.1)
 
 
 @lru_cache(maxsize=16)
