@@ -14,8 +14,8 @@ from sim.games.hulk.casualties import mark
 from sim.games.hulk.squares import AHEAD, Square, around, centre, facing_of, pose_on, square_at
 from sim.games.hulk.state import Piece, State
 
-_COSTS = {"door": 1, "assault": 1, "overwatch": 2, "guard": 2, "unjam": 1, "reload": 4}
-_COSTS |= {"self-destruct": 1, "convert": 0}
+COSTS = {"door": 1, "assault": 1, "overwatch": 2, "guard": 2, "unjam": 1, "reload": 4}
+COSTS |= {"self-destruct": 1, "convert": 0}
 _DRILLS = ("overwatch", "guard", "unjam", "reload", "full-auto")
 VERBS = ("move", "turn", "door", "shoot", "flame", "assault", *_DRILLS, "convert", "self-destruct")
 
@@ -96,7 +96,7 @@ def cost_of(state: State, action: Action) -> int:
         _require(piece.is_marine and piece.stance != verb, "Guard", f"{name} cannot go on guard")
     else:
         return _cost_of_firing(state, piece, action)
-    return _COSTS[verb]
+    return COSTS[verb]
 
 
 def _cost_of_firing(state: State, piece: Piece, action: Action) -> int:
@@ -105,11 +105,11 @@ def _cost_of_firing(state: State, piece: Piece, action: Action) -> int:
         raise IllegalAnswerError(rule, f"{name} carries no gun")
     if verb == "unjam":
         _require(piece.jammed, rule, f"{name}'s {weapon.name} is not jammed")
-        return _COSTS[verb]
+        return COSTS[verb]
     if verb == "reload":
         _require(piece.reloads, rule, f"{name} has no reload")
         _require(piece.ammunition != weapon.ammunition, rule, f"{name} is fully loaded")
-        return _COSTS[verb]
+        return COSTS[verb]
     _require(not piece.jammed, rule, f"{name}'s {weapon.name} is jammed")
     _require(piece.ammunition != 0, rule, f"{name}'s {weapon.name} is empty")
     suits = weapon.flames == (verb in ("flame", "self-destruct"))
@@ -134,7 +134,7 @@ def _cost_of_firing(state: State, piece: Piece, action: Action) -> int:
     if verb == "overwatch":
         _require(weapon.overwatch_range, "Overwatch", f"the {weapon.name} cannot be used for it")
         _require(piece.stance != verb, "Overwatch", f"{name} is on it already")
-    return _COSTS[verb]
+    return COSTS[verb]
 
 
 def points_of(state: State, piece: Piece) -> int:

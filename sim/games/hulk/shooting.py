@@ -42,13 +42,21 @@ def shoot(state: State, clerk: Clerk, firer: Piece, target: str) -> None:
     _check_explosion(state, clerk, firer.id, [dice])
 
 
+def on_watch_over(field: Field, square: Square) -> list[Piece]:
+    """The Marines whose overwatch would fire at an enemy there."""
+    return [
+        marine
+        for marine in field.marines
+        if marine.stance == "overwatch" and not marine.jammed and marine.ammunition != 0
+        if sight.can_hit(field, marine, square, _weapon(marine).overwatch_range)
+    ]
+
+
 def overwatch(state: State, clerk: Clerk, target: Piece) -> None:
     """All who can fire do so at once, even if the first of them kills."""
     firers = [
         (marine, rule_on(state, marine, target.id, target.square, OVERWATCH))
-        for marine in state.marines
-        if marine.stance == "overwatch" and not marine.jammed and marine.ammunition != 0
-        if sight.can_hit(state, marine, target.square, _weapon(marine).overwatch_range)
+        for marine in on_watch_over(state, target.square)
     ]
     thrown = []
     for firer, ruling in firers:

@@ -10,7 +10,8 @@ from sim.games.hulk.schema import MARINES
 from sim.games.hulk.squares import distance
 from sim.games.hulk.state import Phase, State
 from sim.games.hulk.tactician import genestealers, marines
-from sim.games.hulk.tactician.ways import Temper, to_go
+from sim.games.hulk.tactician.temper import Temper
+from sim.games.hulk.tactician.ways import to_go
 
 _NEAR = 4
 # In Marines.

@@ -80,3 +80,10 @@ def test_a_genestealer_leaves_cover_only_for_an_attack_in_reach_past_few_shots(x
     text = "1#########.\n>.........."
     game = Drill(text, marine(x, **more), stealer(11, 2, 270), **BROOD)
     assert (advice(game, "G1") is not None) == comes
+
+
+@pytest.mark.parametrize(("ammunition", "rushes"), [(1, False), (0, True)])
+def test_the_brood_fears_only_a_gun_that_can_fire(ammunition, rushes):
+    gunner = marine(1, 2, card="cannon", ammunition=ammunition, **WATCHING)
+    game = Drill(".......\n     .", gunner, stealer(6, 1, NORTH), **BROOD)
+    assert (advice(game, "G1") is not None) == rushes

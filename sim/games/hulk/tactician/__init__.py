@@ -7,7 +7,7 @@ from sim.engine.decisions import Decision
 from sim.games.hulk.schema import MARINES
 from sim.games.hulk.state import State
 from sim.games.hulk.tactician import genestealers, marines
-from sim.games.hulk.tactician.ways import Temper
+from sim.games.hulk.tactician.temper import Temper
 
 
 class Tactician:

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from sim.engine.decisions import Decision
-from sim.games.hulk import sight
+from sim.games.hulk import shooting, sight
 from sim.games.hulk.actions import Action, moving, turning
 from sim.games.hulk.squares import Square, beside, corners, facing_towards, offset, square_at
 from sim.games.hulk.state import Piece, State
 from sim.games.hulk.tactician.dangers import FLANKED, HEAD_ON, MISS
-from sim.games.hulk.tactician.ways import FAR, Temper, steps_to
+from sim.games.hulk.tactician.temper import Temper
+from sim.games.hulk.tactician.ways import FAR, steps_to
 
 # The least chance of a kill that it leaves cover for, and a flamer's worth in a burn mission.
 _DARED, _FLAMER = 0.4, 3
@@ -111,11 +112,7 @@ class Hunt:
         if not without.entry:
             view = view.copy()
             view.lift(without.id)
-        return sum(
-            sight.can_hit(view, marine, square, marine.weapon.overwatch_range)
-            for marine in self.marines
-            if marine.weapon and marine.stance == "overwatch" and not marine.jammed
-        )
+        return len(shooting.on_watch_over(view, square))
 
     def actions(self, piece: Piece) -> Iterator[Action | None]:
         view, here = self.view, self.place(piece)

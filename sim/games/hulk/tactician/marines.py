@@ -7,7 +7,7 @@ from typing import Any
 
 from sim.engine.decisions import Decision
 from sim.games.hulk import actions, blips, movement, rulings, shooting, sight
-from sim.games.hulk.actions import Action, moving, turning
+from sim.games.hulk.actions import COSTS, Action, moving, turning
 from sim.games.hulk.squares import (
     Square,
     ahead_of,
@@ -19,11 +19,12 @@ from sim.games.hulk.squares import (
 )
 from sim.games.hulk.state import Piece, State
 from sim.games.hulk.tactician import dangers
-from sim.games.hulk.tactician.ways import FAR, Temper, goal_of, marching, to_go
+from sim.games.hulk.tactician.temper import Temper
+from sim.games.hulk.tactician.ways import FAR, goal_of, marching, to_go
 
 # In action points of progress.
 _LIFE, _COMMAND_POINT = 14.0, 0.6
-_CLOSE, _OVERWATCH = 3, 2
+_CLOSE, _OVERWATCH = 3, COSTS["overwatch"]
 # In a burn mission: the flamer's worth in lives, his pace, and how far ahead his escort may go.
 _FLAMER, _PACE, _LEAD = 3, 3, 7
 
@@ -142,7 +143,7 @@ class Drill:
             yield Action("unjam", name)
         if marine.stance:
             return
-        if marine.ammunition == 0 and not (targets and marine.ap < 4):
+        if marine.ammunition == 0 and not (targets and marine.ap < COSTS["reload"]):
             yield Action("reload", name)
         if shot and (marine.just_moved or distance(marine.square, targets[0].square) < _CLOSE):
             swept = [view.pieces.get(each) for each, _ in shooting.in_the_sweep(view, marine)]

@@ -2,22 +2,12 @@
 
 import heapq
 from functools import lru_cache
-from typing import NamedTuple
 
 from sim.games.hulk.board import Board, spread
 from sim.games.hulk.squares import AHEAD, Square, beside, line, offset
 from sim.games.hulk.state import Piece, State
 
 FAR = 999
-
-
-class Temper(NamedTuple):
-    careful: bool = True
-    advances: bool = True
-
-    @property
-    def cunning(self) -> bool:
-        return self.careful and self.advances
 
 
 @lru_cache(maxsize=256)
