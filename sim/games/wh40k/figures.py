@@ -44,6 +44,15 @@ Keyword = Annotated[Name, AfterValidator(lambda word: " ".join(word.lower().spli
 Core = Annotated[Name, _ability(of_weapons=False)]
 
 
+def kind_of_weapon(name: str) -> str:
+    """Its id, without the army and variant that an imported one has.
+
+    >>> kind_of_weapon("mine/bolt-rifle~2")
+    'bolt-rifle'
+    """
+    return name.rpartition("/")[2].partition("~")[0]
+
+
 class Entry(Schema):
     name: Name | None = None
     sources: Sources = {}

@@ -14,7 +14,7 @@ import shapely
 
 from geometry import Board, Obstacles, Shapes, hull, oval_base
 from geometry.kernels.layout import Floats
-from sim.games.wh40k.figures import DatasheetSchema, ModeSchema, ProfileSchema
+from sim.games.wh40k.figures import DatasheetSchema, ModeSchema, ProfileSchema, kind_of_weapon
 from sim.games.wh40k.schema import RulesSchema, UnitSchema
 from sim.games.wh40k.terms import INCH
 from sim.games.wh40k.throws import Throw, throw
@@ -37,8 +37,7 @@ class Weapon:
 
     @cached_property
     def kind(self) -> str:
-        """Its type, without the army and variant that an imported one has: "mine/bolt-rifle~2"."""
-        return self.type.rpartition("/")[2].partition("~")[0]
+        return kind_of_weapon(self.type)
 
     @cached_property
     def melee(self) -> bool:

@@ -130,12 +130,73 @@ def test_a_users_own_stratagem_is_played(tmp_path):
         ('roll = "hit"', 'roll = "hitt"', "roll"),
         ('roll = "hit"', 'harm = "models"', "'harm' takes no 'add'"),
         ("core/more", "cor/more", "no army could have it"),
+        ('"ranged"', '"weapon has torent"', "torent.*torrent"),
+        ('"is orks"', '"not melee"', "'melee' is asked of an attack"),
+        ('roll = "hit", add = 1', 'harm = "models"', "'ranged' is asked of an attack"),
     ],
 )
 def test_a_slip_in_a_users_stratagem_is_refused_by_name(tmp_path, right, wrong, told):
     assert right in OWN
     with pytest.raises(FileError, match=f"more-dakka.*{told}"):
         own_file(tmp_path, OWN.replace(right, wrong))
+
+
+@pytest.mark.parametrize(
+    ("effect", "keys", "told"),
+    [
+        ({"harm": "mortal wounds", "needs": 4}, {}, "'needs' does nothing without a 'pool'"),
+        ({"harm": "mortal wounds", "most": 0}, {}, "'most' is at least 1"),
+        ({"act": "shoot", "amount": "D6"}, {}, "'amount' does nothing without"),
+        ({"act": "charge", "haven": True}, {}, "'haven' does nothing without"),
+        ({"test": "shocked", "add": -1}, {}, "'add' does nothing without"),
+        ({"mark": "prey", "inches": 3}, {}, "'inches' does nothing without"),
+        ({"mark": "prey", "most": 1}, {}, "'most' does nothing without"),
+        ({"mark": "prey", "who": "objective", "most": 2}, {}, "'most' can only be 1"),
+        ({"mode": "assault", "who": "army", "instead": True}, {}, "'instead' does nothing"),
+        ({"roll": "hit", "fix": 6, "add": 1}, {"when": ["rolled"]}, "give 'add' an effect"),
+        ({"revive": "wounds"}, {"when": ["turn-end"], "army": True}, "give 'revive' a 'who'"),
+        ({"grant": "stealth"}, {"when": [], "until": "turn"}, "leave out 'until'"),
+    ],
+)
+def test_a_key_that_would_do_nothing_is_refused(effect, keys, told):
+    rule = {"when": ["selected"], "effects": [effect]} | keys
+    with pytest.raises(FileError, match=f"mine.*{told}"):
+        play("B1 waits", "1", [us()], abilities={"mine": rule})
+
+
+def test_a_slip_in_a_modes_condition_is_refused():
+    mode = {"effects": [{"roll": "hit", "add": 1, "only": ["other marked oth"]}]}
+    with pytest.raises(FileError, match=r"modes\.mine.*oth.*oath"):
+        play("B1 waits", "1", [us()], modes={"mine": mode})
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "mode Cold Fury",
+        "army cold_fury",
+        "chosen COLD FURY",
+        "model has War Cry",
+        "weapon has B1 Gun",
+    ],
+)
+def test_a_condition_names_things_in_any_spelling(condition):
+    """A 2 hits only with the +1."""
+    cry = {"when": ["battle-start"], "army": True}
+    cry["effects"] = [{"mode": "Cold Fury", "who": "army", "until": "battle"}]
+    modes = {"Cold Fury": {"effects": [{"grant": "stealth"}]}}
+    rules = {"War Cry": cry, "aim": {"effects": [{"roll": "hit", "add": 1, "only": [condition]}]}}
+    game = play("B1 shoots", "2", [us(abilities=list(rules))], abilities=rules, modes=modes)
+    assert outcome(game, "hits") == 1
+
+
+def test_an_ability_that_two_units_lay_on_one_enemy_counts_once():
+    """So its Strength of 4 falls only to 3."""
+    hex_ = {"when": ["battle-start"], "until": "battle"}
+    hex_["effects"] = [{"stat": "strength", "add": -1, "who": "enemies"}]
+    blue = [us(abilities=["hex"]), us(y=14, abilities=["hex"])]
+    game = play("R1 shoots", "3", blue, abilities={"hex": hex_})
+    assert game.last("wound-roll")["strength"] == 3
 
 
 def test_a_user_may_change_a_built_in_stratagem():

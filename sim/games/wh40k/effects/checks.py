@@ -1,9 +1,9 @@
 """Refusing a rule that could never do what it says, or that would ask about itself for ever."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from sim.games.wh40k.effects.grammar import MOMENTS, terms_of
+from sim.games.wh40k.effects.grammar import MOMENTS, OF_AN_ATTACK, terms_in
 from sim.games.wh40k.traits import trait
 
 if TYPE_CHECKING:
@@ -28,6 +28,16 @@ _FORMS = {
     "revive": (("amount",), ("unit", "other")),
     "on": (("plus", "then", "otherwise"), ("unit",)),
 }
+_MOVES = "act = 'move' or 'fall-back'", lambda effect: effect.act in ("move", "fall-back")
+# By primitive, the keys that only some of its uses read, and which those are.
+_NEEDS: dict[tuple[str, str], tuple[str, Callable[["Effect"], bool]]] = {
+    **dict.fromkeys([("act", "amount"), ("act", "closer"), ("act", "haven")], _MOVES),
+    ("harm", "needs"): ("a 'pool'", lambda effect: effect.pool is not None),
+    ("test", "add"): ("test = 'battle-shock'", lambda effect: effect.test == "battle-shock"),
+    ("mark", "most"): ("who = 'objective'", lambda effect: effect.who == "objective"),
+    ("mark", "inches"): ("who = 'point'", lambda effect: effect.who == "point"),
+    ("mode", "instead"): ("a unit as its 'who'", lambda effect: effect.who != "army"),
+}
 _ATTACK_ROLLS = ("hit", "wound")
 _OF_ATTACKS = ("attacks", "skill", "strength", "ap", "damage", *_ATTACK_ROLLS)
 _ADDED_TO = (*_ATTACK_ROLLS, "save", "advance", "charge", "battle-shock", "desperate-escape")
@@ -46,6 +56,11 @@ _ONLY_AT = {
     "bearer": (*MOMENTS, "fought"),
     "wounds": (*MOMENTS, "fought"),
 }
+_OF_TRIGGERS = (
+    *("phases", "optional", "army", "anywhere", "in_reserves"),
+    *("once", "each_unit", "choose", "pick", "where"),
+)
+_FOR_A_UNIT = ("act", "harm", "test", "revive")
 _DEEPEST = 4
 
 
@@ -55,8 +70,8 @@ def _listed(words: Sequence[str]) -> str:
 
 def faults_in_clause(clause: "Clause") -> Iterator[str]:
     if not clause.when:
-        keys = ("phases", "optional", "army", "anywhere", "in_reserves", "once", "choose", "pick")
-        if given := [key for key in keys if getattr(clause, key)]:
+        given = [key for key in _OF_TRIGGERS if getattr(clause, key)]
+        if given := given + ["until"] * (clause.until != "phase"):
             yield f"give a trigger as 'when', or leave out {given[0]!r}"
         yield from faults_in_lasting(clause.effects, clause.only)
         return
@@ -65,6 +80,7 @@ def faults_in_clause(clause: "Clause") -> Iterator[str]:
     for choice in (clause, *clause.choose.values()):
         if choice.where and not choice.pick:
             yield "'where' needs a 'pick'"
+        yield from _with_no_attack(choice.only)
     if not (clause.effects or (clause.choose and all(c.effects for c in clause.choose.values()))):
         yield "give some 'effects'"
     rebate = clause.optional and all(effect.stat == "cost" for effect in clause.all_effects)
@@ -74,7 +90,7 @@ def faults_in_clause(clause: "Clause") -> Iterator[str]:
         yield f"'on' may be nested {_DEEPEST} deep"
     for effect in clause.all_effects:
         yield from _faults_in_effect(effect, clause.when)
-        if clause.army and effect.who == "unit" and effect.primitive in ("act", "harm", "test"):
+        if clause.army and effect.who == "unit" and effect.primitive in _FOR_A_UNIT:
             yield f"an 'army' rule has no unit of its own: give {effect.primitive!r} a 'who'"
 
 
@@ -108,6 +124,11 @@ def _faults_in_effect(effect: "Effect", when: Sequence[str]) -> Iterator[str]:
     given |= {key for key in ("then", "otherwise") if getattr(effect, key)}
     for key in sorted(given - {primitive, *keys, "only", "who", "where"}):
         yield f"{primitive!r} takes no {key!r}: it takes {_listed(keys)}"
+    for key in sorted(given):
+        if (needs := _NEEDS.get((primitive, key))) and not needs[1](effect):
+            yield f"{key!r} does nothing without {needs[0]}"
+    if effect.most == 0 or (effect.mark and effect.most not in (None, 1)):
+        yield "a mark's 'most' can only be 1" if effect.mark else "'most' is at least 1"
     if effect.who not in whos:
         yield f"{primitive!r} cannot be for {effect.who!r}: its 'who' is one of {_listed(whos)}"
     if effect.where and effect.who != "enemies":
@@ -118,12 +139,26 @@ def _faults_in_effect(effect: "Effect", when: Sequence[str]) -> Iterator[str]:
         yield "'on' needs 'then' or 'otherwise'"
     if effect.key or effect.mode:
         yield from _circular(effect.only, ("can ", "mode ") if effect.mode else ("can ",))
+    at_once = list(when) == ["rolled"] and (effect.reroll or effect.fix)
+    for key in sorted(given - {"roll", "reroll", "fix", "only"}) if at_once else ():
+        yield f"a die is re-rolled or fixed at once: give {key!r} an effect of its own"
+    if at_once or not effect.key:
+        yield from _with_no_attack([*effect.only, *effect.plus, *effect.where])
     yield from _faults_in_change(effect, when)
     yield from _faults_in_timing(effect, when)
 
 
+def _with_no_attack(conditions: Sequence[str]) -> Iterator[str]:
+    for term in terms_in(conditions):
+        if term.name in OF_AN_ATTACK:
+            yield (
+                f"{term.name!r} is asked of an attack or its model, not as a rule is used:"
+                " put it in the 'only' of an effect that lasts"
+            )
+
+
 def _circular(conditions: Sequence[str], starts: tuple[str, ...]) -> Iterator[str]:
-    for term in (each for condition in conditions for each in terms_of(condition)):
+    for term in terms_in(conditions):
         if f"{term.name} ".startswith(starts):
             yield f"what lasts cannot depend on {term.name!r}, which depends on what lasts"
 

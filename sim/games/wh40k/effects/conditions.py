@@ -6,7 +6,7 @@ from dataclasses import replace
 from geometry import TOLERANCE
 from sim.games.wh40k import charges, fights, objectives, reserves, sight, targets, transports
 from sim.games.wh40k.effects import acts, lasting
-from sim.games.wh40k.effects.grammar import Term, terms_of
+from sim.games.wh40k.effects.grammar import Term, as_asked, terms_of
 from sim.games.wh40k.effects.occasions import Context, Occasion
 from sim.games.wh40k.forces import Model
 from sim.games.wh40k.moving import placing
@@ -49,6 +49,10 @@ def _near(distance: float, term: Term) -> bool:
 
 def _is(model: Model | None, term: Term) -> bool:
     return model is not None and not model.profile.keywords.isdisjoint(term.words)
+
+
+def _names(term: Term, ids: Iterable[str]) -> bool:
+    return any(as_asked(each) in term.words for each in ids)
 
 
 def _event(c: Context) -> Occasion:
@@ -111,9 +115,9 @@ _OF_ANY: dict[str, Callable[[Context, Term], object]] = {
     "closest": lambda c, _: c.closest,
     "phase": lambda c, t: c.state.phase in t.words,
     "attack within": lambda c, t: _near(c.distance, t),
-    "weapon has": lambda c, t: c.weapon and {c.weapon.kind, *c.weapon.traits} & {*t.words},
+    "weapon has": lambda c, t: c.weapon and _names(t, (c.weapon.kind, *c.weapon.traits)),
     "model is": lambda c, t: _is(c.model, t),
-    "model has": lambda c, t: c.model and {*c.model.profile.sheet.abilities} & {*t.words},
+    "model has": lambda c, t: c.model and _names(t, c.model.profile.sheet.abilities),
     "model on own objective": lambda c, _: c.model and _on_own(c, [c.model]),
     "victim is": lambda c, t: _is(_event(c).model, t),
     "killer is": lambda c, t: (m := _event(c).killer) and m.side == c.side and _is(m, t),
@@ -123,8 +127,8 @@ _OF_ANY: dict[str, Callable[[Context, Term], object]] = {
     "cause": lambda c, t: _event(c).cause in t.words,
     "move": lambda c, t: _event(c).cause in t.words,
     "roll": lambda c, t: (roll := _event(c).roll) and roll.kind in t.words,
-    "army": lambda c, t: any(
-        boon.mode in t.words and boon.side == c.side and not boon.unit for boon in c.state.boons
+    "army": lambda c, t: _names(
+        t, (b.mode for b in c.state.boons if b.mode and b.side == c.side and not b.unit)
     ),
     "chosen": lambda c, t: any(Mark(c.side, f"chosen {w}", "") in c.state.marks for w in t.words),
     "marked": _marked,
@@ -132,7 +136,7 @@ _OF_ANY: dict[str, Callable[[Context, Term], object]] = {
 _OF_A_UNIT: dict[str, Callable[[Context, str, Term], object]] = {
     "is": lambda c, u, t: not c.state.keywords(u).isdisjoint(t.words),
     "did": lambda c, u, t: any((u, deed) in c.state.deeds for deed in t.words),
-    "mode": lambda c, u, t: {*lasting.modes_of(c.state, u)} & {*t.words},
+    "mode": lambda c, u, t: _names(t, lasting.modes_of(c.state, u)),
     "on table": lambda c, u, _: c.state.on_table(u),
     "in reserves": lambda c, u, _: u in c.state.reserves,
     "engaged": lambda c, u, _: c.state.engaged(u),

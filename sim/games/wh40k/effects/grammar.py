@@ -1,9 +1,11 @@
 """How conditions are written: "not other is monster, vehicle or within 6"."""
 
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from sim.games.wh40k.terms import Deed, Fate, Gait, Phase
+from terrain.spelling import folded
 from terrain.validation import unknown
 
 MOMENTS = ("battle-start", "phase-start", "commanding", "phase-end", "turn-end")
@@ -42,6 +44,15 @@ _VOCABULARIES = {
 }
 NAMES = sorted((*_PLAIN, *_WITH_INCHES, *_WITH_WORDS), key=len, reverse=True)
 _PREFIXES = ("not", "some", "other")
+_WITH_IDS = ("mode", "army", "chosen", "model has", "weapon has")
+OF_AN_ATTACK = (
+    *("ranged", "melee", "mortal", "closest", "focused", "attack within", "weapon has"),
+    *("model is", "model has", "model on own objective"),
+)
+"""The tests that need a model or a weapon, which a trigger does not give."""
+
+as_asked = lru_cache(maxsize=4096)(folded)
+"""The id of a mode, ability or weapon, as a term's `words` have it."""
 
 
 class Term(NamedTuple):
@@ -88,7 +99,11 @@ def _term(text: str) -> Term:
             raise ValueError(
                 f"after {name!r}: {unknown('word', word, _VOCABULARIES.get(name, ()))}"
             )
-    return Term(name, words, 0, *flags)
+    return Term(name, tuple(map(as_asked, words)) if name in _WITH_IDS else words, 0, *flags)
+
+
+def terms_in(conditions: Iterable[str]) -> list[Term]:
+    return [term for condition in conditions for term in terms_of(condition)]
 
 
 def checked_condition(condition: str) -> str:

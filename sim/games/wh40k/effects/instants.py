@@ -8,9 +8,11 @@ from sim.engine.decisions import Asking
 from sim.engine.words import counted
 from sim.games.wh40k import battle_shock, objectives, revival, rolls, wounds
 from sim.games.wh40k.effects import acts, conditions, strikes
+from sim.games.wh40k.effects.grammar import as_asked
 from sim.games.wh40k.effects.occasions import Context
 from sim.games.wh40k.effects.rulebook import Source
 from sim.games.wh40k.effects.schema import Effect
+from sim.games.wh40k.forces import Model
 from sim.games.wh40k.state import Boon, Mark
 from sim.games.wh40k.terms import Fate
 from sim.games.wh40k.throws import throw
@@ -45,7 +47,9 @@ def apply(
                 boon = Boon(source.name, context.side, unit, until, (effect,), None, effect.mode)
                 state.boons.append(boon)
                 if unit is None:
-                    state.marks[Mark(context.side, f"chosen {effect.mode}", "")] = "battle"
+                    state.marks[Mark(context.side, f"chosen {as_asked(effect.mode)}", "")] = (
+                        "battle"
+                    )
         elif effect.mark and effect.who == "point":
             yield from strikes.put_marker(state, clerk, context.side, effect.mark, effect.inches)
         elif effect.mark:
@@ -103,14 +107,21 @@ def _act(clerk: Clerk, source: Source, effect: Effect, context: Context, unit: s
         state.marks[Mark(state.side_of(unit), "desperate", unit)] = "phase"
 
 
+def _doer(context: Context) -> Model | None:
+    return next(iter(context.state.models_of(context.unit)), None) if context.unit else None
+
+
+def pool_of(effect: Effect, context: Context) -> int | None:
+    """How many dice some harm rolls, unless it is certain."""
+    if effect.pool != "toughness":
+        return effect.pool
+    return doer.profile.figures.toughness if (doer := _doer(context)) else 0
+
+
 def _harm(
     clerk: Clerk, source: Source, effect: Effect, context: Context, unit: str
 ) -> Asking[None]:
-    state = context.state
-    doer = next(iter(state.models_of(context.unit)), None) if context.unit else None
-    pool = effect.pool
-    if pool == "toughness":
-        pool = doer.profile.figures.toughness if doer else 0
+    state, doer, pool = context.state, _doer(context), pool_of(effect, context)
     dice = clerk.rolls(pool or 0)
     times = 1 if pool is None else sum(die >= (effect.needs or 1) for die in dice)
     amount = sum(rolls.plain(clerk, throw(effect.amount)) for _ in range(times))

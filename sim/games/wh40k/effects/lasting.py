@@ -13,28 +13,28 @@ from sim.games.wh40k.traits import Traits, is_of_weapons, trait, with_trait
 
 
 def held(state: State, unit: str) -> list[Held]:
-    """All that is on a unit, whether or not its conditions hold. No ability stacks with itself."""
+    """All that is on a unit, whether or not its conditions hold."""
     always, side = rulebook(state.forces).always, state.side_of(unit)
     squads = state.squads_of(unit)
     # A squad's rules last until the attacks that destroy it are over.
     present = squads if unit in state.led else [*filter(state.living, squads)] or squads
     found = [each for squad in present for each in always[squad.id]]
     for boon in state.boons:
-        if not boon.mode and _is_on(boon, unit, side):
+        if not boon.mode and is_on(boon, unit, side):
             found += [Held(effect, boon.name, boon.side, boon.bearer) for effect in boon.effects]
     for name in modes_of(state, unit):
         mode = state.forces.data.modes[name]
         found += [Held(effect, mode.name or name, side, None) for effect in mode.effects]
-    return list({(id(h.effect), h.effect.who != "unit" and h.bearer): h for h in found}.values())
+    return list({(id(h.effect), h.bearer): h for h in found}.values())
 
 
-def _is_on(boon: Boon, unit: str, side: str) -> bool:
+def is_on(boon: Boon, unit: str, side: str) -> bool:
     return boon.unit == unit or (boon.unit is None and boon.side == side)
 
 
 def modes_of(state: State, unit: str) -> list[str]:
     side, modes = state.side_of(unit), state.forces.data.modes
-    boons = [b for b in state.boons if b.mode and _is_on(b, unit, side)]
+    boons = [b for b in state.boons if b.mode and is_on(b, unit, side)]
     if not boons:
         return []
     context, keywords = Context(state, side, unit), state.keywords(unit)
@@ -52,8 +52,8 @@ def modes_of(state: State, unit: str) -> list[str]:
 
 
 def applying(effects: Iterable[Held], context: Context, incoming: bool = False) -> list[Held]:
-    """Those that are for the context's model, and whose conditions hold."""
-    found = []
+    """Those that are for the context's model, and whose conditions hold. None counts twice."""
+    found = {}
     for each in effects:
         effect, model = each.effect, context.model
         if effect.incoming != incoming:
@@ -63,8 +63,8 @@ def applying(effects: Iterable[Held], context: Context, incoming: bool = False) 
             continue
         context.side, context.bearer = each.side, each.bearer
         if conditions.hold(effect.only, context):
-            found.append(each)
-    return found
+            found[id(effect)] = each
+    return list(found.values())
 
 
 def _about(state: State, model: Model) -> Context:

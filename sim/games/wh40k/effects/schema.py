@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import AfterValidator, Field, model_validator
 
 from sim.games.wh40k.effects import checks
-from sim.games.wh40k.effects.grammar import MOMENTS, Term, checked_condition, terms_of
+from sim.games.wh40k.effects.grammar import MOMENTS, Term, checked_condition, terms_in
 from sim.games.wh40k.figures import Entry, Inches, Keyword, Points, Score, Small
 from sim.games.wh40k.throws import Random
 from sim.games.wh40k.traits import trait
@@ -203,7 +203,7 @@ class Clause(Choice):
         parts: list[Choice | Effect] = [self, *self.choose.values(), *self.all_effects]
         asked = [condition for part in parts for condition in (*part.only, *part.where)]
         asked += [condition for effect in self.all_effects for condition in effect.plus]
-        return [term for condition in asked for term in terms_of(condition)]
+        return terms_in(asked)
 
     @cached_property
     def standing(self) -> list[Effect]:
@@ -226,9 +226,9 @@ class Rule(Clause, Entry):
     def every_effect(self) -> list[Effect]:
         return [effect for clause in self.clauses for effect in clause.all_effects]
 
-    def asked(self, *names: str) -> list[str]:
-        """The words that follow some kinds of condition in any of its clauses."""
-        return [w for c in self.clauses for t in c.terms if t.name in names for w in t.words]
+    @property
+    def every_term(self) -> list[Term]:
+        return [term for clause in self.clauses for term in clause.terms]
 
     def _has_no_bearer(self) -> Self:
         _refuse(checks.faults_without_bearer(self.every_effect))
@@ -285,3 +285,7 @@ class Mode(Entry):
         _refuse(checks.faults_in_lasting(self.effects))
         _refuse(checks.faults_without_bearer(self.effects))
         return self
+
+    @property
+    def every_term(self) -> list[Term]:
+        return terms_in(condition for effect in self.effects for condition in effect.only)

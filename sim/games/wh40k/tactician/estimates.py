@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from functools import lru_cache
 
-from sim.games.wh40k import attacks, wounds
+from sim.games.wh40k import attacks, hazards, wounds
 from sim.games.wh40k.aims import Aim, Attack, Guard
 from sim.games.wh40k.chances import mean_wounds
 from sim.games.wh40k.forces import Forces, Model
@@ -65,7 +65,11 @@ def appraise(state: State, aim: Aim) -> tuple[float, float]:
 
 def overheating(state: State, model: Model) -> float:
     """What a failed Hazardous test costs. It costs nothing to one that is already dying."""
-    return min(3, state.wounds_of(model)) * price(model) * (model.id not in state.fates)
+    return (
+        min(hazards.MORTAL_WOUNDS, state.wounds_of(model))
+        * price(model)
+        * (model.id not in state.fates)
+    )
 
 
 def harm(state: State, unit: str, target: str, melee: bool) -> float:

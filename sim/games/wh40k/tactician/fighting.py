@@ -10,7 +10,7 @@ from sim.games.wh40k.tactician.forecasts import MOVED, OPEN, WATCHING
 from sim.games.wh40k.tactician.groups import RING, Group
 from sim.games.wh40k.tactician.outlook import Outlook
 from sim.games.wh40k.tactician.scoring import charge_chance
-from sim.games.wh40k.terms import Errand, Gait, Plan
+from sim.games.wh40k.terms import Deed, Errand, Gait, Plan
 
 _SILENCING = 0.4
 """The share of a unit's fire that is saved by locking it in melee, or lost by being locked."""
@@ -87,7 +87,7 @@ def next_fighter(outlook: Outlook, decision: Decision) -> str:
 
     def urgency(unit: str) -> float:
         group = outlook[unit]
-        foes = [outlook[foe] for foe in state.engaged(unit) if (foe, "fought") not in state.deeds]
+        foes = [outlook[foe] for foe in state.engaged(unit) if not state.did(foe, Deed.FOUGHT)]
         return sum(first_blow(outlook, group, foe) for foe in foes)
 
     options: list[str] = decision.facts["options"]

@@ -10,6 +10,7 @@ from geometry.kernels.layout import Floats
 from sim.games.wh40k import attacks
 from sim.games.wh40k.aims import NEVER, Aim
 from sim.games.wh40k.effects import lasting
+from sim.games.wh40k.effects.grammar import as_asked, terms_in
 from sim.games.wh40k.effects.schema import Effect
 from sim.games.wh40k.forces import Forces, Model, Profile
 from sim.games.wh40k.ground import Ground
@@ -54,12 +55,13 @@ def _counts(effect: Effect, attacking: bool) -> bool:
 def likeness(state: State, unit: str, attacking: bool) -> Likeness:
     side, squads, modes = state.side_of(unit), state.squads_of(unit), state.forces.data.modes
     effects = [h.effect for h in lasting.held(state, unit) if _counts(h.effect, attacking)]
-    asked = " ".join(condition for effect in effects for condition in effect.only)
+    terms = terms_in(condition for effect in effects for condition in effect.only)
+    asked = {text for t in terms for word in t.words for text in (word, f"{t.name} {word}")}
     boons = [
         boon
         for boon in state.boons
-        if boon.unit == unit or (boon.unit is None and boon.side == side)
-        if (boon.mode and boon.mode in asked)
+        if lasting.is_on(boon, unit, side)
+        if (boon.mode and as_asked(boon.mode) in asked)
         or any(_counts(e, attacking) for e in (modes[boon.mode] if boon.mode else boon).effects)
     ]
     army = [m for m in state.marks if not m.on and m.side == side and m.tag in asked]

@@ -11,7 +11,7 @@ from sim.engine.decisions import Decision
 from sim.games.wh40k import movement
 from sim.games.wh40k.moving import search, sites
 from sim.games.wh40k.state import State
-from sim.games.wh40k.tactician.forecasts import MOVED, OPEN, STAYED
+from sim.games.wh40k.tactician.forecasts import FARTHEST, MOVED, OPEN, STAYED
 from sim.games.wh40k.tactician.groups import RING, RUN, Group
 from sim.games.wh40k.tactician.lie import Lie, climbs, inside, lie_of, terrain_of
 from sim.games.wh40k.tactician.outlook import Outlook
@@ -112,14 +112,13 @@ def _freed(outlook: Outlook, foes: list[Group]) -> float:
     """What the rest of the army gains by being let to shoot at some enemies."""
     state = outlook.state
     idle = [each for each in outlook.own if not state.engaged(each.name)]
+
+    def fire(own: Group, foe: Group) -> float:
+        inches = min(int(abs(own.at - foe.at) / INCH), FARTHEST)
+        return float(outlook.power(own, foe).fire[MOVED, OPEN, inches])
+
     return 0.25 * max(
-        outlook.loss(
-            sum(
-                outlook.power(own, foe).fire[MOVED, OPEN, min(int(abs(own.at - foe.at) / INCH), 60)]
-                for own in idle
-            ),
-            foe,
-        )
+        outlook.loss(sum(fire(own, foe) for own in idle), foe)
         * (not foe.large and len(state.engaged(foe.name)) == 1)
         for foe in foes
     )

@@ -10,6 +10,7 @@ from sim.engine.clerk import Clerk
 from sim.engine.decisions import Decision
 from sim.engine.dice import ScriptedDice
 from sim.games.wh40k.effects import instants, offers
+from sim.games.wh40k.effects.grammar import terms_in
 from sim.games.wh40k.effects.occasions import Occasion
 from sim.games.wh40k.effects.offers import Offer
 from sim.games.wh40k.effects.schema import Effect
@@ -82,9 +83,9 @@ class Purse:
         if source.cost is not None:
             rebate = unit and offers.open_to(outlook.state, outlook.side, Occasion("paying", unit))
             return (source.cost - 0.6 * bool(rebate and source.cost)) * outlook.point
-        choices = source.clause.choose.values()
+        terms = terms_in(c for choice in source.clause.choose.values() for c in choice.only)
         once = source.clause.once == "battle" or any(
-            "not chosen" in c for each in choices for c in each.only
+            t.name == "chosen" and t.negated for t in terms
         )
         if not once or source.clause.until == "battle" or outlook.rounds_left < 2:
             return 0.0

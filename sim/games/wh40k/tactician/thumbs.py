@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from sim.engine.odds import sums
 from sim.games.wh40k import battle_shock, fights, objectives
-from sim.games.wh40k.effects import conditions
+from sim.games.wh40k.effects import conditions, instants
 from sim.games.wh40k.effects.occasions import Context
 from sim.games.wh40k.effects.offers import Offer
 from sim.games.wh40k.effects.rulebook import rulebook
@@ -16,7 +17,7 @@ from sim.games.wh40k.tactician.groups import Group
 from sim.games.wh40k.tactician.lie import here
 from sim.games.wh40k.tactician.outlook import Outlook
 from sim.games.wh40k.tactician.scoring import Scorer, charge_chance
-from sim.games.wh40k.terms import ENGAGEMENT, INCH, Deed, Phase
+from sim.games.wh40k.terms import INCH, Deed, Phase
 from sim.games.wh40k.throws import throw
 
 _SEQUEL = 0.7
@@ -73,12 +74,7 @@ def _hurt(outlook: Outlook, effect: Effect, group: Group, context: Context) -> f
     state, amount = outlook.state, throw(effect.amount).mean
     victim = estimates.victim_of(state, group.name)
     if effect.harm:
-        doers = state.models_of(context.unit) if context.unit else []
-        pool = (
-            max((m.profile.figures.toughness for m in doers), default=0)
-            if effect.pool == "toughness"
-            else effect.pool
-        )
+        pool = instants.pool_of(effect, context)
         amount *= 1 if pool is None else pool * (7 - (effect.needs or 1)) / 6
         amount = min(amount, effect.most or amount)
         amount *= victim.profile.figures.wounds if effect.harm == "models" else 1
@@ -91,7 +87,7 @@ def _hurt(outlook: Outlook, effect: Effect, group: Group, context: Context) -> f
         return 0.3 * group.points * (state.side_of(group.name) != outlook.side)
     if effect.test:
         needs = battle_shock.leadership(state, group.name) - effect.add
-        fails = 1 - float(charge_chance(min(needs, 11) * INCH + ENGAGEMENT))
+        fails = sum(chance for total, chance in sums(2).items() if total < needs)
         failed = context.occasion is not None and context.occasion.trigger == "failed"
         chance = 1.0 if effect.test == "shocked" or failed else fails
         return (
