@@ -59,7 +59,7 @@ _JUDGED: dict[str, Callable[[Outlook, Decision], Any]] = {
 _SAMPLED: dict[str, Callable[[Outlook, Decision, random.Random], Any]] = {
     "move": moving.best_move,
     "set-up": setting_up.best_places,
-    "come-out": setting_up.best_places,
+    "come-out": setting_up.best_way_out,
     "counter": setting_up.best_counter,
 }
 # The rules list the eager choice first.

@@ -9,7 +9,9 @@ from sim.games.epic1.titans import clinches, underfoot
 
 
 def best_stomps(outlook: Outlook, decision: Decision) -> list[str]:
-    units = [outlook.state.forces.units[model] for model in decision.facts["options"]]
+    """The dearest enemies. Those under an enemy Titan that runs wild are friends."""
+    met = (outlook.state.forces.units[model] for model in decision.facts["options"])
+    units = [unit for unit in met if unit.side != outlook.side]
     return [unit.id for unit in sorted(units, key=outlook.worth)[-decision.facts["most"] :]]
 
 

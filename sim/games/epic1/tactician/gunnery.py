@@ -14,7 +14,7 @@ from sim.games.epic1.tactician import princeps
 from sim.games.epic1.tactician.outlook import Outlook
 from sim.games.epic1.tactician.scoring import standing_at
 from sim.games.epic1.targeting import Shot
-from sim.games.epic1.terms import Order
+from sim.games.epic1.terms import MarkerKind, Order
 
 # An enemy that has yet to fire this turn is worth this much more as a target.
 _STILL_TO_FIRE = 1.3
@@ -60,8 +60,9 @@ def _priority(outlook: Outlook, firer: Unit, model: str) -> float:
     if model in state.markers:
         return _UNKNOWN / 20
     if model not in state.poses:
-        inside = sum(map(outlook.worth, state.occupants(model)))
-        inside += _UNKNOWN * sum(marker.building == model for marker in state.markers.values())
+        counters = state.markers_of(MarkerKind.COUNTER, state.forces.enemy(firer.side))
+        inside = sum(outlook.worth(u) for u in state.occupants(model) if u.side != firer.side)
+        inside += _UNKNOWN * sum(counter.building == model for counter in counters)
         return inside * (0.0 if model == state.scenario.data.objective else _DEMOLITION)
     target = state.forces.units[model]
     later = [Order.FIRST_FIRE, Order.ADVANCE, Order.NONE, Order.CHARGE]

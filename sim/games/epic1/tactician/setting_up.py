@@ -15,7 +15,17 @@ _PLACES_TRIED = 16
 
 
 def best_places(outlook: Outlook, decision: Decision, rng: random.Random) -> Any:
-    """The best of a few legal places, which differ from battle to battle."""
+    return _best_for_all(outlook, decision, rng) or decision.sample(rng)
+
+
+def best_way_out(outlook: Outlook, decision: Decision, rng: random.Random) -> Any:
+    """For hidden troops. Where there is no room for all, it disbands as few as it can."""
+    poses = _best_for_all(outlook, decision, rng)
+    return poses or min(decision.menu, key=lambda each: each.count(None))
+
+
+def _best_for_all(outlook: Outlook, decision: Decision, rng: random.Random) -> Any:
+    """The best of a few legal places for every model, which differ from battle to battle."""
     state = outlook.state
     units = [state.forces.units[model] for model in decision.facts["models"]]
     # A side that must open with other orders will not get the benefit of first fire.
@@ -23,7 +33,8 @@ def best_places(outlook: Outlook, decision: Decision, rng: random.Random) -> Any
     order, makers = Order(opening or Order.FIRST_FIRE), decision.shuffled(rng)
     # Checking a place costs more than scoring it, so only the best are checked.
     while batch := [make() for make in itertools.islice(makers, _PLACES_TRIED)]:
-        if not (tried := [tuple(poses) for poses in batch if len(poses) == len(units)]):
+        tried = [tuple(poses) for poses in batch if len(poses) == len(units) and all(poses)]
+        if not tried:
             continue
         trial = Outlook(state.copy(), outlook.side)
         for unit, pose in zip(units, tried[0], strict=True):
@@ -33,7 +44,7 @@ def best_places(outlook: Outlook, decision: Decision, rng: random.Random) -> Any
         for n in (-scores.sum(axis=0)).argsort(kind="stable").tolist():
             if decision.allows(tried[n]):
                 return tried[n]
-    return decision.sample(rng)
+    return None
 
 
 def best_counter(outlook: Outlook, decision: Decision, rng: random.Random) -> Any:

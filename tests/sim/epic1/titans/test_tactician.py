@@ -8,8 +8,8 @@ from sim import library
 from sim.engine.dice import SeededDice
 from sim.games.epic1.tactician import Tactician
 from tests.sim.epic1.titans.cups import MIXED, PAWNS, deployed, drawn
-from tests.sim.epic1.titans.staging import LASER, facing_off, hurt
-from tests.sim.harness import block
+from tests.sim.epic1.titans.staging import LASER, among, facing_off, hurt
+from tests.sim.harness import block, stand
 
 
 def choice(game):
@@ -62,3 +62,23 @@ def test_it_runs_its_errand_past_an_idle_enemy(objective, force):
             game.battle.answer("none" if decision.topic == "order" else decision.menu[0])
     assert game.last("debriefed", side="imperial")["victory"] is not None
     assert any(e["cause"] in ("escaped", "left-table") for e in game.events("removed"))
+
+
+def test_it_has_an_enemy_titan_that_runs_wild_stomp_on_nothing():
+    hurt(game := among(stand(26, 30)), "I1", damaged=["mind-impulse-units"])
+    with game.rolling(6):
+        game.orders(I1="advance")
+        game.choose("steer", [("I1", [(20, 30, 0), (22.5, 30, 0)])])
+    assert (game.battle.decision.side, game.asked) == ("rebel", ("stomp", "I1"))
+    assert choice(game) == []
+
+
+def test_it_does_not_shell_a_building_for_the_friends_in_it():
+    game = among(
+        imperial=[stand(41.5, 28.5)],
+        terrain=[block(40, 27, 43, 33)],
+        options={"fire_at_empty_buildings": True},
+    )
+    game.orders(I1="first-fire")
+    assert "t1" in {shot.target for shot in game.until("fire", "I1").facts["options"]}
+    assert choice(game) == []
