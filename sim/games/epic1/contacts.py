@@ -18,6 +18,8 @@ from sim.games.epic1.kernels.kinds import Standing
 from sim.games.epic1.kernels.shots import TOUCHING
 
 _CLOSE_ENOUGH = 1e-6
+# A model that slides along a wall, all but touching it, is tried at intervals of this length.
+_LEAST_CREEP = 0.02
 
 
 def touch(gap: float) -> bool:
@@ -116,15 +118,37 @@ def first_within(
         return None
     board, aim = field.board.copy(), field.forces.aim
     board.place(aim, Pose(point.real, point.imag), 0)
-    # No part of the model outruns `speed`, so it can safely be moved on by its spare gap.
-    speeds = [
-        unit.card.reach * math.radians(abs(step.amount)) if step.pivot else abs(b.at - a.at)
-        for step, (a, b) in zip(steps_of(path), pairwise(path), strict=True)
-    ]
-    mark = 0.0
+    speeds, mark = _speeds(unit, path), 0.0
     while (spare := board.gap(unit.figure, pose_along(path, mark), aim) - limit) > _CLOSE_ENOUGH:
         whole = math.floor(mark)
         if whole == len(speeds):
             return None
         mark = min(mark + spare / max(speeds[whole], _CLOSE_ENOUGH), whole + 1)
     return mark
+
+
+def first_touch(field: Field, unit: Unit, path: Path, feature: str) -> float | None:
+    """The mark at which a model first touches a piece of terrain: a step's end, if that does."""
+
+    def gap(mark: float) -> float:
+        return gap_to_terrain(field, unit.figure, pose_along(path, mark), feature)
+
+    if touch(gap(0)):
+        return 0.0
+    for start, speed in enumerate(_speeds(unit, path)):
+        if touch(gap(start + 1)):
+            return start + 1.0
+        mark = float(start)
+        while mark < start + 1:
+            if touch(apart := gap(mark)):
+                return mark
+            mark += max(apart - TOUCHING, _LEAST_CREEP) / max(speed, _CLOSE_ENOUGH)
+    return None
+
+
+def _speeds(unit: Unit, path: Path) -> list[float]:
+    """The furthest that any part of a model goes in each step, so that no gap closes faster."""
+    return [
+        unit.card.reach * math.radians(abs(step.amount)) if step.pivot else abs(b.at - a.at)
+        for step, (a, b) in zip(steps_of(path), pairwise(path), strict=True)
+    ]

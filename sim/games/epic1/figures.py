@@ -214,3 +214,15 @@ class SupportSchema(Schema):
     infantry: Score | None = None
     save: Modifier = 0
     sources: Sources = {}
+
+    @model_validator(mode="after")
+    def _all_used(self) -> Self:
+        given = [key for key in ("vehicles", "infantry", "critical", "save") if getattr(self, key)]
+        if self.effect != "barrage" and given:
+            raise ValueError(f"{given[0]!r} is only for a barrage")
+        if self.effect == "barrage" and not (self.vehicles or self.infantry):
+            raise ValueError("a barrage needs a score to hit 'vehicles' or 'infantry'")
+        for key, target in (("critical", "vehicles"), ("save", "infantry")):
+            if key in given and target not in given:
+                raise ValueError(f"{key!r} needs a score to hit {target!r}")
+        return self

@@ -7,9 +7,10 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
-from geometry import TOLERANCE, Pose
+from geometry import TOLERANCE, Contact, Pose
 from geometry.poses import bearing
 from sim.engine.errors import IllegalAnswerError
+from sim.engine.paths import Path
 from sim.games.epic1.cards import Card
 from sim.games.epic1.contacts import (
     enemies_touched,
@@ -51,13 +52,17 @@ def check_standing(field: Field, unit: Unit, pose: Pose, rule: str) -> None:
     above = unit.card.height if unit.card.infantry else -math.inf
     board, solid = field.board, TITAN | BARRIER if unit.card.titan else BODY
     contact = board.first_contact(unit.figure, pose, [1e-9], above=above, kinds=solid)
-    if unit.card.titan and not contact:  # small models may be on its base, but not under its feet
-        contact = board.first_contact(
-            field.forces.legs[unit.id], pose, [1e-9], above=math.inf, kinds=BODY
-        )
+    if unit.card.titan and not contact:
+        contact = under_its_feet(field, unit, pose)
     if contact:
         struck = field.name_of(contact.obstacle, contact.model)
         raise IllegalAnswerError(rule, f"{unit.id} overlaps {struck}")
+
+
+def under_its_feet(field: Field, titan: Unit, pose: Pose) -> Contact | None:
+    """Small models may be on a Titan's base, but not where its legs are."""
+    legs = field.forces.legs[titan.id]
+    return field.board.first_contact(legs, pose, [1e-9], above=math.inf, kinds=BODY)
 
 
 def room_at(field: Field, unit: Unit, pose: Pose) -> tuple[Pose, str | None]:
@@ -104,16 +109,23 @@ def check_out_of_the_way(state: State, unit: Unit, rule: str, may_touch: bool = 
     met += enemy_buildings_touched(state, unit, pose)
     if met and not may_touch:
         raise IllegalAnswerError(rule, f"{unit.id} may not be put down touching {met[0]}")
-    if state.in_motion and state.in_motion[0] in state.poses.keys() - state.titans.keys():
+    if state.in_motion and state.in_motion[0] in state.poses:
         mover, rest = state.forces.units[state.in_motion[0]], state.in_motion[1]
-        board = state.board.copy()
-        board.layout.figures["kind"] = 0
-        board.place(unit.figure, pose)
-        at_the_end = board.overlap(mover.figure, rest[-1], above=math.inf) or (
-            mover.side != unit.side and touch(board.gap(mover.figure, rest[-1], unit.figure))
-        )
-        if at_the_end or first_strike(board, mover, rest, math.inf, 1):
+        if _in_the_way(state, unit, mover, rest):
             raise IllegalAnswerError(rule, f"{unit.id} would be in the way of {mover.id}")
+
+
+def _in_the_way(field: Field, unit: Unit, mover: Unit, rest: Path) -> bool:
+    """A Titan steps over a small model, and needs room only for its feet where it stops."""
+    board = field.board.copy()
+    board.layout.figures["kind"] = 0
+    board.place(unit.figure, field.poses[unit.id])
+    if mover.card.titan:
+        return bool(board.overlap(field.forces.legs[mover.id], rest[-1], above=math.inf))
+    at_the_end = board.overlap(mover.figure, rest[-1], above=math.inf) or (
+        mover.side != unit.side and touch(board.gap(mover.figure, rest[-1], unit.figure))
+    )
+    return bool(at_the_end or first_strike(board, mover, rest, math.inf, 1))
 
 
 def beside(outline: shapely.Polygon, card: Card) -> Iterator[Pose]:

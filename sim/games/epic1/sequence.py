@@ -37,6 +37,7 @@ def _begin_movement(state: State, clerk: Clerk) -> None:
 
 def _end_movement(state: State, clerk: Clerk) -> None:
     reveal(state, clerk, state.orders)
+    calls.review(state, clerk)
 
 
 def _fields(wanted: Callable[[State], object], *kinds: MarkerKind) -> Stage[State]:

@@ -78,13 +78,14 @@ def roll_for(kinds: tuple[MarkerKind, ...], state: State, clerk: Clerk) -> Askin
 
 
 def _stopped(state: State, field: Marker, end: Pose) -> Pose:
-    """A stasis field stops at the first model that it does not yet hold, or at another field."""
+    """A stasis field stops at the first model, hulk or field that it does not already touch."""
     if field.kind is not MarkerKind.STASIS:
         return end
     board, start = state.board.copy(), field.pose
-    for unit in (state.forces.units[model] for model in state.having(Status.FROZEN)):
-        if board.gap(field.figure, start, unit.figure) <= TOLERANCE:
-            board.remove(unit.figure)
+    held = [state.forces.units[model].figure for model in state.having(Status.FROZEN)]
+    for figure in [*held, *(hulk.figure for hulk in state.markers_of(MarkerKind.HULK))]:
+        if board.gap(field.figure, start, figure) <= TOLERANCE:
+            board.remove(figure)
     for cloud in state.markers_of(MarkerKind.BLIND):
         board.remove(cloud.figure)
     run, solid = end.at - start.at, (math.inf, VEHICLE | STAND | TITAN | SCREEN)

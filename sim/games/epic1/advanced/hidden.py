@@ -27,6 +27,7 @@ RULE = "Revealing Hidden Troops"
 SPOTTED = 12.0
 """How near an enemy comes to a counter in the open before it is turned over."""
 
+# A pose this near the counter's is taken to be it, as typed to two places.
 _TYPED = 0.01
 
 
@@ -75,8 +76,7 @@ def first_disturbed(state: State, unit: Unit, path: Path, counter: Marker) -> fl
         return None
     if counter.building is None:
         return contacts.first_within(state, unit, path, counter.pose.at, SPOTTED)
-    gaps = (contacts.gap_to_terrain(state, unit.figure, pose, counter.building) for pose in path)
-    return next((float(mark) for mark, gap in enumerate(gaps) if contacts.touch(gap)), None)
+    return contacts.first_touch(state, unit, path, counter.building)
 
 
 def _turn_over(state: State, clerk: Clerk, counter: Marker) -> list[Unit]:

@@ -227,13 +227,16 @@ def _scattering(
     least = most if topic == "mines" and len(ground) >= most else 0
 
     def check(answer: Any) -> tuple[Point, ...]:
-        points = tuple(dict.fromkeys(as_point(point) for point in as_list(answer, "the points")))
+        points = tuple(as_point(point) for point in as_list(answer, "the points"))
         if not least <= len(points) <= most:
             limit = f"limit {most}" if len(points) > most else f"least {least}"
-            raise IllegalAnswerError(_MISSILES, f"{len(points)} different points, {limit}")
+            raise IllegalAnswerError(_MISSILES, f"{len(points)} points, {limit}")
         for point in points:
+            where = f"({point[0]:.2f}, {point[1]:.2f})"
             if why := fault(point):
-                raise IllegalAnswerError(_MISSILES, f"({point[0]:.2f}, {point[1]:.2f}) {why}")
+                raise IllegalAnswerError(_MISSILES, f"{where} {why}")
+            if topic == "mines" and points.count(point) > 1:
+                raise IllegalAnswerError(_MISSILES, f"two mines are at {where}")
         return points
 
     def ring(radius: float, turn: float) -> list[Point]:

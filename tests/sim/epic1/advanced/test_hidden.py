@@ -1,8 +1,11 @@
 """The rules of "Hidden Set-Up"."""
 
+from random import Random
+
 import pytest
 
 from sim.engine.errors import IllegalAnswerError
+from sim.games.epic1.tactician import Tactician
 from tests.sim.epic1.advanced.staging import hidden, idle_turn, markers, set_up, stands, topics
 from tests.sim.harness import Game, armed, block, model, raider, scenario
 
@@ -207,3 +210,43 @@ def test_a_dummy_refuses_the_enemy_in_the_same_words_as_a_real_counter():
         refusals.append((str(refusal.value), game.battle.decision.menu))
     assert refusals[0] == refusals[1]
     assert "t1 is held by the enemy" in refusals[0][0]
+
+
+@pytest.mark.parametrize(("gap", "flipped"), [(0.04, True), (0.06, False)])
+def test_a_tank_that_brushes_past_a_building_turns_its_counter_over(gap, flipped):
+    """A sponson is 1.1 cm from the tank's middle, and the wall runs from y = 27 to 33."""
+    game = ambush(raider(58.9 - gap, 22, 90), **INDOORS)
+    game.orders(I1="advance")
+    game.move(I1a=[0, 16])
+    assert (game.asked[0] == "come-out") == flipped
+
+
+def against_a_titan(x, y, **keys):
+    titan = {"models": {"mine": 1}, "at": [(x, y, 0)]}
+    return ambush(titan, titans={"mine": {"left_arm": ["las-cannon"], "shields": 0}}, **keys)
+
+
+def test_a_titan_that_steps_over_a_building_turns_its_counter_over():
+    terrain = [block(60, 27, 63, 39, 1.5), HOUSES[2]]
+    game = against_a_titan(54, 36, counters=INDOORS["counters"], terrain=terrain)
+    game.orders(I1="charge")
+    game.move(I1=[0, 16])
+    assert game.asked == ("come-out", "R1")
+    assert game.state.poses["I1"].x == pytest.approx(60 - 3 - 0.05, abs=0.05)
+
+
+def test_no_stand_comes_out_where_a_titan_is_about_to_put_its_foot():
+    game = against_a_titan(40, 35)
+    game.orders(I1="charge")
+    game.move(I1=[0, 20])
+    with game.refuses("R1b would be in the way of I1"):
+        game.answer([(60, 30, 0), (60, 36, 0)])
+    game.answer([(60, 30, 0), (54, 35, 0)])
+
+
+def test_the_tactician_comes_out_where_there_is_no_room_for_every_stand():
+    """All the ground about the counter is within 12 cm of the enemy's stands."""
+    game = coming_out(ambush(stands(91, 6, 2), counters=[(98, 2), (60, 50)]))
+    answer = Tactician(Random(0)).decide(game.battle.decision, game.battle.view("rebel"))
+    game.answer(answer)
+    assert list(game.fates.values()) == ["disbanded"]

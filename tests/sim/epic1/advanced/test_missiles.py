@@ -61,10 +61,12 @@ def test_a_model_may_drive_through_blind():
     [
         ("blind-missile", [(66.5, 30)], "6.50 cm from the point of impact, limit 6 cm"),
         ("blind-missile", [(62, 33)], "is on t1"),
-        ("blind-missile", MINES, "4 different points, limit 3"),
+        ("blind-missile", MINES, "4 points, limit 3"),
         ("mine-dispenser", [*MINES[:3], (53, 30)], "7.00 cm from the point of impact"),
         ("mine-dispenser", [*MINES[:3], (62, 33)], "is on t1"),
-        ("mine-dispenser", [*MINES[:3], MINES[0]], "3 different points, least 4"),
+        ("mine-dispenser", [*MINES[:3], MINES[0]], "two mines are at (60.00, 30.00)"),
+        ("mine-dispenser", MINES[:3], "3 points, least 4"),
+        ("mine-dispenser", [MINES[0], *MINES], "5 points, limit 4"),
     ],
 )
 def test_where_clouds_and_mines_may_not_go(counter, points, fault):
@@ -311,3 +313,9 @@ def test_passengers_of_a_transport_in_stasis_take_no_morale_test():
     fire(game, (60, 30), 4)
     assert having(game, "frozen") == ["R1a"]
     assert not game.events("morale")
+
+
+def test_clouds_of_blind_may_be_piled_up():
+    game = ready("blind-missile", FAR)
+    fire(game, (40, 30), 4, points=[(40, 30)] * 3)
+    assert markers(game, "blind") == [(40, 30)] * 3

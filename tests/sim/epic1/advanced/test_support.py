@@ -2,6 +2,7 @@
 
 import pytest
 
+from terrain import FileError
 from tests.sim.epic1.advanced.staging import (
     call,
     fire,
@@ -14,7 +15,7 @@ from tests.sim.epic1.advanced.staging import (
     topics,
     with_support,
 )
-from tests.sim.harness import block, raider, rhino, squad
+from tests.sim.harness import block, raider, rhino, scenario, squad
 
 FAR = [rhinos(90, 10)]
 # On target, and both burst circles on the far side of the template.
@@ -246,3 +247,29 @@ def test_a_counter_that_is_lost_unfired_is_never_shown():
         view = game.battle.view("rebel")
         shown.append((game.battle.record.seen_by("rebel"), view.spent, view.calls))
     assert shown[0] == shown[1]
+
+
+def test_close_combat_loses_the_counter_before_a_titan_can_shoot_the_attacker():
+    titan = {"models": {"mine": 1}, "at": [(14, 10, 90)]}
+    designs = {"mine": {"left_arm": ["las-cannon"], "shields": 0}}
+    game = with_support(["light-barrage"], [stands(20, 27)], imperial=[titan], titans=designs)
+    call(game)
+    game.orders(I1="first-fire", I2="first-fire", R1="charge")
+    game.walk(R1b=[(12, 29)], R1a=[(16, 27)])
+    game.until("fire", "I2")
+    assert not game.state.calls
+
+
+@pytest.mark.parametrize(
+    ("counter", "fault"),
+    [
+        ({"effect": "vortex", "infantry": 3}, "'infantry' is only for a barrage"),
+        ({"effect": "haywire", "save": -1}, "'save' is only for a barrage"),
+        ({"effect": "barrage"}, "a barrage needs a score to hit"),
+        ({"effect": "barrage", "infantry": 4, "critical": 3}, "'critical' needs"),
+        ({"effect": "barrage", "vehicles": 4, "save": -1}, "'save' needs"),
+    ],
+)
+def test_a_figure_that_a_support_counter_would_not_use_is_refused(counter, fault):
+    with pytest.raises(FileError, match=fault):
+        scenario([stands(10, 30)], FAR, support={"own": counter | {"rating": 100}})

@@ -245,3 +245,13 @@ def test_a_stand_in_stasis_cannot_scale_a_titan_that_is_outside_the_field(frozen
     game.orders(I1="advance", R1="advance")
     game.end_turn()
     assert bool(game.events("decided", topic="scale")) is not frozen
+
+
+def test_a_titan_may_not_turn_a_leg_onto_a_stand():
+    """The left leg is at (20, 31.3). A turn to the right takes it to (20.92, 30.92)."""
+    game = among(stand(22, 31.5))
+    game.orders(I1="first-fire")
+    with game.refuses("I1 overlaps R1a"):
+        game.move(I1=[-45])
+    game.move(I1=[20])
+    assert game.state.poses["I1"].facing == pytest.approx(20)

@@ -2,8 +2,19 @@
 
 import pytest
 
+from geometry import Pose
+from sim.games.epic1.terms import Marker, MarkerKind
 from tests.sim.epic1.advanced.staging import having, markers
-from tests.sim.epic1.titans.staging import LASER, condition, facing_off, hurt, shoot, titan, turn
+from tests.sim.epic1.titans.staging import (
+    LASER,
+    condition,
+    facing_off,
+    hurt,
+    shoot,
+    take_off,
+    titan,
+    turn,
+)
 from tests.sim.harness import block
 
 LEGS = 6
@@ -262,3 +273,14 @@ def test_random_fire_looses_missiles_too():
     with turn(game, 1, 1, 1, 6, 1, I1="advance"):
         pass
     assert game.last("launched")["target"] == "R1"
+
+
+def test_a_stasis_field_drifts_off_a_hulk_that_it_has_fallen_on():
+    game = facing_off({"left_carapace": ["stasis-missile"]}, rebel=[titan("theirs", 40, 45)])
+    take_off(game, "R2", "toppled")
+    figure = game.state.forces.units["R2"].figure
+    game.state.put_marker(Marker("hulk", MarkerKind.HULK, "rebel", Pose(44, 30), figure=figure))
+    launch(game, 3, at=(40, 30))
+    with turn(game, 5, 1, 1, 2):
+        pass
+    assert markers(game, "stasis") == [(37, 30)]
