@@ -90,6 +90,23 @@ def roll_to_hit(
     return Rolls(dice, further, hits)
 
 
+def strike_under_burst(
+    state: State,
+    clerk: Clerk,
+    by: Unit,
+    weapon: str,
+    target: str,
+    needs: int,
+    added: dict[str, int],
+) -> Asking[int]:
+    """One die against something under a burst, with no ruling on range or sight."""
+    rolls = yield from roll_to_hit(state, clerk, by, target, needs)
+    facts = {"weapon": weapon, "target": target, "modifiers": added, "needs": needs}
+    text = f"On {target} it needs {needs}+, {rolls}."
+    clerk.write("struck", state.turn, model=by.id, **facts, **rolls._asdict(), text=text)
+    return rolls.hits
+
+
 def take_hits(
     state: State,
     clerk: Clerk,

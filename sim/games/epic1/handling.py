@@ -14,7 +14,7 @@ from sim.engine.paths import Path, pose_along
 from sim.engine.prompts import Aim, Gait, Interrupting, Laid, Moving, Pointing, Posing, Shooting
 from sim.engine.rulings import Point, xy
 from sim.games.epic1 import limits, placing, plans, templates
-from sim.games.epic1.advanced.support import SCATTER
+from sim.games.epic1.advanced.warheads import SCATTER
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.infantry import walking
 from sim.games.epic1.kernels.manoeuvres import EDGE_BACK, LEAST_RETREAT

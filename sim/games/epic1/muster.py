@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from geometry import Pose
-from sim.games.epic1.advanced.support import CLOUDS
+from sim.games.epic1.advanced.warheads import CLOUDS
 from sim.games.epic1.cards import elite_id
 from sim.games.epic1.catalogue import equip
 from sim.games.epic1.forces import Detachment, Forces, Unit

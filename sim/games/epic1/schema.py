@@ -145,6 +145,10 @@ class SideSchema(TableSideSchema):
     support_with_reserves: bool = False
     detachments: Annotated[list[DetachmentSchema], Field(min_length=1)]
 
+    def must_escape(self, card: str) -> bool:
+        """Whether the scenario asks a model with this card to leave by the enemy's edge."""
+        return self.breakthrough_scores or bool(self.escape and self.escape.is_for(card))
+
     @model_validator(mode="after")
     def _reserves_can_arrive(self) -> Self:
         waiting = [detachment.reserve for detachment in self.detachments]

@@ -262,8 +262,7 @@ def _arrive(state: State, clerk: Clerk, unit: Unit, order: Order, move: Move) ->
 def _leave(state: State, clerk: Clerk, unit: Unit, order: Order, path: Path) -> None:
     """Any model may fall back off the table, but only a true retreat can be an escape."""
     edge = edge_crossed(state.table, path[-2].at, path[-1].at)
-    rules = state.scenario.rules_for(unit.side)
-    wanted = rules.breakthrough_scores or (rules.escape and rules.escape.is_for(unit.card.id))
+    wanted = state.scenario.rules_for(unit.side).must_escape(unit.card.id)
     through = (wanted or state.missions) and edge is state.edges[unit.side].opposite
     if through and order is Order.FALL_BACK and (fault := failed_retreat(state, unit, path)):
         remove(state, clerk, unit, Fate.ABANDONED, why=f": {fault}")

@@ -125,9 +125,8 @@ def _annihilate(
         if unit.id not in state.poses:  # a reactor has taken it
             continue
         footprint = state.poses[unit.id].place(unit.card.outline)
-        if track.dwithin(footprint, reach + unit.card.radius) and not state.has(
-            unit, Status.FROZEN
-        ):
+        passed = track.dwithin(footprint, reach + unit.card.radius)
+        if passed and not state.has(unit, Status.FROZEN):
             if unit.card.titan:
                 yield from _engulf(state, clerk, unit, by)
             else:

@@ -16,7 +16,7 @@ from sim.engine.paths import Path
 from sim.games.epic1 import contacts, formation, orders, placing
 from sim.games.epic1.advanced import markers
 from sim.games.epic1.armoury import Gun
-from sim.games.epic1.damage import remove, roll_to_hit, saved
+from sim.games.epic1.damage import remove, saved, strike_under_burst
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.kernels.formations import CHAIN
 from sim.games.epic1.rulings import HIDDEN_TROOPS
@@ -93,30 +93,13 @@ def destroy(state: State, clerk: Clerk, counter: Marker, fate: Fate, why: str) -
         remove(state, clerk, stand, fate, why=why)
 
 
-def strike(
-    state: State,
-    clerk: Clerk,
-    by: Unit,
-    weapon: str,
-    target: str,
-    needs: int,
-    added: dict[str, int],
-) -> Asking[int]:
-    """One die against something under a burst, with no ruling on range or sight."""
-    rolls = yield from roll_to_hit(state, clerk, by, target, needs)
-    facts = {"weapon": weapon, "target": target, "modifiers": added, "needs": needs}
-    text = f"On {target} it needs {needs}+, {rolls}."
-    clerk.write("struck", state.turn, model=by.id, **facts, **rolls._asdict(), text=text)
-    return rolls.hits
-
-
 def catch_under_burst(
     state: State, clerk: Clerk, by: Unit, weapon: str, at: complex, radius: float, modifier: int
 ) -> Asking[bool]:
     """One roll for each counter under a burst circle. Returns whether there were any."""
     counters = counters_within(state, at, radius)
     for counter in counters:
-        if (yield from strike(state, clerk, by, weapon, counter.id, HIDDEN_TROOPS, {})):
+        if (yield from strike_under_burst(state, clerk, by, weapon, counter.id, HIDDEN_TROOPS, {})):
             yield from take_hit(state, clerk, counter, by, modifier)
     return bool(counters)
 

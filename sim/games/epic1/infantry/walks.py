@@ -24,6 +24,8 @@ CLEAR_OF_IT, AGAINST_IT = 0.2, placing.HAIR_APART
 _MOST_POINTS = 4
 _MOST_ROOMS = 5
 _ACROSS_A_BUILDING = 10.0
+# From indoors a walk starts outside a wall, so it is aimed this much further.
+_BEYOND_THE_WALL = 4.0
 _FAN = [(bearing, 1.0) for bearing in range(0, 360, 30)] + [(b, 0.45) for b in range(15, 360, 60)]
 
 
@@ -83,9 +85,8 @@ class Walks(Candidates):
         arguments = (ground, self.figures, allowances, shorts, self._ways, ends)
         in_place([self._ways, ends], fill_walks, state.board.layout, *arguments)
         if not walking.may_engage(state, stand, order):
-            ends["barred"][:, 1:] |= ((ends["touching"] >= 0) | np.isin(ends["against"], held))[
-                :, 1:
-            ]
+            engages = (ends["touching"] >= 0) | np.isin(ends["against"], held)
+            ends["barred"][:, 1:] |= engages[:, 1:]
         if order is Order.FALL_BACK:
             self.bar_failed_retreats()
 
@@ -113,8 +114,8 @@ def usual_wishes(state: State, stand: Unit, order: Order) -> list[Wish]:
     home = state.inside.get(stand.id)
     wishes = []
     for bearing, share in _FAN:
-        # From indoors the far wall is a start too, so the point is set beyond it.
-        wishes.append(Wish([pose._replace(facing=bearing).ahead(most * share + 4 * bool(home)).at]))
+        run = most * share + _BEYOND_THE_WALL * bool(home)
+        wishes.append(Wish([pose._replace(facing=bearing).ahead(run).at]))
     if walking.may_engage(state, stand, order):
         enemies = nearest_enemies(state, stand, 4)
         for enemy in enemies:

@@ -11,7 +11,7 @@ from sim.games.epic1.kernels.forecasting import FIGHTER, fight, fill_chances
 from sim.games.epic1.kernels.volleys import HOLDS_FIRE
 from sim.games.epic1.rulings import why_silent
 from sim.games.epic1.state import State
-from sim.games.epic1.tactician import fighting, princeps, scoring
+from sim.games.epic1.tactician import fighting, scoring, striding
 from sim.games.epic1.tactician.objectives import Objective
 from sim.games.epic1.tactician.outlook import Outlook
 from sim.games.epic1.terms import Fate, Order
@@ -81,7 +81,7 @@ class Forecast:
     def _grapple(self, outlook: Outlook) -> None:
         state = outlook.state
         blows = [
-            (foes[0], self.alive[titan.id] * princeps.blows(outlook, titan, foes[0]))
+            (foes[0], self.alive[titan.id] * striding.blows(outlook, titan, foes[0]))
             for titan in clinches.titans_of(state)
             if (foes := clinches.opponents(state, titan))
         ]
@@ -101,5 +101,5 @@ def _placing(outlook: Outlook) -> float:
     for name in state.detachments_of(outlook.side):
         units: Sequence[Unit] = state.members(name)
         if units:
-            total += scoring.placing(outlook, Objective(outlook, units), units)
+            total += scoring.worth_of_places(outlook, Objective(outlook, units), units)
     return total

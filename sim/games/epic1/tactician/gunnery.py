@@ -65,19 +65,15 @@ def _priority(outlook: Outlook, firer: Unit, model: str) -> float:
         inside += _UNKNOWN * sum(counter.building == model for counter in counters)
         return inside * (0.0 if model == state.scenario.data.objective else _DEMOLITION)
     target = state.forces.units[model]
-    later = [Order.FIRST_FIRE, Order.ADVANCE, Order.NONE, Order.CHARGE]
-    mine, theirs = state.order_of(firer), state.order_of(target)
     waiting = (
-        mine in later
-        and theirs in later[later.index(mine) + (state.first_player != firer.side) :]
-        and model not in state.snapped
-        and outlook.armed(target)
+        outlook.fires_after(target, firer) and model not in state.snapped and outlook.armed(target)
     )
     return outlook.worth(target) * outlook.frailty(target) * (_STILL_TO_FIRE if waiting else 1.0)
 
 
 def best_snap(outlook: Outlook, decision: Decision) -> Snap | None:
     """Snap fire only where that beats waiting for the first fire segment, and its bonus."""
+    outlook = Outlook(outlook.state.copy(), outlook.side)  # the mover is tried at its path's end
     state, options = outlook.state, decision.facts["options"]
     assert decision.subject is not None
     mover, end = state.forces.units[decision.subject], decision.facts["path"][-1]

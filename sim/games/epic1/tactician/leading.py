@@ -11,6 +11,7 @@ from sim.games.epic1.advanced.heroics import Action
 from sim.games.epic1.candidates import nearest_enemies
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.formation import weakest_link
+from sim.games.epic1.infantry.buildings import UNSTABLE
 from sim.games.epic1.infantry.overruns import caf_of
 from sim.games.epic1.sequence import BEFORE_COMBAT, STAGES
 from sim.games.epic1.tactician.gunnery import FRIENDLY_FIRE
@@ -78,7 +79,7 @@ def ambushers(outlook: Outlook, decision: Decision) -> list[str]:
         places += state.town.rooms(counter.building, stand.card) if counter.building else ()
         ends = standing_at(trial.state, [stand], [[pose] for pose in places])
         dealt = trial.weigh([stand], Order.FIRST_FIRE, ends)[0].max()
-        shaky = state.damage.get(counter.building or "", 0) >= 2
+        shaky = state.damage.get(counter.building or "", 0) >= UNSTABLE - 1
         if (
             shaky
             or outlook.idle_turns >= _LONG_ENOUGH

@@ -9,7 +9,7 @@ from sim.games.epic1 import plans
 from sim.games.epic1.candidates import Candidates, Plan
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.infantry import walks
-from sim.games.epic1.tactician import driving, ferrying, footwork, princeps
+from sim.games.epic1.tactician import driving, ferrying, footwork, striding
 from sim.games.epic1.tactician.objectives import Objective
 from sim.games.epic1.tactician.outlook import Outlook
 from sim.games.epic1.terms import Order, Status
@@ -56,7 +56,7 @@ def likely_moves(outlook: Outlook, decision: Decision, count: int) -> list[Plan]
 def scored_moves(
     outlook: Outlook, objective: Objective, movers: Sequence[Unit], order: Order
 ) -> Candidates:
-    kind = footwork if movers[0].card.infantry else princeps if movers[0].card.titan else driving
+    kind = footwork if movers[0].card.infantry else striding if movers[0].card.titan else driving
     tried: Candidates = kind.scored_moves(outlook, objective, movers, order)
     return tried
 

@@ -17,7 +17,7 @@ from sim.games.epic1.kernels.volleys import HOLDS_FIRE
 from sim.games.epic1.kernels.weighing import FOE, Orders
 from sim.games.epic1.rulings import posture_of, stance_of, why_silent
 from sim.games.epic1.state import State
-from sim.games.epic1.tactician.valuation import SPLASH, must_escape, worths_by_figure, worths_of
+from sim.games.epic1.tactician.valuation import SPLASH, worths_by_figure, worths_of
 from sim.games.epic1.terms import Order, Status
 
 # The chance that a face-down order is first fire: after a turn of that, and otherwise.
@@ -73,7 +73,7 @@ class Outlook:
         return any(gun.at_infantry in kinds for gun in forces.armoury.guns[unit.card.id])
 
     def must_escape(self, unit: Unit) -> bool:
-        return must_escape(self.state.scenario, unit)
+        return self.state.scenario.rules_for(unit.side).must_escape(unit.card.id)
 
     def spared(self, attacker: Unit, target: Unit) -> bool:
         """Whether the scenario may ask for another enemy to be attacked first."""
@@ -131,6 +131,13 @@ class Outlook:
 
     def orders(self, order: Order, side: str) -> Orders:
         return _meaning(order, side == self.state.first_player)
+
+    def fires_after(self, unit: Unit, other: Unit) -> bool:
+        """Whether both models are known to have a segment to fire in, and the first's is later."""
+        own, theirs = self.state.order_of(unit), self.state.order_of(other)
+        if own not in _FIRING_ORDER or theirs not in _FIRING_ORDER:
+            return False
+        return self.orders(own, unit.side).turn > self.orders(theirs, other.side).turn
 
     def frailty(self, unit: Unit) -> float:
         """How much a hit on a Titan counts for, by the shields and systems that it has left."""

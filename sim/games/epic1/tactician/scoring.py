@@ -80,16 +80,15 @@ def score(
     return ends["score"]
 
 
-def placing(outlook: Outlook, objective: Objective, units: Sequence[Unit]) -> float:
+def worth_of_places(outlook: Outlook, objective: Objective, units: Sequence[Unit]) -> float:
     """What it is worth, fire apart, for some models to be where they are."""
     state = outlook.state
     poses = [state.poses[unit.id] for unit in units]
     temper, total = _temper(outlook, objective, units[0]), 0.0
     gains = [0.0] * len(units)
     if state.markers or units[0].card.infantry or objective.hideout:
-        gains = _ground(outlook, objective, units, standing_at(state, units, [poses]))[
-            :, 0
-        ].tolist()
+        ends = standing_at(state, units, [poses])
+        gains = _ground(outlook, objective, units, ends)[:, 0].tolist()
     for unit, pose, gain, road, steer in zip(
         units, poses, gains, *objective.from_here, strict=True
     ):

@@ -7,7 +7,7 @@ import numpy as np
 
 from geometry.kernels.layout import Floats
 from sim.games.epic1.cards import Card
-from sim.games.epic1.forces import Forces, Unit
+from sim.games.epic1.forces import Forces
 from sim.games.epic1.odds import Cover, Posture, Stance
 from sim.games.epic1.scenario import Scenario
 
@@ -23,18 +23,13 @@ _CARGO = 6.0
 _UNCOUNTED = 0.8
 
 
-def must_escape(scenario: Scenario, unit: Unit) -> bool:
-    rules = scenario.rules_for(unit.side)
-    return rules.breakthrough_scores or bool(rules.escape and rules.escape.is_for(unit.card.id))
-
-
 @lru_cache(maxsize=16)
 def worths_of(scenario: Scenario) -> dict[str, float]:
     """Of each model by itself, with no commander or passengers."""
     factors, worths = _corrections(scenario.forces), {}
     for unit in scenario.forces.units.values():
         worth = max(unit.card.rating, 1) * factors[unit.side, unit.card]
-        if must_escape(scenario, unit) and not unit.card.titan:
+        if scenario.rules_for(unit.side).must_escape(unit.card.id) and not unit.card.titan:
             worth *= _CARGO
         if unit.card.infantry and scenario.data.only_vehicles_count:
             worth *= _UNCOUNTED

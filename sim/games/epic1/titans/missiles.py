@@ -11,7 +11,7 @@ from sim.engine.decisions import Asking, Decision, Kind, as_list, as_point, opti
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.rulings import Point, Ruling, Verdict, xy
 from sim.games.epic1 import odds, templates, victory
-from sim.games.epic1.advanced import fields, support
+from sim.games.epic1.advanced import fields, warheads
 from sim.games.epic1.armoury import Gun
 from sim.games.epic1.damage import roll_to_hit
 from sim.games.epic1.forces import Unit
@@ -212,7 +212,7 @@ def _fly(
     if effect == "plasma":
         yield from _saturate(state, clerk, titan, gun, impact)
     elif effect not in _AT_MODELS_ONLY:
-        yield from support.deliver(state, clerk, titan, gun.mount.weapon, effect, impact, start)
+        yield from warheads.deliver(state, clerk, titan, gun.mount.weapon, effect, impact, start)
     elif rolls.hits and target:
         yield from _home_in(state, clerk, titan, effect, target)
 
@@ -222,7 +222,7 @@ def _saturate(state: State, clerk: Clerk, titan: Unit, gun: Gun, impact: Pose) -
     burst = state.forces.armoury.templates["burst"]
     for pose in [impact, *(fields.deviated(clerk, impact)[0] for _ in range(WARHEADS - 1))]:
         under = templates.under(state, burst, pose)
-        support.show_template(state, clerk, titan, gun.mount.weapon, burst, pose, under)
+        warheads.show_template(state, clerk, titan, gun.mount.weapon, burst, pose, under)
         for unit in under:
             if unit.id in state.poses:
                 yield from harm.strike(
