@@ -7,6 +7,7 @@ from typing import Any
 
 import shapely
 
+from geometry import TOLERANCE
 from sim.engine.decisions import Decision, Kind, as_point
 from sim.engine.errors import IllegalAnswerError
 from sim.engine.rulings import Point, xy
@@ -14,9 +15,6 @@ from sim.engine.spread import spread
 from sim.games.epic1.sites import RULE
 from sim.games.epic1.state import State
 from sim.games.epic1.town import rooms_in
-
-# A nominated point must leave the ambushed force this share of its circle as open ground.
-_LEAST_OPEN = 0.6
 
 
 def nominating(state: State, side: str, radius: float) -> Decision:
@@ -33,8 +31,9 @@ def nominating(state: State, side: str, radius: float) -> Decision:
 
     def cramped(point: shapely.Point) -> str:
         share = (circle := point.buffer(radius)).intersection(open_ground).area / circle.area
-        fault = f"the circle is {share:.0%} open ground, least {_LEAST_OPEN:.0%}"
-        return fault if share < _LEAST_OPEN else ""
+        least = state.forces.options.least_open_ground
+        fault = f"the circle is {share:.0%} open ground, least {least:.0%}"
+        return fault if share < least - TOLERANCE else ""
 
     def no_ground_beyond(point: shapely.Point) -> str:
         left = open_ground.difference(point.buffer(radius + rules.from_enemy)).area

@@ -22,9 +22,6 @@ from sim.games.epic1.odds import Cover, Posture, Stance
 from sim.games.epic1.schema import Options
 from sim.games.epic1.titans.chassis import Hull
 
-# A hidden set-up counter is this much wider than any stand, and so keeps a place clear for one.
-_COUNTER_SPARE = 0.2
-
 # How far a room's outline shows through the building's outer walls.
 _SILL = 0.01
 _MOST_BUILDINGS_KEPT = 256
@@ -84,7 +81,8 @@ class Armoury:
         corners = [corner for card in cards.values() if card.infantry for corner in card.corners]
         half = max((max(abs(corner.real), abs(corner.imag)) for corner in corners), default=1.0)
         self.markers = {
-            "counter": self._add(geometry.square_base(2 * half + _COUNTER_SPARE)),
+            # A counter is no smaller than any stand, and so keeps a place clear for one.
+            "counter": self._add(geometry.square_base(2 * half + options.counter_margin)),
             "cloud": self._add(cloud),
             "field": self.templates["field"].outline,
         }

@@ -172,6 +172,14 @@ class LegsSchema(Schema):
     hip: Size
 
 
+class ArcsSchema(Schema):
+    """Degrees from dead ahead: `front` to either side, and an arm's across the body and out."""
+
+    front: Annotated[float, Field(ge=1, le=180)]
+    arm_across: Annotated[float, Field(ge=0, le=180)]
+    arm_out: Annotated[float, Field(ge=1, le=180)]
+
+
 class HullSchema(Schema):
     """A Titan's base, which has the `diameter`, and all that stands on it."""
 
@@ -183,6 +191,7 @@ class HullSchema(Schema):
     head: LocationSchema
     arm: LocationSchema
     carapace: LocationSchema
+    arcs: ArcsSchema
     sources: Sources = {}
 
     @model_validator(mode="after")

@@ -52,6 +52,13 @@ class Options(Schema):
     merge_shields: bool = False
     close_combat_barrels: Literal[2, 3] = 3
 
+    # The books give none of these, so each default is assumed.
+    deviation_arrows: Literal["clockwise", "anticlockwise"] = "clockwise"
+    rubble_height: Size = 0.5
+    counter_margin: Annotated[Length, Field(le=1)] = 0.2
+    least_open_ground: Annotated[float, Field(ge=0, le=1)] = 0.6
+    spy_reach: Size = 1.0
+
 
 class SetUpSchema(Schema):
     near: Literal["edge", "own-half", "nominated-point", "anywhere"] = "edge"

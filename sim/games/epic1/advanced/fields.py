@@ -17,6 +17,7 @@ from sim.games.epic1.damage import remove
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.infantry import buildings
 from sim.games.epic1.kernels.kinds import SCREEN, STAND, TITAN, VEHICLE
+from sim.games.epic1.schema import Options
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Fate, Marker, MarkerKind, Status
 from sim.games.epic1.titans import harm
@@ -26,19 +27,20 @@ _FADES = {MarkerKind.BLIND: 1, MarkerKind.STASIS: 2, MarkerKind.VORTEX: 2}
 _DRIFTS = 5
 
 
-def along_arrow(template: Pose, arrow: int, distance: float) -> Pose:
-    """Arrow 1 of the deviation template is its facing, and the rest follow clockwise.
+def along_arrow(options: Options, template: Pose, arrow: int, distance: float) -> Pose:
+    """Arrow 1 of the deviation template is its facing, and the rest follow at even angles.
 
-    >>> [round(number, 2) for number in along_arrow(Pose(0, 40, 270), 3, 7)]
+    >>> [round(number, 2) for number in along_arrow(Options(), Pose(0, 40, 270), 3, 7)]
     [-6.06, 43.5, 270]
     """
-    return template.turned(-60 * (arrow - 1)).ahead(distance)._replace(facing=template.facing)
+    apart = -60 if options.deviation_arrows == "clockwise" else 60
+    return template.turned(apart * (arrow - 1)).ahead(distance)._replace(facing=template.facing)
 
 
-def deviated(clerk: Clerk, template: Pose) -> tuple[Pose, list[int]]:
+def deviated(state: State, clerk: Clerk, template: Pose) -> tuple[Pose, list[int]]:
     """Where a template goes by a die for its arrow and two for the distance; and those dice."""
     dice = clerk.rolls(3)
-    return along_arrow(template, dice[0], sum(dice[1:])), dice
+    return along_arrow(state.forces.options, template, dice[0], sum(dice[1:])), dice
 
 
 def open_field(
@@ -70,7 +72,7 @@ def roll_for(kinds: tuple[MarkerKind, ...], state: State, clerk: Clerk) -> Askin
             continue
         start, news = field.pose, "stays"
         if die >= _DRIFTS and field.kind is not MarkerKind.BLIND:
-            end, dice = deviated(clerk, start)
+            end, dice = deviated(state, clerk, start)
             field = field._replace(pose=_stopped(state, field, end))
             news = f"then {listed(dice)}: it drifts {abs(field.pose.at - start.at):.1f} cm"
         field = markers.show(state, clerk, field, f"{field.id} rolls {die}, {news}.")

@@ -96,7 +96,7 @@ def _land(state: State, clerk: Clerk, stand: Unit, name: str, aim: complex) -> t
     template = Pose(aim.real, aim.imag, bearing(state.poses[stand.id].at - aim) % 360)
     dice, impact, news = [clerk.roll()], template, "on target"
     if deviates := dice[0] < ON_TARGET:
-        impact, rolled = fields.deviated(clerk, template)
+        impact, rolled = fields.deviated(state, clerk, template)
         dice += rolled
         news = f"it deviates {sum(rolled[1:])} cm along arrow {rolled[0]}"
     words = (
@@ -113,8 +113,9 @@ def _barrage(
 ) -> Asking[bool]:
     """Three circles, each of which attacks all that is under it. Returns whether any did."""
     middle, burst = (state.forces.armoury.templates[each] for each in ("deviation", "burst"))
+    apart = middle.radius + burst.radius
     circles = [(middle, impact)] + [
-        (burst, fields.along_arrow(impact, arrow, middle.radius + burst.radius))
+        (burst, fields.along_arrow(state.forces.options, impact, arrow, apart))
         for arrow in clerk.rolls(2)
     ]
     affected = False

@@ -16,7 +16,6 @@ from sim.games.epic1.town import RUBBLE
 UNSTABLE = 3
 """The critical hits that a building takes before it may fall."""
 COLLAPSES = 6
-RUBBLE_HEIGHT = 0.5
 
 
 def sides_indoors(state: State) -> list[str]:
@@ -73,7 +72,8 @@ def collapse(state: State, clerk: Clerk, building: str) -> None:
     for counter in [each for each in state.markers.values() if each.building == building]:
         hidden.destroy(state, clerk, counter, Fate.BURIED, f" under {building}")
     standing = state.town.features[building]
-    rubble = replace(standing, kind=RUBBLE, height=min(RUBBLE_HEIGHT, standing.height))
+    height = min(state.forces.options.rubble_height, standing.height)
+    rubble = replace(standing, kind=RUBBLE, height=height)
     state.set_table(state.table.with_feature(rubble))
     state.damage = without(state.damage, building)
     clerk.write("terrain", state.turn, feature=rubble.to_json(), text=f"{building} is rubble.")

@@ -6,9 +6,6 @@ from sim.games.epic1.contacts import gap_to_terrain
 from sim.games.epic1.missions.objectives import Aim, Mission
 from sim.games.epic1.state import State
 
-NEXT_TO = 1.0
-"""The widest gap at which a model is next to a building."""
-
 
 def may_carry(state: State, detachment: str) -> bool:
     """A Titan or a detachment of vehicles."""
@@ -34,7 +31,7 @@ def _callers(state: State, side: str, mission: Mission) -> tuple[str, ...]:
         if mission.hideout
         and not unit.card.infantry
         and gap_to_terrain(state, unit.figure, state.poses[unit.id], mission.hideout)
-        <= NEXT_TO + TOLERANCE
+        <= state.forces.options.spy_reach + TOLERANCE
     )
 
 

@@ -42,11 +42,11 @@ def hideout_for(outlook: Outlook, unit: Unit) -> shapely.Polygon | None:
     return building if min(turns, key=turns.__getitem__, default=None) == unit.detachment else None
 
 
-def beside(building: shapely.Polygon, unit: Unit, places: Points) -> Floats:
+def beside(outlook: Outlook, building: shapely.Polygon, unit: Unit, places: Points) -> Floats:
     """1 for each place that is surely next to a building, whichever way the model faces."""
     inner = unit.card.radius or unit.card.outline.boundary.distance(shapely.Point(0, 0))
     gaps = shapely.distance(building, shapely.points(places.real, places.imag)) - inner
-    return np.asarray(gaps <= spies.NEXT_TO, np.float64)
+    return np.asarray(gaps <= outlook.state.forces.options.spy_reach, np.float64)
 
 
 def best_force(outlook: Outlook, decision: Decision) -> Any:

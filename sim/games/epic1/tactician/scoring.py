@@ -117,7 +117,7 @@ def _ground(
     if movers[0].card.infantry:
         return gains + _comforts(outlook, ends)
     if objective.hideout:
-        return gains + PRIZE * errands.beside(objective.hideout, movers[0], ends["at"])
+        return gains + PRIZE * errands.beside(outlook, objective.hideout, movers[0], ends["at"])
     return gains
 
 

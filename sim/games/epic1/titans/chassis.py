@@ -10,9 +10,6 @@ import shapely
 from sim.engine.rulings import rounded, xy
 from sim.games.epic1.figures import HullSchema, LocationSchema
 
-# The bearing and width of an arc on the left.
-_FRONT_ARC, _ARM_ARC = (0.0, 90.0), (22.5, 135.0)
-
 
 class Part(StrEnum):
     """What can be hit, damaged or destroyed."""
@@ -60,13 +57,16 @@ class Hull:
         self.model = shapely.box(-depth / 2, -width / 2, depth / 2, width / 2)
         self.legs = shapely.multipoints([(0, legs.apart / 2), (0, -legs.apart / 2)])
         self.leg_radius, self.knee, self.hip = legs.diameter / 2, legs.knee, legs.hip
+        # The bearing and width of each arc on the left.
+        across, out = given.arcs.arm_across, given.arcs.arm_out
+        front, arm = (0.0, 2 * given.arcs.front), ((out - across) / 2, out + across)
         self.places = {
-            Part.LEFT_ARM: _place(given.arm, *_ARM_ARC),
-            Part.RIGHT_ARM: _place(given.arm, *_ARM_ARC, side=-1),
-            Part.LEFT_CARAPACE: _place(given.carapace, *_FRONT_ARC),
-            Part.RIGHT_CARAPACE: _place(given.carapace, *_FRONT_ARC, side=-1),
-            Part.HEAD: _place(given.head, *_FRONT_ARC),
-            Part.BODY: _place(given.body, *_FRONT_ARC),
+            Part.LEFT_ARM: _place(given.arm, *arm),
+            Part.RIGHT_ARM: _place(given.arm, *arm, side=-1),
+            Part.LEFT_CARAPACE: _place(given.carapace, *front),
+            Part.RIGHT_CARAPACE: _place(given.carapace, *front, side=-1),
+            Part.HEAD: _place(given.head, *front),
+            Part.BODY: _place(given.body, *front),
         }
 
 

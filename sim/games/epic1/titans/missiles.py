@@ -193,7 +193,7 @@ def _fly(
     rolls = yield from roll_to_hit(state, clerk, titan, ruling.target, needs)
     strays = ""
     if not rolls.hits and effect not in _AT_MODELS_ONLY:
-        impact, dice = fields.deviated(clerk, impact)
+        impact, dice = fields.deviated(state, clerk, impact)
         strays = f" It deviates {sum(dice[1:])} cm along arrow {dice[0]}."
     where = target.id if target else f"({aim.real:.1f}, {aim.imag:.1f})"
     guided = f", guided by {launch.guide}" if launch.guide else ""
@@ -220,7 +220,7 @@ def _fly(
 def _saturate(state: State, clerk: Clerk, titan: Unit, gun: Gun, impact: Pose) -> Asking[None]:
     """Six bursts, each of which is one hit on all that it touches."""
     burst = state.forces.armoury.templates["burst"]
-    for pose in [impact, *(fields.deviated(clerk, impact)[0] for _ in range(WARHEADS - 1))]:
+    for pose in [impact, *(fields.deviated(state, clerk, impact)[0] for _ in range(WARHEADS - 1))]:
         under = templates.under(state, burst, pose)
         warheads.show_template(state, clerk, titan, gun.mount.weapon, burst, pose, under)
         for unit in under:
