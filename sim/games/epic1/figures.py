@@ -172,6 +172,14 @@ class LegsSchema(Schema):
     hip: Size
 
 
+class ArcsSchema(Schema):
+    """Degrees from dead ahead: `front` to either side, and an arm's across the body and out."""
+
+    front: Annotated[float, Field(ge=1, le=180)]
+    arm_across: Annotated[float, Field(ge=0, le=180)]
+    arm_out: Annotated[float, Field(ge=1, le=180)]
+
+
 class HullSchema(Schema):
     """A Titan's base, which has the `diameter`, and all that stands on it."""
 
@@ -183,6 +191,7 @@ class HullSchema(Schema):
     head: LocationSchema
     arm: LocationSchema
     carapace: LocationSchema
+    arcs: ArcsSchema
     sources: Sources = {}
 
     @model_validator(mode="after")
@@ -214,3 +223,15 @@ class SupportSchema(Schema):
     infantry: Score | None = None
     save: Modifier = 0
     sources: Sources = {}
+
+    @model_validator(mode="after")
+    def _all_used(self) -> Self:
+        given = [key for key in ("vehicles", "infantry", "critical", "save") if getattr(self, key)]
+        if self.effect != "barrage" and given:
+            raise ValueError(f"{given[0]!r} is only for a barrage")
+        if self.effect == "barrage" and not (self.vehicles or self.infantry):
+            raise ValueError("a barrage needs a score to hit 'vehicles' or 'infantry'")
+        for key, target in (("critical", "vehicles"), ("save", "infantry")):
+            if key in given and target not in given:
+                raise ValueError(f"{key!r} needs a score to hit {target!r}")
+        return self

@@ -52,6 +52,13 @@ class Options(Schema):
     merge_shields: bool = False
     close_combat_barrels: Literal[2, 3] = 3
 
+    # The books give none of these, so each default is assumed.
+    deviation_arrows: Literal["clockwise", "anticlockwise"] = "clockwise"
+    rubble_height: Size = 0.5
+    counter_margin: Annotated[Length, Field(le=1)] = 0.2
+    least_open_ground: Annotated[float, Field(ge=0, le=1)] = 0.6
+    spy_reach: Size = 1.0
+
 
 class SetUpSchema(Schema):
     near: Literal["edge", "own-half", "nominated-point", "anywhere"] = "edge"
@@ -144,6 +151,10 @@ class SideSchema(TableSideSchema):
     support: Annotated[list[Name], Field(max_length=100)] = []
     support_with_reserves: bool = False
     detachments: Annotated[list[DetachmentSchema], Field(min_length=1)]
+
+    def must_escape(self, card: str) -> bool:
+        """Whether the scenario asks a model with this card to leave by the enemy's edge."""
+        return self.breakthrough_scores or bool(self.escape and self.escape.is_for(card))
 
     @model_validator(mode="after")
     def _reserves_can_arrive(self) -> Self:

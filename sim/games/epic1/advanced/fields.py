@@ -17,6 +17,7 @@ from sim.games.epic1.damage import remove
 from sim.games.epic1.forces import Unit
 from sim.games.epic1.infantry import buildings
 from sim.games.epic1.kernels.kinds import SCREEN, STAND, TITAN, VEHICLE
+from sim.games.epic1.schema import Options
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import Fate, Marker, MarkerKind, Status
 from sim.games.epic1.titans import harm
@@ -26,19 +27,20 @@ _FADES = {MarkerKind.BLIND: 1, MarkerKind.STASIS: 2, MarkerKind.VORTEX: 2}
 _DRIFTS = 5
 
 
-def along_arrow(template: Pose, arrow: int, distance: float) -> Pose:
-    """Arrow 1 of the deviation template is its facing, and the rest follow clockwise.
+def along_arrow(options: Options, template: Pose, arrow: int, distance: float) -> Pose:
+    """Arrow 1 of the deviation template is its facing, and the rest follow at even angles.
 
-    >>> [round(number, 2) for number in along_arrow(Pose(0, 40, 270), 3, 7)]
+    >>> [round(number, 2) for number in along_arrow(Options(), Pose(0, 40, 270), 3, 7)]
     [-6.06, 43.5, 270]
     """
-    return template.turned(-60 * (arrow - 1)).ahead(distance)._replace(facing=template.facing)
+    apart = -60 if options.deviation_arrows == "clockwise" else 60
+    return template.turned(apart * (arrow - 1)).ahead(distance)._replace(facing=template.facing)
 
 
-def deviated(clerk: Clerk, template: Pose) -> tuple[Pose, list[int]]:
+def deviated(state: State, clerk: Clerk, template: Pose) -> tuple[Pose, list[int]]:
     """Where a template goes by a die for its arrow and two for the distance; and those dice."""
     dice = clerk.rolls(3)
-    return along_arrow(template, dice[0], sum(dice[1:])), dice
+    return along_arrow(state.forces.options, template, dice[0], sum(dice[1:])), dice
 
 
 def open_field(
@@ -70,7 +72,7 @@ def roll_for(kinds: tuple[MarkerKind, ...], state: State, clerk: Clerk) -> Askin
             continue
         start, news = field.pose, "stays"
         if die >= _DRIFTS and field.kind is not MarkerKind.BLIND:
-            end, dice = deviated(clerk, start)
+            end, dice = deviated(state, clerk, start)
             field = field._replace(pose=_stopped(state, field, end))
             news = f"then {listed(dice)}: it drifts {abs(field.pose.at - start.at):.1f} cm"
         field = markers.show(state, clerk, field, f"{field.id} rolls {die}, {news}.")
@@ -78,13 +80,14 @@ def roll_for(kinds: tuple[MarkerKind, ...], state: State, clerk: Clerk) -> Askin
 
 
 def _stopped(state: State, field: Marker, end: Pose) -> Pose:
-    """A stasis field stops at the first model that it does not yet hold, or at another field."""
+    """A stasis field stops at the first model, hulk or field that it does not already touch."""
     if field.kind is not MarkerKind.STASIS:
         return end
     board, start = state.board.copy(), field.pose
-    for unit in (state.forces.units[model] for model in state.having(Status.FROZEN)):
-        if board.gap(field.figure, start, unit.figure) <= TOLERANCE:
-            board.remove(unit.figure)
+    held = [state.forces.units[model].figure for model in state.having(Status.FROZEN)]
+    for figure in [*held, *(hulk.figure for hulk in state.markers_of(MarkerKind.HULK))]:
+        if board.gap(field.figure, start, figure) <= TOLERANCE:
+            board.remove(figure)
     for cloud in state.markers_of(MarkerKind.BLIND):
         board.remove(cloud.figure)
     run, solid = end.at - start.at, (math.inf, VEHICLE | STAND | TITAN | SCREEN)
@@ -124,9 +127,8 @@ def _annihilate(
         if unit.id not in state.poses:  # a reactor has taken it
             continue
         footprint = state.poses[unit.id].place(unit.card.outline)
-        if track.dwithin(footprint, reach + unit.card.radius) and not state.has(
-            unit, Status.FROZEN
-        ):
+        passed = track.dwithin(footprint, reach + unit.card.radius)
+        if passed and not state.has(unit, Status.FROZEN):
             if unit.card.titan:
                 yield from _engulf(state, clerk, unit, by)
             else:

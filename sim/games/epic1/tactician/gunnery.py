@@ -14,7 +14,7 @@ from sim.games.epic1.tactician import princeps
 from sim.games.epic1.tactician.outlook import Outlook
 from sim.games.epic1.tactician.scoring import standing_at
 from sim.games.epic1.targeting import Shot
-from sim.games.epic1.terms import Order
+from sim.games.epic1.terms import MarkerKind, Order
 
 # An enemy that has yet to fire this turn is worth this much more as a target.
 _STILL_TO_FIRE = 1.3
@@ -60,23 +60,20 @@ def _priority(outlook: Outlook, firer: Unit, model: str) -> float:
     if model in state.markers:
         return _UNKNOWN / 20
     if model not in state.poses:
-        inside = sum(map(outlook.worth, state.occupants(model)))
-        inside += _UNKNOWN * sum(marker.building == model for marker in state.markers.values())
+        counters = state.markers_of(MarkerKind.COUNTER, state.forces.enemy(firer.side))
+        inside = sum(outlook.worth(u) for u in state.occupants(model) if u.side != firer.side)
+        inside += _UNKNOWN * sum(counter.building == model for counter in counters)
         return inside * (0.0 if model == state.scenario.data.objective else _DEMOLITION)
     target = state.forces.units[model]
-    later = [Order.FIRST_FIRE, Order.ADVANCE, Order.NONE, Order.CHARGE]
-    mine, theirs = state.order_of(firer), state.order_of(target)
     waiting = (
-        mine in later
-        and theirs in later[later.index(mine) + (state.first_player != firer.side) :]
-        and model not in state.snapped
-        and outlook.armed(target)
+        outlook.fires_after(target, firer) and model not in state.snapped and outlook.armed(target)
     )
     return outlook.worth(target) * outlook.frailty(target) * (_STILL_TO_FIRE if waiting else 1.0)
 
 
 def best_snap(outlook: Outlook, decision: Decision) -> Snap | None:
     """Snap fire only where that beats waiting for the first fire segment, and its bonus."""
+    outlook = Outlook(outlook.state.copy(), outlook.side)  # the mover is tried at its path's end
     state, options = outlook.state, decision.facts["options"]
     assert decision.subject is not None
     mover, end = state.forces.units[decision.subject], decision.facts["path"][-1]
