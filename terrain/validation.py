@@ -72,10 +72,10 @@ class Schema(pydantic.BaseModel):
             strangers = [str(key) for key in given if key not in known]
             if shown := strangers[:_MOST_FAULTS_SHOWN]:
                 raise ValueError("; ".join(unknown("key", k, known) for k in shown))
-            tagged = given.get("sources") if "sources" in known else None
-            for key in tagged if isinstance(tagged, Mapping) else ():
-                if key not in known:
-                    raise ValueError(f"sources: {unknown('key', str(key), known)}")
+            # A tag may be for a part of a figure, such as `mount_places`, so only slips are faults.
+            for key in tagged if isinstance(tagged := given.get("sources"), Mapping) else ():
+                if key not in known and (meant := near_miss(str(key), given)):
+                    raise ValueError(f"sources: {unknown('key', str(key), [meant])}")
         return given
 
 
