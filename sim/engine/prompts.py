@@ -212,6 +212,8 @@ class Prompt:
     routine: Sequence[str] = ()
     """What it is about, if it comes up so often that a person may ask to be spared it. It is then
     declined, or else left to the tactician."""
+    rolled: Mapping[str, Any] = field(default_factory=dict)
+    """If it is about dice that no event has told of yet: what they are for, in an event's keys."""
 
 
 def plain_prompt(decision: Decision) -> Prompt:

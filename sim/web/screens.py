@@ -27,6 +27,21 @@ _CONTESTS = {
     "hauled": "Tug of war",
     "grabbed": "Grab",
 }
+# What a player calls the roll behind an event, where the event's own name does not say.
+_ROLLS = {
+    "damaged": "damage",
+    "wounded": "damage",
+    "wound-roll": "wound roll",
+    "save": "save roll",
+    "hurt": "damage or Feel No Pain",
+    "rerolled": "re-roll",
+    "tested": "Battle-shock test",
+    "hazard": "Hazardous test",
+    "escape": "Desperate Escape test",
+    "advanced": "advance roll",
+    "charge": "charge roll",
+    "demise": "Deadly Demise",
+}
 
 
 class _Copy:
@@ -43,6 +58,19 @@ class _Copy:
         if fresh and (reel := self.film.extend(plain(fresh))) and any(reel.values()):
             self.reels.append(reel)
             self.end = reel["steps"][-1]["end"] if reel["steps"] else self.end
+
+
+def _called(purpose: Event) -> str:
+    """
+    >>> _called({"event": "save", "weapon": "mine/bolt-rifle~2"}), _called({})
+    ('bolt rifle, save roll', 'the next roll')
+    >>> _called({"event": "harmed", "rule": "core/grenade"})
+    'grenade'
+    """
+    event, source = purpose.get("event", ""), purpose.get("weapon") or purpose.get("rule") or ""
+    roll = _ROLLS.get(event) or words(event) * (not source or event.endswith(" roll"))
+    name = words(source.rpartition("/")[2].partition("~")[0])
+    return ", ".join(filter(None, (name, roll))) or "the next roll"
 
 
 def _may_know(viewer: str, event: Event) -> bool:
@@ -177,11 +205,13 @@ class Screen:
         shortage, teller = self.sitting.shortage, Teller(self.sitting.header)
         assert shortage is not None
         said = [told for event in self._known()[-4 * _RECENT :] if (told := teller.tell(event))]
-        purpose = {key: words(value) for key, value in shortage.purpose.items()}
+        known = shortage.seen_by is None or self.viewer in (EVERYBODY, *shortage.seen_by)
+        given = shortage.purpose if known else {}
+        purpose = {key: words(value) for key, value in given.items()}
         # The side of a roll-off is its winner, which is not known yet.
-        side = None if shortage.rollers else shortage.purpose.get("side")
+        side = None if shortage.rollers else given.get("side")
         who = purpose.get("model") or purpose.get("detachment") or (side and teller.side(side))
-        what = purpose.get("weapon") or purpose.get("event") or "the next roll"
+        what = _called(given)
         heading = f"{who}: {what}" if who else what.capitalize()
         heading += f" at {purpose['target']}" if "target" in purpose else ""
         needs = f"Needs {purpose['needs']}+" if purpose.get("needs", "").isdecimal() else ""

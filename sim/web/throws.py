@@ -9,7 +9,7 @@ from sim.engine.dice import Dice, ScriptedDice, SeededDice
 
 # Low dice, high dice and any dice. What is the same for all three does not depend on the roll.
 _STAND_INS: tuple[list[int], ...] = ([1, 2] * 8, [6, 5] * 8, [])
-_PURPOSE = ("event", "side", "detachment", "model", "weapon", "target", "needs")
+_PURPOSE = ("event", "side", "detachment", "model", "weapon", "rule", "target", "needs")
 
 
 class Counted:
@@ -40,11 +40,13 @@ class Shortage(NamedTuple):
     """How many more it is likely to take."""
     rollers: list[tuple[str, int]]
     """Where both sides roll: who does, in order, and how many dice."""
+    seen_by: list[str] | None
+    """The only sides that may know its purpose, if that is a secret."""
 
 
 def shortage(play: Callable[[Dice], Battle], typed: Sequence[int], spent: int) -> Shortage:
     """`play` makes one step, for which `typed` is too few. Earlier steps `spent` so many dice."""
-    outlooks = []
+    outlooks, asked = [], None
     for stand_ins in _STAND_INS:
         battle = play(dice := Counted(typed, stand_ins))
         events, written, rolling = battle.events, 0, None
@@ -55,15 +57,24 @@ def shortage(play: Callable[[Dice], Battle], typed: Sequence[int], spent: int) -
             written += len(event.get("rolls", ()))
         # A player may be asked about a die before any event tells of it.
         count = len(rolling["rolls"]) if rolling else spent + dice.rolled - written
+        asked = asked or (None if rolling else _asked_about(battle))
         outlooks.append((rolling or {}, written + count - spent - len(typed)))
     first = outlooks[0][0]
     sure = [key for key in _PURPOSE if all(e.get(key) == first.get(key) for e, _ in outlooks)]
-    secret = any("seen_by" in event for event, _ in outlooks)
-    purpose = {} if secret else {key: first[key] for key in sure if first.get(key) is not None}
+    secret = [set(event["seen_by"]) for event, _ in outlooks if "seen_by" in event]
+    purpose = asked or {key: first[key] for key in sure if first.get(key) is not None}
     done = list(typed[max(written - spent, 0) :])
     contests = (rollers_in(event, battle.scenario.sides) for event, _ in outlooks if not secret)
     rollers = next(filter(None, contests), [])
-    return Shortage(events, purpose, done, min(more for _, more in outlooks), rollers)
+    seen_by = sorted(set.intersection(*secret)) if secret else None
+    return Shortage(events, purpose, done, min(more for _, more in outlooks), rollers, seen_by)
+
+
+def _asked_about(battle: Battle) -> Event | None:
+    decision, prompt = battle.decision, battle.scenario.game.prompt
+    if not (decision and prompt) or decision.secret:
+        return None
+    return dict(prompt(decision, battle.view(decision.side)).rolled)
 
 
 def rollers_in(event: Event, sides: Sequence[str]) -> list[tuple[str, int]]:

@@ -201,3 +201,20 @@ def test_a_squad_is_marched_and_a_stratagem_is_waved_away(visit, address):
     expect(page.locator(".meter")).to_contain_text(['6.0 of 6"'] * 2)
     press(page, "Move")
     asked(page).to_have_text("Which unit shoots next?")
+
+
+@pytest.mark.parametrize("first", ["a click on a control", "Suggest by its key"])
+def test_enter_gives_the_answer_after_a_button_is_pressed(visit, address, first):
+    page = visit(f"{address}#play")
+    start(page, TANKS, red="", Secrets="open")
+    for side in "BR":
+        asked(page).to_have_text(f"Give {side}1 its orders")
+        press(page, "Advance")
+    asked(page).to_contain_text("Move B1")
+    if first == "Suggest by its key":
+        page.get_by_role("button", name="Suggest").press("Enter")
+        expect(page.locator(".panel .notice")).to_contain_text("Tactician")
+    else:
+        press(page, "Stop at the limit")
+    page.keyboard.press("Enter")
+    asked(page).to_contain_text("Move R1")

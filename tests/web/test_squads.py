@@ -111,10 +111,94 @@ def test_a_charge_shows_its_chance_and_starts_from_a_legal_move(client):
     blue, red = [unit("boyz", 10, 10, 3)], [unit("boyz", 14, 10, 3)]
     until(player := seated(client, blue, red), "declares a charge")
     gap = 4 - 32 / 25.4
-    assert f'{gap:.1f}\\" away: {math.ceil(gap - 1)}+ on 2D6, 100%' in words_in(player.sketch)
+    assert f'{gap:.2f}\\" away: {math.ceil(gap - 1)}+ on 2D6, 100%' in words_in(player.sketch)
     player.answer("B1")
     until(player, "Charge with")
     player.submit()
+
+
+def labelled(player):
+    return {each["words"]: each for each in controls_in(player.sketch) if "answer" in each}
+
+
+def charging(client, dice, **keys):
+    """The bases are 10" - 32 mm = 8.74" apart, so 7.74" brings them within an inch."""
+    blue, red = [unit("boyz", 10, 10, 1)], [unit("boyz", 20, 10, 1)]
+    player = Player(client, written(blue, red, **keys), typed_dice=True)
+    player.do("dice", dice=[6, 1])
+    until(player, "declares a charge")
+    player.answer("B1")
+    while "dice" not in player.state:
+        player.answer(None)
+    assert player.state["dice"]["words"] == "B1: charge roll"
+    player.do("dice", dice=dice)
+    return player
+
+
+@pytest.mark.parametrize(
+    ("dice", "fell", "verdict"),
+    [([2, 3], "2 + 3 = 5", 'It is 3" short of'), ([5, 3], "5 + 3 = 8", "It is enough for")],
+)
+def test_a_charge_re_roll_tells_what_was_rolled_and_what_is_needed(client, dice, fell, verdict):
+    player = charging(client, dice, points=3)
+    assert player.asked == f"Boyz B1, charge roll: {fell}, needing 8+"
+    # 15 of 36 throws make 8 or more.
+    told = f"{verdict} a straight line to Boyz R1: 8+ on 2D6, 42%"
+    assert player.state["question"]["about"].splitlines()[0] == told
+    assert "Keep them all" not in labelled(player)
+
+
+def test_a_failed_charge_says_by_how_much(client):
+    player = charging(client, [2, 3], options={"stratagems": []})
+    (failed,) = (event for event in player.record()[1:] if event["event"] == "charge-failed")
+    assert failed["text"] == 'The charge fails by 3": it needed 8".'
+
+
+def under_fire(client):
+    """Two bolt rifles wound five Intercessors four times. Red is then asked who is hit."""
+    blue, red = [unit("intercessors", 10, 10, 2)], [unit("intercessors", 28, 10, 5)]
+    player = Player(client, written(blue, red, points=3), typed_dice=True)
+    player.do("dice", dice=[6, 1])
+    until(player, "Which unit shoots")
+    player.answer("B1")
+    until(player, "Choose targets")
+    player.submit()
+    while "dice" not in player.state:
+        player.answer(None)
+    assert player.state["dice"]["words"] == "B1a: bolt rifle at R1a"
+    while " at R1" in player.state["dice"]["words"]:
+        player.do("dice", dice=[6])
+    assert player.state["dice"]["words"].endswith(": Bolt rifle, wound roll")
+    player.do("dice", dice=[6] * 4 + [1] * (player.state["dice"]["more"] - 4))
+    until(player, "takes the attack")
+    return player
+
+
+def test_an_allocation_names_the_weapon_and_each_models_save(client):
+    player = under_fire(client)
+    told = "Bolt rifle of B1 at R1: AP -1, Damage 1 · 3 more wounds to come"
+    assert player.state["question"]["about"].splitlines()[0] == told
+    assert labelled(player)["Intercessor R1c"]["detail"] == "2 of 2 wounds · save 4+"
+
+
+def test_each_failed_save_may_be_re_rolled_or_all_kept_at_once(client):
+    (player := under_fire(client)).answer("R1a")
+    assert player.state["dice"]["words"] == "R1a: Bolt rifle, save roll"
+    assert player.state["dice"]["needs"] == "Needs 4+"
+    player.do("dice", dice=[2])
+    assert player.asked == "Intercessors R1, save roll: 2, needing 4+"
+    player.answer(None)
+    player.do("dice", dice=[3])
+    assert "2 more wounds to come" in player.state["question"]["about"]
+    player.answer(labelled(player)["Keep them all"]["answer"])
+    assert "takes the attack" in player.asked
+    player.answer("R1b")
+    player.do("dice", dice=[1])
+    player.do("dice", dice=[1])
+    assert "roll" not in player.asked
+    saves = [event["saved"] for event in player.record()[1:] if event["event"] == "save"]
+    assert saves == [False] * 4
+    assert player.state["spared"] == []
 
 
 def test_a_routine_question_is_waved_away_and_asked_for_again(client):

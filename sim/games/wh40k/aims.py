@@ -63,6 +63,16 @@ class Attack(NamedTuple):
     """It ignores modifiers, and so whatever would lessen its damage."""
 
 
+class Blow(NamedTuple):
+    """The attack that a roll or an allocation is for."""
+
+    aim: Aim
+    attack: Attack
+    mortal: bool = False
+    behind: int = 0
+    """How many like wounds wait their turn after it."""
+
+
 class Guard(NamedTuple):
     """The least die that saves, or `NEVER`; and so for Feel No Pain."""
 

@@ -1,6 +1,7 @@
 """The Charge phase."""
 
 from collections.abc import Callable
+from itertools import count
 from typing import Any
 
 from geometry import TOLERANCE
@@ -98,7 +99,8 @@ def charge(
     yield from offers.announce(state, clerk, Occasion("charge-declared", unit, targets=targets))
     if not state.on_table(unit):
         return
-    dice = yield from rolls.total(state, clerk, state.models_of(unit)[0], "charge", Throw(2))
+    lead = state.models_of(unit)[0]
+    dice = yield from rolls.total(state, clerk, lead, "charge", Throw(2), targets=targets)
     reach = max(sum(dice) + lasting.modifier(state, unit, "charge"), 0)
     fields = {"detachment": unit, "targets": targets, "dice": dice, "inches": reach}
     clerk.write("charge", state.turn, **fields, text=f'{name} rolls {reach}" to charge {foes}.')
@@ -122,8 +124,26 @@ def charge(
         yield from _overheat(state, clerk)
         yield from offers.announce(state, clerk, Occasion("charged", unit, targets=targets))
     else:
-        clerk.write("charge-failed", state.turn, detachment=unit, text="The charge fails.")
+        text = _failure(reach, least_move(state, unit, targets))
+        clerk.write("charge-failed", state.turn, detachment=unit, text=text)
     yield from _overheat(state, clerk)
+
+
+def least_move(state: State, unit: str, targets: tuple[str, ...]) -> int | None:
+    """The whole inches that a charge needs by the straight line, or None if none would do."""
+    left = tuple(filter(state.on_table, targets))
+    if not (left and any(movement.up_to(state, unit, 1).values())):
+        return None
+    errands = (Errand(unit, Gait.CHARGE, movement.up_to(state, unit, n), left) for n in count())
+    return next(n for n, errand in enumerate(errands) if moves.can_move(state, errand))
+
+
+def _failure(reach: float, least: int | None) -> str:
+    if least is None:
+        return "The charge fails."
+    if reach < least:
+        return f'The charge fails by {least - reach:g}": it needed {least}".'
+    return f'The charge fails: a straight line needs {least}", but {reach:g}" gives no legal move.'
 
 
 def _overheat(state: State, clerk: Clerk) -> Asking[None]:

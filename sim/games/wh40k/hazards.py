@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sim.engine.clerk import Clerk
-from sim.engine.decisions import Asking, one_of
+from sim.engine.decisions import Asking
 from sim.engine.words import counted
 from sim.games.wh40k import attacks, rolls, wounds
 from sim.games.wh40k.aims import Aim
@@ -49,7 +49,8 @@ def pay(state: State, clerk: Clerk, only: str | None = None) -> Asking[None]:
         hurt = [model for model in models if model.id in state.lost]
         troopers = [model for model in models if "character" not in model.profile.keywords]
         if options := [model.id for model in hurt or troopers or models]:
-            name = yield from one_of(state.side_of(unit), "casualty", unit, options, "Hazardous")
+            side, harm = state.side_of(unit), f"Hazardous: {MORTAL_WOUNDS} mortal wounds"
+            name = yield from wounds.victim(side, "casualty", unit, options, "Hazardous", harm)
             victim = state.forces.models[name]
             yield from offers.announce(state, clerk, Occasion("mortal-wound", unit, model=victim))
             pain = attacks.mortal_pain(state, victim)

@@ -2,6 +2,7 @@
 
 from sim.engine.clerk import Clerk
 from sim.engine.decisions import Asking
+from sim.games.wh40k.aims import Blow
 from sim.games.wh40k.effects import offers
 from sim.games.wh40k.effects.occasions import Occasion, Roll
 from sim.games.wh40k.effects.schema import Effect
@@ -23,9 +24,10 @@ def each(
     count: int,
     needs: int,
     reroll: str | None = None,
+    blow: Blow | None = None,
 ) -> Asking[list[int]]:
     """Dice that each need an unmodified score. A free `reroll` is taken for every failure."""
-    roll = Roll(kind, clerk.rolls(count), needs)
+    roll = Roll(kind, clerk.rolls(count), needs, blow=blow)
     for n, die in enumerate(roll.dice):
         if (reroll == "any" and die < needs) or (reroll == "ones" and die == 1):
             roll.dice[n] = clerk.roll()
@@ -35,9 +37,17 @@ def each(
     return roll.dice
 
 
-def total(state: State, clerk: Clerk, model: Model, kind: str, throw: Throw) -> Asking[list[int]]:
+def total(
+    state: State,
+    clerk: Clerk,
+    model: Model,
+    kind: str,
+    throw: Throw,
+    blow: Blow | None = None,
+    targets: tuple[str, ...] = (),
+) -> Asking[list[int]]:
     """Dice that are added up, and so are re-rolled together."""
-    roll = Roll(kind, clerk.rolls(throw.dice))
+    roll = Roll(kind, clerk.rolls(throw.dice), blow=blow, targets=targets)
     if roll.dice:
         yield from _offer(state, clerk, model, roll)
     return roll.dice

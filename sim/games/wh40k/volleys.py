@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sim.engine.clerk import Clerk
-from sim.engine.decisions import Asking, one_of
+from sim.engine.decisions import Asking
 from sim.games.wh40k import attacks, hazards, reports, rolls, sight, wounds
-from sim.games.wh40k.aims import NEVER, Aim, Attack, Guard
+from sim.games.wh40k.aims import NEVER, Aim, Attack, Blow, Guard
 from sim.games.wh40k.effects import offers
 from sim.games.wh40k.effects.occasions import Occasion
 from sim.games.wh40k.forces import Model
@@ -45,13 +45,16 @@ def resolve(
     for batch in batches:
         if state.models_of(batch.aims[0].target):
             hits, lethal = yield from _hit(state, clerk, batch, proofs)
-            for aim in (yield from _wound(state, clerk, batch, hits, lethal)):
-                yield from _inflict(state, clerk, batch, aim, mortal=False)
+            scored = yield from _wound(state, clerk, batch, hits, lethal)
+            for n, aim in enumerate(scored, 1):
+                blow = Blow(aim, batch.attack, False, len(scored) - n)
+                yield from _inflict(state, clerk, batch, blow)
         if not batch.devastating:
             reports.batch(state, clerk, batch.aims, batch.tally, names[batch.aims[0].target])
     for batch in (each for each in batches if each.devastating):
-        for aim in batch.devastating:
-            yield from _inflict(state, clerk, batch, aim, mortal=True)
+        for n, aim in enumerate(batch.devastating, 1):
+            blow = Blow(aim, batch.attack, True, len(batch.devastating) - n)
+            yield from _inflict(state, clerk, batch, blow)
         reports.batch(state, clerk, batch.aims, batch.tally, names[batch.aims[0].target])
     risks = [a for b in batches if b.attack.hazardous for a in b.aims if a.model not in dying]
     yield from hazards.take_test(state, clerk, unit, risks, waits)
@@ -67,14 +70,14 @@ def _hit(
 ) -> Asking[tuple[list[Aim], list[Aim]]]:
     """The hits that must roll to wound, and the Lethal Hits that need not."""
     attack, test, lead = batch.attack, batch.attack.hit, batch.aims[0].model
-    counts = []
+    counts, blow = [], Blow(batch.aims[0], attack)
     for aim in batch.aims:
-        rolled = yield from rolls.total(state, clerk, aim.model, "attacks", attack.attacks)
+        rolled = yield from rolls.total(state, clerk, aim.model, "attacks", attack.attacks, blow)
         counts.append(attack.attacks.score(rolled))
     dice: list[int] = []
     if test:
         dice = yield from rolls.each(
-            state, clerk, lead, "hit", sum(counts), test.needs, test.reroll
+            state, clerk, lead, "hit", sum(counts), test.needs, test.reroll, blow
         )
     hits: list[Aim] = []
     lethal: list[Aim] = []
@@ -98,7 +101,7 @@ def _wound(
     """The wounds that may be saved. Devastating Wounds are put by until the last."""
     attack, test, lead = batch.attack, batch.attack.wound, batch.aims[0]
     dice = yield from rolls.each(
-        state, clerk, lead.model, "wound", len(hits), test.needs, test.reroll
+        state, clerk, lead.model, "wound", len(hits), test.needs, test.reroll, Blow(lead, attack)
     )
     scored = list(lethal)
     for aim, die in zip(hits, dice, strict=True):
@@ -112,17 +115,17 @@ def _wound(
     return scored
 
 
-def _inflict(state: State, clerk: Clerk, batch: Batch, aim: Aim, mortal: bool) -> Asking[None]:
-    attack = batch.attack
-    if not (victim := (yield from _allocate(state, aim, attack))):
+def _inflict(state: State, clerk: Clerk, batch: Batch, blow: Blow) -> Asking[None]:
+    aim, attack, mortal, _ = blow
+    if not (victim := (yield from _allocate(state, blow))):
         return
     if mortal:
         yield from offers.announce(state, clerk, Occasion("mortal-wound", aim.target, model=victim))
     guard = attacks.guard_of(state, victim, aim, attack)
-    if not mortal and (yield from _save(state, clerk, victim, aim, attack, guard)):
+    if not mortal and (yield from _save(state, clerk, victim, blow, guard)):
         batch.tally["saved"] += 1
         return
-    rolled = yield from rolls.total(state, clerk, aim.model, "damage", attack.damage)
+    rolled = yield from rolls.total(state, clerk, aim.model, "damage", attack.damage, blow)
     damage = guard.damage(attack.damage.score(rolled), attack)
     pain = guard.mortal_pain if mortal else guard.pain
     fate = Fate.SLAIN if aim.weapon.melee else Fate.SHOT
@@ -131,25 +134,25 @@ def _inflict(state: State, clerk: Clerk, batch: Batch, aim: Aim, mortal: bool) -
     batch.kills += [aim] * (victim.id in state.fates)
 
 
-def _allocate(state: State, aim: Aim, attack: Attack) -> Asking[Model | None]:
+def _allocate(state: State, blow: Blow) -> Asking[Model | None]:
     """The defender chooses, unless Precision lets the attacker pick out a Character."""
-    unit = aim.target
+    aim, attack, unit = blow.aim, blow.attack, blow.aim.target
     if attack.precision and unit in state.led:
         seen = [m for m in state.models_of(unit) if sight.sees(state, aim.model, m)]
         heroes = [model for model in seen if "character" in model.profile.keywords]
         if heroes and wounds.open_to(state, unit) != heroes:
             options = [*(hero.id for hero in heroes), None]
-            if name := (yield from one_of(aim.model.side, "precision", unit, options, "Precision")):
+            asking = wounds.victim(aim.model.side, "precision", unit, options, "Precision", blow)
+            if name := (yield from asking):
                 state.struck.add(name)
                 return state.forces.models[name]
-    return (yield from wounds.allocate(state, unit))
+    return (yield from wounds.allocate(state, unit, blow))
 
 
-def _save(
-    state: State, clerk: Clerk, model: Model, aim: Aim, attack: Attack, guard: Guard
-) -> Asking[bool]:
+def _save(state: State, clerk: Clerk, model: Model, blow: Blow, guard: Guard) -> Asking[bool]:
     """No die is rolled for a save that cannot be made."""
-    dice = yield from rolls.each(state, clerk, model, "save", int(guard.save < NEVER), guard.save)
+    aim, attack, count = blow.aim, blow.attack, int(guard.save < NEVER)
+    dice = yield from rolls.each(state, clerk, model, "save", count, guard.save, blow=blow)
     saved = any(die >= guard.save for die in dice)
     fields = {"model": model.id, "by": aim.model.id, "weapon": aim.weapon.type}
     why = {"ap": attack.ap, "cover": guard.cover, "invulnerable": guard.invulnerable}

@@ -1,11 +1,13 @@
 """Allocating attacks, losing wounds, and what follows when a model is destroyed."""
 
+from collections.abc import Sequence
+
 from geometry import TOLERANCE
 from sim.engine.clerk import Clerk
-from sim.engine.decisions import Asking, one_of
+from sim.engine.decisions import Asking, Option, choice_of
 from sim.engine.words import counted
 from sim.games.wh40k import attacks, fights, rolls, shooting, transports
-from sim.games.wh40k.aims import NEVER
+from sim.games.wh40k.aims import NEVER, Blow
 from sim.games.wh40k.effects import offers
 from sim.games.wh40k.effects.occasions import Occasion
 from sim.games.wh40k.forces import Model
@@ -25,10 +27,24 @@ def open_to(state: State, unit: str) -> list[Model]:
     return [m for m in models if m.id in state.lost or m.id in state.struck] or models
 
 
-def allocate(state: State, unit: str) -> Asking[Model | None]:
+def victim(
+    side: str, topic: str, unit: str, options: Sequence[Option], rule: str, harm: Blow | str
+) -> Asking[Option]:
+    """Ask who suffers an attack, or some other `harm` in words, unless there is no choice."""
+    if len(options) == 1:
+        return options[0]
+    decision = choice_of(side, topic, unit, options, rule)
+    decision.facts = {**decision.facts, "harm": harm}
+    chosen: Option = yield decision
+    return chosen
+
+
+def allocate(state: State, unit: str, harm: Blow | str) -> Asking[Model | None]:
     if not (options := [model.id for model in open_to(state, unit)]):
         return None
-    name = yield from one_of(state.side_of(unit), "allocate", unit, options, "Allocate Attack")
+    name = yield from victim(
+        state.side_of(unit), "allocate", unit, options, "Allocate Attack", harm
+    )
     state.struck.add(name)
     return state.forces.models[name]
 
@@ -61,19 +77,22 @@ def mortal_wounds(
 ) -> Asking[None]:
     """One at a time, so that none is wasted."""
     for number in range(count):
-        if not (victim := (yield from allocate(state, unit))):
+        harm = f"Mortal wound {number + 1} of {count}"
+        if not (model := (yield from allocate(state, unit, harm))):
             return
         if not number:
-            yield from offers.announce(state, clerk, Occasion("mortal-wound", unit, model=victim))
-        pain = attacks.mortal_pain(state, victim)
-        yield from hurt(state, clerk, victim, 1, pain, Fate.MORTAL, by)
+            yield from offers.announce(state, clerk, Occasion("mortal-wound", unit, model=model))
+        pain = attacks.mortal_pain(state, model)
+        yield from hurt(state, clerk, model, 1, pain, Fate.MORTAL, by)
 
 
 def lose_models(state: State, clerk: Clerk, unit: str, count: int, fate: Fate) -> Asking[None]:
     """Their own player chooses which."""
-    for _ in range(count):
+    for number in range(count):
         if options := [model.id for model in state.models_of(unit)]:
-            name = yield from one_of(state.side_of(unit), "casualty", unit, options, "Destroyed")
+            side, why = state.side_of(unit), fate.replace("-", " ").capitalize()
+            harm = f"{why}: it is destroyed, {number + 1} of {count}"
+            name = yield from victim(side, "casualty", unit, options, "Destroyed", harm)
             yield from destroy(state, clerk, state.forces.models[name], fate)
 
 

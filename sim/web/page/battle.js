@@ -36,7 +36,17 @@ export class Battle {
     this.#id = id;
     this.element.addEventListener("keydown", (event) => this.#press(event), true);
     this.element.addEventListener("focus", () => this.#viewer.element.focus());
+    // Enter gives the answer, so it must not press again what the pointer has just pressed.
+    this.#panel.addEventListener(
+      "click",
+      ({ detail, target }) => detail && target.closest("button") && this.#takeKeys(),
+      true,
+    );
     this.#show(state);
+  }
+
+  #takeKeys() {
+    this.#viewer.element.focus({ preventScroll: true });
   }
 
   async #step(step) {
@@ -87,7 +97,7 @@ export class Battle {
     const first = news.find(({ side }) => side);
     timeline.seek(first ? first.start : film.end);
     if (first) timeline.play();
-    this.#viewer.element.focus({ preventScroll: true });
+    this.#takeKeys();
   }
 
   #newQuestion(state, step) {
@@ -99,7 +109,8 @@ export class Battle {
         },
       );
     const draw = (sketch) => this.#easel.show(sketch);
-    return new Question(state, { send, step, draw, onUse: () => this.#catchUp() });
+    const hooks = { onUse: () => this.#catchUp(), onFocusLost: () => this.#takeKeys() };
+    return new Question(state, { send, step, draw, ...hooks });
   }
 
   #newViewer({ film, portraits }) {

@@ -66,6 +66,7 @@ export class Question {
 
   #show(sketch) {
     if (!this.#open) return;
+    const focused = document.activeElement;
     this.#sketch = sketch;
     this.#owner.draw(sketch);
     this.#hint.textContent = sketch.hint;
@@ -76,6 +77,7 @@ export class Question {
         : this.gesture({ do: "press", on: control.on, value }),
     );
     this.#actions.replaceChildren(...this.#buttons(sketch.submit));
+    if (!focused.isConnected && document.activeElement === document.body) this.#owner.onFocusLost();
   }
 
   #buttons(submit) {

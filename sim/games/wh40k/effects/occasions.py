@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from sim.games.wh40k.aims import Aim
+from sim.games.wh40k.aims import Aim, Blow
 from sim.games.wh40k.effects.schema import Effect, Trigger
 from sim.games.wh40k.forces import Model, Weapon
 from sim.games.wh40k.state import State
@@ -18,6 +18,9 @@ class Roll:
     dice: list[int]
     needs: int | None = None
     rerolled: set[int] = field(default_factory=set)
+    blow: Blow | None = None
+    targets: tuple[str, ...] = ()
+    """Of a charge."""
 
     def changed_by(self, effect: Effect) -> list[int]:
         """Which dice an effect would re-roll or fix."""

@@ -206,7 +206,7 @@ def _use(state: State, clerk: Clerk, use: Use, offer: Offer) -> Asking[None]:
     source, side = offer.source, offer.context.side
     paid = {}
     if source.cost is not None:
-        price = yield from _price(state, clerk, side, source.cost, use.unit)
+        price = yield from _price(state, clerk, side, source, use.unit)
         state.command_points[side] -= price
         # A stratagem is used once in a phase, even if two groups have it.
         state.used[side, source.name, None] = "phase"
@@ -227,7 +227,8 @@ def _use(state: State, clerk: Clerk, use: Use, offer: Offer) -> Asking[None]:
         state.chain = state.chain if any(state.chain.values()) else {}
 
 
-def _price(state: State, clerk: Clerk, side: str, cost: int, unit: str | None) -> Asking[int]:
+def _price(state: State, clerk: Clerk, side: str, source: Source, unit: str | None) -> Asking[int]:
+    cost = source.cost or 0
     rebates = _rebates(state, side, unit) if cost else {}
     short = cost - state.command_points[side]
     rebates = {use: offer for use, offer in rebates.items() if _saving(offer) >= short}
@@ -235,7 +236,7 @@ def _price(state: State, clerk: Clerk, side: str, cost: int, unit: str | None) -
     chosen = options[0]
     if len(options) > 1:
         decision = choice_of(side, "rebate", unit, options, "Stratagems")
-        decision.facts = {**decision.facts, "offers": rebates}
+        decision.facts = {**decision.facts, "offers": rebates, "bought": source}
         chosen = yield decision
     if chosen is None:
         return cost

@@ -1,23 +1,20 @@
 """This game's decisions as a person is asked them, and the tools that answer them."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from geometry import TOLERANCE
 from sim.engine.decisions import Decision
 from sim.engine.prompts import Laid, Pointing, Prompt, Tool, plain_prompt
 from sim.engine.rulings import xy
 from sim.games.wh40k import charges, movement, objectives
-from sim.games.wh40k.chances import totals
-from sim.games.wh40k.prompts import attacking, spending, walking
+from sim.games.wh40k.prompts import attacking, spending, stakes, walking
 from sim.games.wh40k.state import State
-from sim.games.wh40k.terms import ENGAGEMENT, INCH, OBJECTIVE_RADIUS, OBJECTIVE_RANGE, Gait, inches
-from sim.games.wh40k.throws import Throw
+from sim.games.wh40k.terms import OBJECTIVE_RADIUS, OBJECTIVE_RANGE, Gait, Phase, inches
 
 # Each topic's question, in which {0} is the subject, and the words for declining.
 _ASKED = {
@@ -68,7 +65,8 @@ _LOSSES = ("allocate", "casualty", "straggler")
 def prompt(decision: Decision, view: State) -> Prompt:
     about = _standing(view, decision.side)
     if "offers" in decision.facts:
-        return replace(spending.prompt(decision, view), about=about)
+        asked = spending.prompt(decision, view)
+        return replace(asked, about=_lines(asked.about, about))
     plain, topic, unit = plain_prompt(decision), decision.topic, decision.subject
     if topic not in _ASKED:
         return plain
@@ -92,14 +90,18 @@ def prompt(decision: Decision, view: State) -> Prompt:
         _TOOLS[topic](decision, view) if topic in _TOOLS else plain.tool,
         nothing or plain.nothing,
         words,
-        about=about,
+        about=_lines(stakes.of_harm(view, decision.facts.get("harm", "")), about),
         detail=lambda option: option and _detail(decision, view, option),
         routine=["who takes each wound"] * (topic in _LOSSES),
     )
 
 
+def _lines(*lines: str) -> str:
+    return "\n".join(filter(None, lines))
+
+
 def _standing(state: State, side: str) -> str:
-    if not state.turn:
+    if state.phase is Phase.SET_UP:
         return ""
     whose, enemy = "Your" if side == state.active else "Their", state.forces.enemy(side)
     score = f"{state.victory_points[side]} VP to {state.victory_points[enemy]}"
@@ -113,31 +115,19 @@ def _detail(decision: Decision, state: State, option: str) -> str | None:
             reach = min(movement.reach_of(state, unit).values())
             return _GAITS[Gait(option)][1].format(inches(reach))
         case "charge":
-            return _charge(state.distance(unit, option))
+            return stakes.of_charge(state, unit, option)
         case "charger":
-            return _charge(
-                min(state.distance(option, t) for t in charges.targets_of(state, option))
-            )
+            nearest = min(charges.targets_of(state, option), key=partial(state.distance, option))
+            return stakes.of_charge(state, option, nearest)
         case "allocate" | "casualty" | "straggler" | "precision":
             model = state.forces.models[option]
-            return f"{state.wounds_of(model)} of {model.profile.figures.wounds} wounds"
+            return stakes.of_victim(state, model, decision.facts.get("harm"))
     if option not in state.forces.squads:
         return None
     count = len(state.models_of(option))
     notes = [f"{count} models"] * (count > 1) + ["Battle-shocked"] * (option in state.shocked)
     notes += [f"aboard {state.aboard[option]}"] if option in state.aboard else []
     return " · ".join(notes + ["engaged"] * bool(state.on_table(option) and state.engaged(option)))
-
-
-def _charge(distance: float) -> str:
-    """By the straight line, with no modifier or re-roll.
-
-    >>> _charge(9.01 * INCH)
-    '9" away: 9+ on 2D6, 28%'
-    """
-    needs = max(math.ceil((distance - ENGAGEMENT - TOLERANCE) / INCH), 2)
-    chance = sum(share for total, share in totals(Throw(2)).items() if total >= needs)
-    return f"{inches(distance, 1)} away: {needs}+ on 2D6, {chance:.0%}"
 
 
 def _marking(decision: Decision, view: State) -> Pointing:

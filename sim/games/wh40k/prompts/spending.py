@@ -12,6 +12,7 @@ from sim.games.wh40k.effects.occasions import Occasion
 from sim.games.wh40k.effects.offers import Offer, described
 from sim.games.wh40k.effects.schema import Effect, Rule
 from sim.games.wh40k.moving import sites
+from sim.games.wh40k.prompts import stakes
 from sim.games.wh40k.prompts.walking import around
 from sim.games.wh40k.state import State
 from sim.games.wh40k.terms import ENOUGH, Use
@@ -58,18 +59,20 @@ _STATS = {"ap": "AP", "oc": "OC", "cost": "CP"}
 def prompt(decision: Decision, view: State) -> Prompt:
     offers: Mapping[Use, Offer] = decision.facts["offers"]
     occasion: Occasion | None = decision.facts.get("occasion")
-    roll = occasion and occasion.roll
+    roll = occasion.roll if occasion else None
+    # Each roll may be re-rolled just after it is made, and a unit's attacks make dozens.
+    attacker = view.unit_of(roll.blow.aim.model) if roll and roll.blow else None
 
     def words(option: Any) -> str | None:
         if option not in offers:
-            return None
+            return "Keep them all" if option == ENOUGH else None
         source = offers[option].source
         use = option._replace(unit=None) if option.unit == decision.subject else option
         return described(view, source, use) + f" · {source.cost} CP" * (source.cost is not None)
 
     def detail(option: Any) -> str:
         if option not in offers:
-            return ""
+            return f"every roll until {attacker} has finished attacking" * (option == ENOUGH)
         rule, effects = offers[option].source.clause, offers[option].effects
         if isinstance(rule, Rule) and rule.also and all(effect.mark for effect in effects):
             return gist_of_marks(view, rule)
@@ -88,24 +91,32 @@ def prompt(decision: Decision, view: State) -> Prompt:
     names = dict.fromkeys(
         offer.source.name + f" on {kind} rolls" * bool(roll) for offer in offers.values()
     )
+    if occasion:
+        question, about = _moment(view, occasion)
+    else:
+        bought = decision.facts["bought"]
+        question, about = f"{bought.name} costs {bought.cost} CP. Do you pay less?", ""
     return Prompt(
-        _moment(view, occasion) if occasion else "Do you pay less for it?",
+        question,
         nothing="Keep the roll" if roll else "Pass" if occasion else "Pay in full",
         words=words,
         shape=shape,
         detail=detail,
-        unlisted=[ENOUGH],
+        about=about,
+        rolled=stakes.purpose_of(occasion) if occasion else {},
+        unlisted=[] if attacker else [ENOUGH],
         routine=list(names) if ENOUGH in decision.facts["options"] else (),
     )
 
 
-def _moment(state: State, occasion: Occasion) -> str:
+def _moment(state: State, occasion: Occasion) -> tuple[str, str]:
+    """What has happened, and what hangs on it."""
     unit = occasion.unit and state.name_of(occasion.unit)
     if roll := occasion.roll:
-        kind, dice = roll.kind.replace("-", " "), " ".join(map(str, sorted(roll.dice)))
-        return f"{unit}, {kind} roll: {dice}" + f", needing {roll.needs}+" * bool(roll.needs)
+        fell, about = stakes.of_roll(state, str(occasion.unit), roll)
+        return f"{unit}, {roll.kind.replace('-', ' ')} roll: {fell}", about
     told = _MOMENTS.get(occasion.trigger, "You may act")
-    return told.format(unit, " and ".join(map(state.name_of, occasion.targets)))
+    return told.format(unit, " and ".join(map(state.name_of, occasion.targets))), ""
 
 
 def gist(state: State, effects: Sequence[Effect]) -> str:
@@ -177,7 +188,9 @@ def _condition(test: str) -> str:
 def _of_rolls(effect: Effect) -> str:
     rolls = "the roll" if effect.roll == "any" else f"{effect.roll} rolls"
     if effect.reroll:
-        return f"re-roll {rolls}" + " of 1" * (effect.reroll == "ones")
+        return f"re-roll {'it' if effect.roll == 'any' else rolls}" + " of 1" * (
+            effect.reroll == "ones"
+        )
     if effect.fix:
         return f"one die becomes a {effect.fix}"
     if effect.critical or effect.needs:
