@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from sim.engine.clerk import Clerk
 from sim.engine.protocols import Result, State
+from sim.engine.words import outcome
 
 
 def declare(
@@ -16,9 +17,8 @@ def declare(
     out_of_turns: bool = False,
 ) -> None:
     """Give the state its result. `name` is the winner's, as the story tells it."""
-    outcome = f"{name} wins" if winner else "A draw"
     when = f"at the limit of {state.turn} turns" if out_of_turns else f"in turn {state.turn}"
-    text = f"{outcome} {when}: {why}."
+    text = f"{outcome(winner and name)} {when}: {why}."
     if out_of_turns:
         state.result = Result(winner, state.turn, "turn-limit", text)
     else:

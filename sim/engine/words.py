@@ -13,6 +13,17 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 
 
+def outcome(winner: str | None) -> str:
+    """A side's name may be singular or plural, so no sentence makes it the subject of a verb.
+
+    >>> outcome("orks"), outcome("Sons of Horus"), outcome(None)
+    ('Victory for Orks', 'Victory for Sons of Horus', 'A draw')
+    """
+    if not winner:
+        return "A draw"
+    return f"Victory for {winner.capitalize() if winner.islower() else winner}"
+
+
 def listed(things: Iterable[object]) -> str:
     return ", ".join(map(str, things))
 

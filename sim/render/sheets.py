@@ -102,8 +102,8 @@ def _headline(record: Record, turn: int) -> str:
     events = (event for event in record.events if event["turn"] == turn)
     lost = Counter(sides[event["model"]] for event in events if telling.is_loss(event))
     in_order = dict.fromkeys(sides.values())
-    losses = (f"{teller.side(side)} loses {lost[side]}" for side in in_order if lost[side])
-    return ", ".join(losses) or ("No losses" if turn else "The forces deploy")
+    losses = ", ".join(f"{teller.side(side)} {lost[side]}" for side in in_order if lost[side])
+    return f"Losses: {losses}" if losses else "No losses" if turn else "The forces deploy"
 
 
 def _write_banner(page: Page, record: Record, turn: int | None) -> None:

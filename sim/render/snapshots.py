@@ -6,7 +6,7 @@ from os import PathLike
 from matplotlib.figure import Figure
 
 from sim.engine.records import Record, as_record
-from sim.engine.words import counted
+from sim.engine.words import counted, outcome
 from sim.render.action import draw_fire, draw_moves, draw_tracks, draw_zones
 from sim.render.aids import draw_arcs, draw_chains
 from sim.render.buildings import draw_buildings
@@ -91,7 +91,7 @@ def _story(tableau: Tableau) -> str:
     """The result, or else the turn in figures."""
     if ended := tableau.ended:
         winner = ended.winner and tableau.sides.get(ended.winner, ended.winner)
-        return ended.text or (f"{winner} wins." if winner else "A draw.")
+        return ended.text or f"{outcome(winner)}."
     if not tableau.turn:
         size = Ground.under(tableau).size
         return f"{counted(len(tableau.models), 'model')} on a table of {size}."

@@ -11,6 +11,7 @@ from typing import Any
 from sim.engine.clerk import Event
 from sim.engine.errors import NoSuchMomentError
 from sim.engine.records import Record, as_record, in_order_told
+from sim.engine.words import outcome
 from sim.engine.yardsticks import yardstick_of
 
 # Control characters, and those that reorder a line, would let a name rewrite a terminal.
@@ -181,7 +182,7 @@ class Teller:
             case {"event": "placed", "model": model, "pose": [x, y, *_]}:
                 return self._placed(model, self._yardstick.place(x, y), event["turn"])
             case {"event": "rolled-off", "side": side}:
-                return f"{self.side(side)} wins the roll-off."
+                return f"The roll-off goes to {self.side(side)}."
             case {"event": "ordered", "detachment": detachment, "order": order}:
                 return f"{detachment} is given {words(order)}."
             case {"event": "moved", "model": model, "path": path}:
@@ -191,12 +192,12 @@ class Teller:
             case {"model": model, "weapon": weapon, "target": target, "hits": int(hits)}:
                 verb = "snap fires" if event.get("snap") else "fires"
                 verb = "fights with" if event["event"] == "fought" else verb
-                outcome = counted(hits, "hit")
-                return f"{model} {verb} its {weapon} at {target}{self._roll(event)}: {outcome}."
+                scored = counted(hits, "hit")
+                return f"{model} {verb} its {weapon} at {target}{self._roll(event)}: {scored}."
             case {"event": "removed", "model": model, "cause": cause}:
                 return f"{model} is removed: {words(cause)}."
             case {"event": "ended", "winner": winner}:
-                return f"{self.side(winner)} wins." if winner else "A draw."
+                return f"{outcome(winner and self.side(winner))}."
             case {"event": "points"} if points := points_in(event):
                 scores = (f"{self.side(side)} {score:g}" for side, score in points.items())
                 return f"Victory points: {', '.join(scores)}."

@@ -57,7 +57,7 @@ def press(page, *keys):
 
 def test_the_map_story_and_roster_keep_in_step_forwards_and_back(read):
     page = read(skirmish())
-    expect(page.locator(".result")).to_have_text("blue wins.")
+    expect(page.locator(".result")).to_have_text("Victory for Blue.")
     assert middle(page, "a1") == pixel(page, 10, 10)
     press(page, "ArrowRight", "ArrowRight", "ArrowRight")
     expect(page.locator(".story .now h3")).to_have_text("A moves")
@@ -85,7 +85,7 @@ def test_it_plays_to_the_end_and_stops(read):
     page.get_by_role("button", name="Play").click()
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
     expect(page.get_by_role("button", name="Play")).to_be_visible(timeout=20_000)
-    expect(page.locator(".caption")).to_have_text("Turn 2 · The result blue wins.")
+    expect(page.locator(".caption")).to_have_text("Turn 2 · The result Victory for Blue.")
 
 
 def test_a_shot_is_explained_from_the_map_the_story_or_the_keyboard(read):
@@ -244,4 +244,4 @@ def test_a_viewer_plays_on_as_its_film_is_extended(visit, modules):
     page.evaluate("reel => viewer.extend(reel)", film.extend(battle.events[-3:]))
     expect(page.locator(".story h2")).to_have_text(["Set-up", "Turn 1", "Turn 2"])
     expect(page.locator("[data-model='z1']")).to_have_count(0, timeout=20_000)
-    expect(page.locator(".result")).to_have_text("blue wins.")
+    expect(page.locator(".result")).to_have_text("Victory for Blue.")

@@ -128,11 +128,11 @@ def test_a_turn_is_played_by_hand_with_real_dice_across_a_restart(visit, tmp_pat
         page = visit(address)
         start(page, TANKS, red="", Dice="typed")
         for side, order in (("blue", "Advance"), ("red", "No orders")):
-            press(page, f"Only {side} is looking")
+            press(page, f"Only {side} can see it")
             asked(page).to_have_text(f"Give {side[0].upper()}1 its orders")
             expect(page.locator(".roster")).not_to_contain_text("advance")
             press(page, order)
-        press(page, "Only blue is looking")
+        press(page, "Only blue can see it")
         drag(page, "model/B1a", 0, 12)
         expect(page.locator(".notice.refused")).to_contain_text("10.00 cm apart, limit 6 cm")
         expect(page.locator(".mark.chain.broken")).to_have_count(1)

@@ -58,7 +58,7 @@ def test_two_hundred_models_move_in_seconds():
         x, y, facing = each["pose"]
         battle.events.append(moved(1, each["model"], [x, y, facing], [x + 2, y, facing]))
     film = Film.of(battle, 1)
-    assert [step["title"] for step in film["steps"]] == ["Turn 1", "blue moves", "red moves"]
+    assert [step["title"] for step in film["steps"]] == ["Turn 1", "Moves of blue", "Moves of red"]
     assert end_of(film) - film["steps"][0]["start"] < 3000
 
 
@@ -79,7 +79,7 @@ def test_snap_fire_finds_its_target_part_way_and_the_loss_follows_the_shot():
     film = Film.of(record(placed, events))
     miss, hit = shots(film)
     [loss] = [line for line in lines(film) if line.get("loss")]
-    assert [step["title"] for step in film["steps"]] == ["Set-up", "Turn 1", "blue moves"]
+    assert [step["title"] for step in film["steps"]] == ["Set-up", "Turn 1", "Moves of blue"]
     assert miss["done"] < hit["at"] < hit["done"] < loss["at"]
     assert poses_at(film, miss["at"])["a"] == poses_at(film, miss["done"])["a"] == [20, 10, 0]
     assert poses_at(film, loss["at"] - 1)["b"] == [25, 20, 0]

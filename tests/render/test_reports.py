@@ -41,7 +41,7 @@ def test_a_record_with_no_words_is_told_all_the_same():
         "Turn 2",
         "  a1 fires its gun at z1 (47.5 cm), needs 5+, rolls 5, 3: 1 hit.",
         "  z1 is removed: shot.",
-        "  blue wins.",
+        "  Victory for Blue.",
     ]
     assert "Turn 1" not in sim.story(skirmish(), 2)
 
@@ -76,7 +76,7 @@ def test_a_sheet_has_each_turns_snapshot_whole_and_apart(tmp_path):
         across, up = axes.transData.transform((x, y)).astype(int)
         assert pixels[-up, across] / 255 == pytest.approx(to_rgb(BLUE), abs=0.02)
     titles = [t.get_text() for p in panels for t in p.artists if ".title." in t.get_gid()]
-    assert titles == ["The forces deploy", "No losses", "red loses 1"]
+    assert titles == ["The forces deploy", "No losses", "Losses: red 1"]
 
 
 def test_an_unknown_game_has_a_sheet_too():

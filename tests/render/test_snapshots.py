@@ -71,7 +71,7 @@ def test_each_turn_shows_the_table_as_it_ended():
     headings = [words(each, "page.aside") for each in (set_up, first, last)]
     assert headings == [["Set-up"], ["Turn 1 of 2"], ["Turn 2 of 2"]]
     assert words(first, "page.subtitle") == ["1 shot, of which none hit; nothing destroyed."]
-    assert words(last, "page.subtitle") == ["blue wins."]
+    assert words(last, "page.subtitle") == ["Victory for Blue."]
     assert words(last, "map.label") == ["a", "z †2"]
 
 

@@ -199,7 +199,7 @@ def test_a_whole_battle_can_be_entered_with_real_dice(client):
 def test_open_play_can_take_back_an_answer_or_a_concession(client):
     player = Player(client, TANKS)
     player.answer("charge")
-    assert player.do("concede")["result"].startswith("blue wins")
+    assert player.do("concede")["result"].startswith("Victory for Blue")
     player.do("undo")
     assert player.asked == "Give R1 its orders"
     assert player.do("undo")["undo"] is None

@@ -36,7 +36,7 @@ def place_next(state: State, clerk: Clerk) -> Asking[None]:
         return
     feature = piece.at((yield placing))
     state.set_table(state.table.with_feature(feature))
-    text = f"{scenario.name_of(side)} puts down {piece.kind} {piece.id}."
+    text = f"The {piece.kind} {piece.id} is put down by {scenario.name_of(side)}."
     clerk.write("terrain", state.turn, feature=feature.to_json(), text=text)
 
 
@@ -91,7 +91,7 @@ def _check_room_is_left(state: State, piece: Feature, outline: shapely.Polygon) 
 def roll_off(state: State, clerk: Clerk) -> str:
     won, dice = clerk.roll_off()
     winner = state.forces.sides[won]
-    text = f"{state.scenario.name_of(winner)} wins the roll-off, {max(dice)} to {min(dice)}."
+    text = f"The roll-off goes to {state.scenario.name_of(winner)}, {max(dice)} to {min(dice)}."
     clerk.write("rolled-off", state.turn, side=winner, dice=dice, text=text)
     return winner
 
@@ -117,6 +117,8 @@ def choose_edges(state: State, clerk: Clerk) -> Asking[None]:
     state.edges = {each: edge if each == side else edge.opposite for each in sides}
     state.first_player = state.first_player or scenario.data.first_player or winner
     text = (
-        ", ".join(f"{scenario.name_of(s)} takes the {e} edge" for s, e in state.edges.items()) + "."
+        "Edges: "
+        + ", ".join(f"{e} for {scenario.name_of(s)}" for s, e in state.edges.items())
+        + "."
     )
     clerk.write("edges", state.turn, edges={s: str(e) for s, e in state.edges.items()}, text=text)

@@ -22,7 +22,7 @@ BEFORE_COMBAT = "revealing before combat"
 
 def _new_turn(state: State, clerk: Clerk) -> list[str]:
     state.turn += 1
-    text = f"Turn {state.turn}. {state.scenario.name_of(state.first_player)} is First Player."
+    text = f"Turn {state.turn}. First Player: {state.scenario.name_of(state.first_player)}."
     clerk.write("turn", state.turn, first_player=state.first_player, text=text)
     state.forget_turn(clerk)
     clinches.note_clinches(state)

@@ -79,7 +79,9 @@ def _holds(state: State) -> bool:
 
 
 def concede(state: State, clerk: Clerk, side: str) -> None:
-    _end(state, clerk, state.forces.enemy(side), f"{state.scenario.name_of(side)} concedes", False)
+    _end(
+        state, clerk, state.forces.enemy(side), f"conceded by {state.scenario.name_of(side)}", False
+    )
 
 
 def _on_points(state: State) -> tuple[str | None, str]:

@@ -106,10 +106,10 @@ def initiative(state: State, clerk: Clerk) -> Asking[None]:
     one, other = (int(any(u.side == s and u.id not in state.fates for u in leaders)) for s in sides)
     won, rolled = clerk.roll_off((one, other))
     scores = f"{rolled[won] + (one, other)[won]} to {rolled[1 - won] + (other, one)[won]}"
-    text = f"{state.scenario.name_of(sides[won])} wins the initiative, {scores}."
+    text = f"The initiative goes to {state.scenario.name_of(sides[won])}, {scores}."
     state.tell(clerk, "rolled-off", side=sides[won], dice=rolled, modifiers=[one, other], text=text)
     state.first_player = yield from one_of(sides[won], "initiative", None, sides, "Initiative")
-    text = f"{state.scenario.name_of(state.first_player)} moves first."
+    text = f"First to move: {state.scenario.name_of(state.first_player)}."
     state.tell(clerk, "initiative", first_player=state.first_player, text=text)
     _reveal(state, clerk)
 

@@ -78,4 +78,4 @@ def check(state: State, clerk: Clerk) -> None:
 
 def concede(state: State, clerk: Clerk, side: str) -> None:
     winner, names = state.forces.enemy(side), state.scenario.name_of
-    declare(state, clerk, winner, names(winner), f"{names(side)} concedes", points(state))
+    declare(state, clerk, winner, names(winner), f"conceded by {names(side)}", points(state))

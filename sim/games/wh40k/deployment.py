@@ -15,7 +15,7 @@ from terrain.zones import Edge, long_edges, zone_to_json
 def roll_off(state: State, clerk: Clerk, prize: str) -> str:
     won, dice = clerk.roll_off()
     winner = state.forces.sides[won]
-    text = f"{state.side_name(winner)} wins the roll-off, and {prize}."
+    text = f"The roll-off goes to {state.side_name(winner)}, the side that {prize}."
     clerk.write("rolled-off", state.turn, side=winner, dice=dice, text=text)
     return winner
 

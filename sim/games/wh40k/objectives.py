@@ -76,8 +76,9 @@ def update(state: State, clerk: Clerk, turn_ends: bool = False) -> None:
             del state.marks[mark]
         if holder != state.holders.get(name, ""):
             state.holders[name] = holder
-            told = f"{state.side_name(holder)} takes" if holder else "Nobody holds"
-            _write(state, clerk, name, levels=found, text=f"{told} {name.replace('-', ' ')}.")
+            told = f"is taken by {state.side_name(holder)}" if holder else "is held by nobody"
+            text = f"{name.replace('-', ' ').capitalize()} {told}."
+            _write(state, clerk, name, levels=found, text=text)
 
 
 def claimed(state: State, unit: str, most: int | None) -> Asking[list[str]]:
@@ -93,7 +94,7 @@ def score(state: State, clerk: Clerk) -> None:
         side = state.active
         gain = min(list(state.holders.values()).count(side), MOST_POINTS)
         state.victory_points[side] += gain
-        text = f"{state.side_name(side)} scores {gain} VP, and has {state.victory_points[side]}."
+        text = f"{gain} VP to {state.side_name(side)}, making {state.victory_points[side]}."
         points = dict(state.victory_points)
         clerk.write("points", state.turn, side=side, gain=gain, points=points, text=text)
 

@@ -23,7 +23,7 @@ def count_points(state: State, clerk: Clerk) -> None:
 
 
 def concede(state: State, clerk: Clerk, side: str) -> None:
-    _declare(state, clerk, state.forces.enemy(side), f"{state.side_name(side)} concedes")
+    _declare(state, clerk, state.forces.enemy(side), f"conceded by {state.side_name(side)}")
 
 
 def _declare(state: State, clerk: Clerk, winner: str | None, why: str) -> None:

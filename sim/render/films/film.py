@@ -238,7 +238,7 @@ class Film:
             "turn": take.turn,
             "start": take.start,
             "end": end,
-            "title": _title(take),
+            "title": _title(take, self._pace.by_side),
             "side": take.side,
             "lines": take.lines,
             "cues": self._stage.cues(),
@@ -250,10 +250,12 @@ class Film:
             self._steps.append(step)
 
 
-def _title(take: Take) -> str:
+def _title(take: Take, by_side: bool) -> str:
     if take.phase:
         deed = f": {take.actor} {_VERBS.get(take.act, 'fights')}" if take.actor else ""
         return take.phase + deed
+    if take.act is Act.MOVE and by_side:
+        return f"Moves of {take.actor}"
     if take.act in _VERBS:
         return f"{take.actor} {_VERBS[take.act]}" if take.actor else "Fire"
     return _TITLES.get(take.act) or telling.turn_name(take.turn)

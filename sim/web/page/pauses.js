@@ -43,7 +43,7 @@ export function drawHandOver({ side, turn }, step) {
     html(
       "div",
       { class: "actions" },
-      button(`Only ${side.name} is looking`, take, { class: "primary" }),
+      button(`Only ${side.name} can see it`, take, { class: "primary" }),
     ),
   ];
 }

@@ -134,4 +134,4 @@ def test_reserves_that_never_arrive_are_destroyed_when_the_battle_ends():
     game = Skirmish([HELD], FOE, **figures())
     game.until(lambda: game.battle.result)
     assert game.fates == {"B1": "never-arrived"}
-    assert game.battle.result.text == "red wins in turn 5: the enemy is destroyed."
+    assert game.battle.result.text == "Victory for Red in turn 5: the enemy is destroyed."

@@ -113,7 +113,7 @@ def test_a_users_own_stratagem_is_played(tmp_path):
         battle.answer(uses[0] if uses else asked.menu[0])
     assert shots[0]["needs"] == 4
     told = [event.get("text") for event in battle.events]
-    assert "orks spends 1 CP on More Dakka: Trukk O1." in told
+    assert "More Dakka: Trukk O1, by orks for 1 CP." in told
 
 
 @pytest.mark.parametrize(

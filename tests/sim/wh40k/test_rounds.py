@@ -29,7 +29,7 @@ def test_five_rounds_of_two_turns_of_five_phases_and_a_point_each_in_every_turn(
 def test_objectives_score_from_round_two_and_three_at_most():
     blue = [unit("men", x, 10) for x in (5, 15, 25, 35)]
     game = drill(blue, [unit("foes", 55, 10)], objectives=[(x, 13) for x in (5, 15, 25, 35, 55)])
-    assert ended(game).text == "blue wins in turn 5: 12 VP to 4."
+    assert ended(game).text == "Victory for Blue in turn 5: 12 VP to 4."
     assert [e["turn"] for e in game.events("points", side="blue")] == [2, 3, 4, 5]
 
 

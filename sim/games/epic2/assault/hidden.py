@@ -74,7 +74,7 @@ def conceal_next(state: State, clerk: Clerk) -> Asking[None]:
     state.tell(clerk, "hid", detachment=name, marker=counter, seen_by=[side])
     if not state.pending:
         count = len(state.hidden)
-        text = f"{state.scenario.name_of(side)} hides {counted(count, 'detachment')}."
+        text = f"Hidden by {state.scenario.name_of(side)}: {counted(count, 'detachment')}."
         state.tell(clerk, "concealed", side=side, detachments=state.hidden, text=text)
 
 

@@ -253,6 +253,5 @@ def described(state: State, source: Source, use: Use) -> str:
 
 
 def _told(state: State, side: str, source: Source, use: Use, cost: int | None) -> str:
-    verb = "uses" if cost is None else f"spends {cost} CP on"
-    told = f"{state.side_name(side)} {verb} {described(state, source, use)}"
-    return told if told.endswith(("!", "?")) else f"{told}."
+    paid = f" for {cost} CP" * (cost is not None)
+    return f"{described(state, source, use)}, by {state.side_name(side)}{paid}."
