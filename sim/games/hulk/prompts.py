@@ -86,7 +86,7 @@ def _piece(view: State, name: Any) -> str | None:
     notes = [f"hides {view.hidden[name]}"] if piece.is_blip else []
     notes += [f"at {piece.entry}"] if piece.entry else []
     notes += [f"{piece.ammunition} shots"] if piece.ammunition is not None else []
-    notes += ["command points only"] if name in view.finished else []
+    notes += ["must spend command points"] if name in view.finished else []
     return f"{name}: {', '.join(notes)}" if notes else str(name)
 
 
@@ -122,7 +122,10 @@ def _told(view: State, action: Action, named: bool) -> str:
         case verb:
             words = _PLAIN[verb]
     cost = actions.cost_of(view, action)
-    return f"{piece.id}: " * named + f"{words} ({counted(cost, 'point') if cost else 'free'})"
+    command = max(cost - piece.ap, 0)
+    shares = ((cost - command, "point"), (command, "command point"))
+    price = " and ".join(counted(*share) for share in shares if share[0])
+    return f"{piece.id}: " * named + f"{words} ({price or 'free'})"
 
 
 def _shape(view: State, action: Action) -> BaseGeometry | None:

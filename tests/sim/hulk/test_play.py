@@ -11,7 +11,7 @@ from sim.games.hulk.game import GAME
 from tests.learning.drills import alike, started
 from tests.sim.hulk.harness import CORRIDOR, Drill, blip, marine, stealer
 from tests.sim.secrecy import difference
-from tests.web.players import Bench, Player, client_for, try_the_tool, words_in
+from tests.web.players import Bench, Player, client_for, controls_in, try_the_tool, words_in
 
 MISSIONS = ["scorched-vault", "last-bulkhead"]
 
@@ -119,6 +119,20 @@ def test_a_tap_on_a_square_steps_there(tmp_path):
         assert taps["Step forward (1 point)"] == ["move", "M1", [46.5, 28.5, 90]]
         assert "Finish, and lose 4 action points" in words_in(player.sketch)
         assert not [event for event in player.record() if event.get("event") == "face-down"]
+
+
+def test_a_price_says_when_it_takes_command_points(tmp_path):
+    text = built_in_scenarios()["space-hulk/scorched-vault"].read_text("utf-8")
+    with client_for(tmp_path) as client:
+        player = Player(client, text, seats=(None, "tactician"), seed=2)
+        while not player.asked.startswith("M1 has 4 action points and 5 command"):
+            player.answer(player.sketch["handles"][0]["answer"])
+        for way in ("north", "south"):  # a quarter turn and a half turn leave 1 action point
+            turns = (c for c in controls_in(player.sketch) if f"to the {way}" in c["words"])
+            player.answer(next(turns)["answer"])
+        assert "Go on overwatch (1 point and 1 command point)" in words_in(player.sketch)
+        player.answer(None)
+        assert "M1: must spend command points" in words_in(player.sketch)
 
 
 def test_the_bench_moves_by_squares_and_puts_a_squad_on_its_starts(tmp_path):
