@@ -212,6 +212,7 @@ class Battle:
             "scenario": self.scenario.name,
             "title": self.scenario.title,
             "seed": self.seed,
+            **({} if isinstance(self._clerk.dice, SeededDice) else {"real_dice": True}),
             **self.scenario.header(self._opening or self.state),
         }
         return Record.of(header, self.events)

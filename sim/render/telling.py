@@ -74,6 +74,8 @@ def credits_of(header: Mapping[str, Any]) -> str:
     parts = [header["scenario"]]
     if "seen_by" in header:
         parts.append(f"as {Teller(header).side(header['seen_by'])} saw it")
+    elif header.get("real_dice"):
+        parts.append("with real dice")
     elif header.get("seed") is not None:
         parts.append(f"seed {header['seed']}")
     return ", ".join(parts)

@@ -194,6 +194,19 @@ def test_a_whole_battle_can_be_entered_with_real_dice(client):
             player.do("hand-over", span="battle")
     assert [die for event in player.record() for die in event.get("rolls", ())] == typed
     assert replays(player)
+    header, *events = player.record()
+    assert sim.story(sim.Record(header, events)).splitlines()[1] == "mine.toml, with real dice"
+
+
+@pytest.mark.parametrize(
+    ("seats", "told"), [([None, "tactician"], True), (["tactician", None], False)]
+)
+def test_what_a_secret_roll_is_for_is_told_only_to_its_side(client, seats, told):
+    player = Player(client, name="space-hulk/scorched-vault", seats=seats, typed_dice=True)
+    while "dice" not in player.state:
+        player.do("hand-over")
+    assert player.state["dice"]["words"].lower().endswith("command points") == told
+    assert told or player.state["dice"]["words"] == "The next roll"
 
 
 def test_open_play_can_take_back_an_answer_or_a_concession(client):
