@@ -93,23 +93,27 @@ def scenario_data(path: Path, table: Source | None, armies: Sequence[Source]) ->
     data = on_table(read_data(path), table)
     if is_scene(data):
         raise FileError(f"{path}: is a scene, with no 'sides' to play: measure or render it")
-    rosters = [armies] if isinstance(armies, str | os.PathLike) else armies
-    data = with_armies(data, [Path(each).absolute() for each in rosters], path)
+    data = with_armies(data, rosters_of(armies), path)
     desk = game_of(data, path).rosters
     return desk.expanded(data, path) if desk else data
+
+
+def rosters_of(armies: Sequence[Source]) -> list[Path]:
+    rosters = [armies] if isinstance(armies, str | os.PathLike) else armies
+    return [Path(each).absolute() for each in rosters]
 
 
 def with_armies(
     data: Mapping[str, Any], rosters: Sequence[Path], source: Path
 ) -> Mapping[str, Any]:
-    """A scenario's data, with rosters in the places of its first sides."""
+    """A scenario's or a scene's data, with rosters in the places of its first sides."""
     if not rosters:
         return data
     if (desk := game_of(data, source).rosters) is None:
         raise FileError(
             f"{source}: its game takes no rosters: try the scenario {roster_desk().example}"
         )
-    return desk.enlisted(data, rosters, source)
+    return (desk.paraded if is_scene(data) else desk.enlisted)(data, rosters, source)
 
 
 def roster_desk() -> RosterDesk:

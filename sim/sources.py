@@ -1,11 +1,12 @@
 """Telling what a user's file is, and opening it as a scene to measure."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from sim import files, library
 from sim.engine import moments
+from sim.engine.absences import absences
 from sim.engine.battle import Battle
 from sim.engine.errors import NoSuchMomentError
 from sim.engine.measuring import Measurement
@@ -62,6 +63,7 @@ def scene(
     turn: int | None = None,
     line: int | None = None,
     table: Source | None = None,
+    armies: Sequence[Source] = (),
     seed: int = 0,
     showing: tuple[str, ...] = (),
 ) -> Scene:
@@ -69,37 +71,44 @@ def scene(
 
     A battle is taken after the moves of a `turn`, or after a `line` of its record; or else at the
     last moment that the models in `showing` were all on the table. A scenario is first played that
-    far with a `seed`, and by default only set up.
+    far with a `seed`, and by default only set up. Rosters replace the `armies` of either kind of
+    file, in order.
     """
     path = Path("the scene" if isinstance(source, Mapping) else "the record")
-    name = "scene"
+    name, notes = "scene", tuple[str, ...]()
     if not isinstance(source, Mapping | Record | Battle):
         kind, name, path = identify(source)
         if kind in ("map", "table"):
             raise FileError(f"{path}: is a table with no models: name it as a scene's table")
         if kind == "scenario":
             turn = 0 if turn is None and line is None else turn
-            source = library.play(library.load(source, table=table), seed, last_turn=turn)
-            table = None
+            loaded = library.load(source, table=table, armies=armies)
+            source, notes = library.play(loaded, seed, last_turn=turn), tuple(loaded.warnings())
+            table, armies = None, ()
         else:
             source = Record.read(path) if kind == "record" else files.read_data(path)
     if isinstance(source, Mapping):
         if turn or line is not None:
             raise NoSuchMomentError(f"{path}: is a scene, which has no turns or lines")
-        data = files.on_table(source, table)
+        data = files.with_armies(files.on_table(source, table), files.rosters_of(armies), path)
         return files.game_of(data, path).load_scene(data, name, path)
     if table is not None:
         raise FileError(f"{path}: a record keeps the table that it was played on")
+    if armies:
+        raise FileError(f"{path}: a record keeps the armies that it was played with")
     record = source.record if isinstance(source, Battle) else source
     scenario = library.scenario_of(record, path)
     moment = _moment(record, turn, line, showing)
     try:
-        return scenario.game.scene_at(scenario, moment)
+        found = scenario.game.scene_at(scenario, moment)
     except Exception:
         # A game trusts its own events. The fault is the record's if the rules would not write it.
         if difference := first_difference(record, scenario):
             raise FileError(f"{path}: is damaged, and cannot be measured: {difference}") from None
         raise
+    found.absences = absences(record, moment)
+    found.table.notes += notes
+    return found
 
 
 def _moment(
@@ -121,6 +130,7 @@ def measure(
     target: str | None = None,
     *,
     turn: int | None = None,
+    armies: Sequence[Source] = (),
 ) -> Measurement:
     """The ruling on one model's shots at another; or, with no target, what the model sees.
 
@@ -128,5 +138,6 @@ def measure(
     >>> ruling.weapon, str(ruling.verdict), ruling.needs
     ('las-cannon', 'in cover', 3)
     """
-    at = scene(source, turn=turn, showing=(model,) if target is None else (model, target))
+    showing = (model,) if target is None else (model, target)
+    at = scene(source, turn=turn, armies=armies, showing=showing)
     return at.view(at.named(model)) if target is None else at.shot(*map(at.named, (model, target)))

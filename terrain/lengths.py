@@ -42,6 +42,16 @@ def centimetres(length: object) -> float:
     return round(_finite(float(number.replace(",", ".")) * CENTIMETRES[unit]), 10)
 
 
+def is_bare(length: object) -> bool:
+    """Whether a sound length has no unit, and would be another length in another unit.
+
+    >>> [is_bare(length) for length in (6, "6,5", "6cm", 0)]
+    [True, True, False, False]
+    """
+    match = _LENGTH.fullmatch(length) if isinstance(length, str) else None
+    return not (match and match[2]) and centimetres(length) != 0
+
+
 def _finite(length: numbers.Real | float) -> float:
     if not abs(length) <= sys.float_info.max:  # type: ignore[operator]
         raise ValueError(f"a length must be a finite number, not {length!s:.20}")

@@ -62,7 +62,9 @@ def new(
     if found.kind not in ("scenario", "scene"):
         raise UsageError(f"{found.path}: is a {found.kind}, not a scenario or a scene")
     terminal.check_new(output, [found.path, *(armies or ())], force)
-    if armies or whole:
+    if found.kind == "scene" and (armies or whole):
+        write_text(output, rosters.scene_with(found.path, armies or []))
+    elif armies or whole:
         write_text(output, rosters.copy_with(found.path, armies or [], output, whole=whole))
     else:
         write_text(output, read_text(found.path))

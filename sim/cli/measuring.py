@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sim.cli import terminal
-from sim.cli.terminal import AsJson, OnTable, SetUpSeed, UsageError
+from sim.cli.terminal import Armies, AsJson, OnTable, SetUpSeed, UsageError
 
 if TYPE_CHECKING:
     from sim.engine.measuring import Measurement
@@ -37,7 +37,9 @@ def measure(
     ] = None,
     nudge: Annotated[
         list[str] | None,
-        typer.Option(metavar="ID,X,Y[,TURN]", help="Shift a model first, such as B,0,1mm."),
+        typer.Option(
+            metavar="ID,X,Y[,TURN]", help="Shift a model, or a 40k unit, first, such as B,0,1mm."
+        ),
     ] = None,
     turn: Annotated[
         int | None, typer.Option(metavar="N", help="Measure after this turn's moves.")
@@ -50,6 +52,7 @@ def measure(
         typer.Option("--output", "-o", metavar="FILE", help="Draw the ruling: .png, .svg or .pdf."),
     ] = None,
     table: OnTable = None,
+    armies: Armies = None,
     seed: SetUpSeed = 0,
     as_json: AsJson = False,
 ) -> None:
@@ -57,20 +60,25 @@ def measure(
     from sim import render, sources
 
     terminal.announce_compiling()
-    terminal.check_outputs([output], [source, table])
+    terminal.check_outputs([output], [source, table, *(armies or ())])
     if output:
         render.check_format(output)
     showing = tuple(filter(None, (model, target)))
-    scene = sources.scene(source, turn=turn, line=line, table=table, seed=seed, showing=showing)
+    scene = sources.scene(
+        source, turn=turn, line=line, table=table, armies=armies or (), seed=seed, showing=showing
+    )
     terminal.warn(scene.table.notes)
     for given in nudge or ():
         name = max((m for m in scene.poses if given.startswith(f"{m},")), key=len, default=None)
         name = name or given.partition(",")[0]
-        x, y, degrees = _place("--nudge", given.removeprefix(f"{name},"))
+        x, y, degrees = _place("--nudge", shift := given.removeprefix(f"{name},"))
+        _warn_of_bare(scene, "--nudge", shift.split(",")[:2])
         scene = scene.nudged(scene.named(name), x, y, degrees or 0)
 
     model, target = (name and scene.named(name) for name in (model, target))
     answer = _ask(scene, model, target, template, at)
+    if template is not None and template not in scene.template_names:
+        _warn_of_bare(scene, "--template", [template])
     if output:
         render.save(render.measurement_picture(answer), output)
     if as_json:
@@ -90,6 +98,7 @@ def _ask(
         if at is None or target is not None:
             raise UsageError("a --template is laid either --at a point or --to a model")
         x, y, facing = _place("--at", at)
+        _warn_of_bare(scene, "--at", at.split(",")[:2])
         return scene.template(template, (x, y), facing=facing, model=model)
     if at is not None:
         raise UsageError("--at says where to lay a --template: name one, such as flame")
@@ -97,6 +106,22 @@ def _ask(
         models = ", ".join(scene.poses) or "none"
         raise UsageError(f"name a model with --from, or a --template. The models are: {models}")
     return scene.view(model) if target is None else scene.shot(model, target)
+
+
+def _warn_of_bare(scene: "Scene", option: str, lengths: list[str]) -> None:
+    from terrain.lengths import is_bare
+
+    if scene.record.header.get("unit") == "in" and (bare := next(filter(is_bare, lengths), None)):
+        advice = f"for inches, write {bare.strip()}in"
+        terminal.warn([f"A bare number in {option} is centimetres: {advice}."])
+
+
+def _degrees(text: str) -> float:
+    try:
+        return float(text.strip(" °"))
+    except ValueError:
+        hint = "a decimal takes a point here, as in 1.5mm"
+        raise ValueError(f"{text!r} comes after X and Y, but is not degrees: {hint}") from None
 
 
 def _place(option: str, text: str) -> tuple[float, float, float | None]:
@@ -113,7 +138,7 @@ def _place(option: str, text: str) -> tuple[float, float, float | None]:
         if len(parts) not in (2, 3):
             raise ValueError(f"{text!r} is not X,Y or X,Y,DEGREES")
         x, y = map(centimetres, parts[:2])
-        degrees = float(parts[2].strip(" °")) if parts[2:] else None
+        degrees = _degrees(parts[2]) if parts[2:] else None
         if not all(abs(number) <= LONGEST for number in (x, y, degrees or 0)):
             raise ValueError(f"{text!r} is far beyond any table")
     except ValueError as error:

@@ -104,7 +104,9 @@ def _record_of(source: str, turn: int | None, table: str | None, seed: int) -> "
     if kind == "record":
         return Record.read(path)
     if kind == "scene":
-        return sources.scene(source, turn=turn, table=table).record
+        scene = sources.scene(source, turn=turn, table=table)
+        terminal.warn(scene.table.notes)
+        return scene.record
     scenario = library.load(source, table=table)
     terminal.warn(scenario.warnings())
     return library.play(scenario, seed, last_turn=turn).record

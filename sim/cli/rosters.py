@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sim.cli.terminal import say, say_json
+from sim.cli.terminal import say, say_json, warn
 
 if TYPE_CHECKING:
     from sim.engine.rosters import Review
@@ -57,6 +57,15 @@ def copy_with(scenario: Path, rosters: list[Path], output: Path, *, whole: bool)
         if tomllib.loads(edited) == data:
             return edited
     return as_toml(data)
+
+
+def scene_with(scene: Path, rosters: list[Path]) -> str:
+    """A scene's text with the rosters' models and figures spelt out, and any map too."""
+    from sim import files, sources
+    from sim.studies.standalone import as_toml, standing_alone
+
+    warn(sources.scene(scene, armies=rosters).table.notes)
+    return as_toml(standing_alone(files.with_armies(files.read_data(scene), rosters, scene), scene))
 
 
 def _seen_from(folder: Path, roster: Path) -> Path:

@@ -27,5 +27,7 @@ class RosterDesk(NamedTuple):
     """A scenario's data, with its first sides giving way to some rosters."""
     expanded: Callable[[Mapping[str, Any], Path], Mapping[str, Any]]
     """A scenario's data with its rosters spelt out, so that it needs their files no more."""
+    paraded: Callable[[Mapping[str, Any], Sequence[Path], Path], Mapping[str, Any]]
+    """A scene's data, with some rosters' models spelt out in place of its first sides'."""
     example: str
     """A built-in scenario that rosters can be played in."""

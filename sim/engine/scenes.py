@@ -65,6 +65,8 @@ class Scene(ABC):
     def __init__(self, header: Mapping[str, Any], table: Table, poses: Mapping[str, Pose]) -> None:
         self._header, self.table, self.poses = header, table, dict(poses)
         self._models = {model["id"]: model for model in header["models"]}
+        self.absences: Mapping[str, str] = {}
+        """Why each model or detachment that is off the table is so, where that is known."""
 
     def __repr__(self) -> str:
         return f"<Scene {self._header['title']}: {len(self.poses)} models>"
@@ -140,9 +142,17 @@ class Scene(ABC):
 
     def nudged(self, model: str, x: Length = 0, y: Length = 0, degrees: float = 0) -> Self:
         """The scene with one model shifted east by `x` and north by `y`, and turned to its left."""
+        scene = self._moved(model, self._shifted(model, x, y, degrees))
+        scene.absences = self.absences
+        return scene
+
+    def _shifted(self, model: str, x: Length, y: Length, degrees: float) -> Pose:
         pose = self.pose_of(model)
-        shifted = Pose(pose.x + _length(x), pose.y + _length(y), pose.facing)
-        return self._moved(model, shifted.turned(_angle(degrees)))
+        return Pose(pose.x + _length(x), pose.y + _length(y), pose.facing).turned(_angle(degrees))
+
+    def _absent(self, name: str) -> UnknownNameError:
+        why = f": {self.absences[name]}" if name in self.absences else ""
+        return UnknownNameError(f"{name} is not on the table at this moment{why}")
 
     def named(self, name: str) -> str:
         """The id of the model or detachment that a name stands for, in any letter case."""
@@ -152,7 +162,7 @@ class Scene(ABC):
         if model in self.poses:
             return self.poses[model]
         if model in self._models:
-            raise UnknownNameError(f"{model} is not on the table at this moment")
+            raise self._absent(model)
         raise UnknownNameError(unknown("model", model, self.poses))
 
     def footprint(self, model: str) -> Shapes:
@@ -192,6 +202,8 @@ class Scene(ABC):
         for key in ("side", "detachment", "id"):
             for model in self.poses:
                 groups.setdefault(self._models[model][key], []).append(model)
+        if name not in groups and name in self.absences:
+            raise self._absent(name)
         if name not in groups:
             raise UnknownNameError(unknown("side, detachment or model", name, groups))
         return list(dict.fromkeys(groups[name]))

@@ -57,3 +57,8 @@ def test_each_question_is_drawn(hulldown, question):
 )
 def test_a_bad_question_is_refused(hulldown, question, message):
     assert message in hulldown.refusal("measure", "scene", *question.split())
+
+
+def test_a_decimal_comma_in_a_nudge_is_explained(hulldown):
+    refusal = hulldown.refusal("measure", "scene", "--from", "A", "--nudge", "B,0,1,5mm")
+    assert "'5mm' comes after X and Y, but is not degrees: a decimal takes a point" in refusal

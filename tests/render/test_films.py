@@ -79,7 +79,7 @@ def test_snap_fire_finds_its_target_part_way_and_the_loss_follows_the_shot():
     film = Film.of(record(placed, events))
     miss, hit = shots(film)
     [loss] = [line for line in lines(film) if line.get("loss")]
-    assert [step["title"] for step in film["steps"]] == ["Set-up", "Turn 1", "Moves of blue"]
+    assert [step["title"] for step in film["steps"]] == ["Set-up", "Turn 1", "blue moves"]
     assert miss["done"] < hit["at"] < hit["done"] < loss["at"]
     assert poses_at(film, miss["at"])["a"] == poses_at(film, miss["done"])["a"] == [20, 10, 0]
     assert poses_at(film, loss["at"] - 1)["b"] == [25, 20, 0]

@@ -35,7 +35,7 @@ def test_a_snapshot_names_units_wounds_floors_and_holders(record):
 def test_the_story_is_in_inches_and_ends_each_sentence_once(record):
     told = story(record)
     assert "Boyz R2 moves to about (47.0, 30.0)." in told
-    assert "uses Waaagh!\n" in told
+    assert "Waaagh!, by red.\n" in told
     assert not re.search(r"\bcm\b|[!?.]\.", told)
 
 

@@ -14,7 +14,7 @@ from sim.library import load
 from tests.sim.wh40k import rostering
 from tests.sim.wh40k.harness import piece, unit
 from tests.sim.wh40k.written import written
-from tests.web.players import Player, controls_in, good, try_the_tool, words_in
+from tests.web.players import Player, controls_in, good, try_the_tool, upload, words_in
 
 INCH = 2.54
 FIVE = unit("intercessors", 10, 10, 5)  # in a row to (10, 18)
@@ -238,6 +238,14 @@ def test_a_roster_that_will_not_do_is_refused_by_name(client, name, fault):
     roster = {"name": "notes.ros", "data": base64.b64encode(b"Buy glue").decode()}
     refused = client.post("/api/armies", json={"name": name, "side": 0, "roster": roster})
     assert fault in refused.json()["error"]
+
+
+def test_lay_out_warns_of_bare_numbers_in_a_file_that_is_opened(client):
+    text = 'version = 1\ngame = "wh40k"\nmodels = [{ id = "A", card = "boy", at = [9, 9] }]'
+    opened = good(client.post("/api/bench/open", json={"file": upload("mine.toml", text)}))
+    assert [note.partition(" are ")[0] for note in opened["notes"]] == [
+        "Bare numbers in models[1].at"
+    ]
 
 
 def test_every_stratagem_is_put_in_words():

@@ -54,7 +54,7 @@ class Scene(scenes.Scene):
             units = (unit for side in state.forces.sides for unit in state.fielded(side))
             raise UnknownNameError(unknown("model or unit", name, {*units, *self.poses}))
         if not state.on_table(name):
-            raise UnknownNameError(f"{name} is not on the table at this moment")
+            raise self._absent(name)
         return [model for model in state.models_of(name) if model.id in self.poses]
 
     def shot(self, model: str, target: str) -> ShotMeasurement:
@@ -101,9 +101,24 @@ class Scene(scenes.Scene):
     def _flame(self, model: str, template: str, towards: complex) -> NoReturn:
         raise UnknownNameError("this game has no flame template")
 
+    def nudged(
+        self, model: str, x: scenes.Length = 0, y: scenes.Length = 0, degrees: float = 0
+    ) -> Self:
+        """A unit is shifted as one, and each of its models turns where it stands."""
+        movers = self._party(model)
+        return self._rearranged({m.id: self._shifted(m.id, x, y, degrees) for m in movers})
+
     def _moved(self, model: str, pose: Pose) -> Self:
-        state, mover = self._state.copy(), self._model(model)
-        floor = sites.floor_at(state.ground, state.poses[model].at, state.feet.get(model, 0.0))
-        state.lift(mover)
-        state.place(mover, pose, placing.check_standing(state, mover, pose, floor))
-        return type(self)(self._header, state, self._markers)
+        return self._rearranged({model: pose})
+
+    def _rearranged(self, poses: Mapping[str, Pose]) -> Self:
+        was, state = self._state, self._state.copy()
+        for name in poses:
+            state.lift(self._model(name))
+        for name, pose in poses.items():
+            mover = self._model(name)
+            floor = sites.floor_at(was.ground, was.poses[name].at, was.feet.get(name, 0.0))
+            state.place(mover, pose, placing.check_standing(state, mover, pose, floor))
+        scene = type(self)(self._header, state, self._markers)
+        scene.absences = self.absences
+        return scene

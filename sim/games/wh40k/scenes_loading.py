@@ -11,7 +11,7 @@ from sim.engine.errors import IllegalAnswerError
 from sim.engine.protocols import Game
 from sim.engine.scene_files import PlacedSchema, check_cast, header_of, sides_of
 from sim.engine.table_files import table_of
-from sim.games.wh40k import armies
+from sim.games.wh40k import armies, bare_lengths
 from sim.games.wh40k.catalogue import faults_in_figures, with_built_ins
 from sim.games.wh40k.figures import MOST_MODELS, Count
 from sim.games.wh40k.forces import Forces, Model, Squad
@@ -45,6 +45,13 @@ class SceneSchema(RulesSchema):
 
 
 def load_scene(game: Game, given: Mapping[str, Any], name: str, source: Path) -> Scene:
+    data, state = staged(given, source)
+    sides = {side: side for side in state.forces.sides}
+    return Scene(header_of(game, name, data.title or name, sides, state.forces.roll_call), state)
+
+
+def staged(given: Mapping[str, Any], source: Path) -> tuple[SceneSchema, State]:
+    """A scene's checked data, and the state in which its models stand."""
     data = validated(SceneSchema, with_built_ins(given, source), source)
     for checks in (faults_in_figures, _faults_in_models):
         refuse(checks(data), source)
@@ -62,14 +69,22 @@ def load_scene(game: Game, given: Mapping[str, Any], name: str, source: Path) ->
         try:
             height = placing.check_standing(state, model, entry.pose, entry.floor)
         except IllegalAnswerError as error:
-            raise FileError(f"{source}: models[{number}].at: {error.fault}") from None
+            fault = f"{source}: models[{number}].at: {error.fault}"
+            raise FileError(bare_lengths.explained(fault, given)) from None
         state.place(model, entry.pose, height)
         unit, full = state.unit_of(model), model.profile.figures.wounds
         state.lost |= {model.id: full - entry.wounds} if entry.wounds not in (None, full) else {}
         state.deeds |= {(unit, Deed(entry.did))} if entry.did else set()
         state.marks |= {Mark(forces.enemy(model.side), tag, unit): "turn" for tag in entry.marked}
-    sides = {side: side for side in forces.sides}
-    return Scene(header_of(game, name, data.title or name, sides, forces.roll_call), state)
+    ground.table.notes += (*bare_lengths.warnings(given), *_idle_rules(forces))
+    return data, state
+
+
+def _idle_rules(forces: Forces) -> Iterator[str]:
+    for side in forces.sides:
+        sheets = (squad.sheet for squad in forces.squads.values() if squad.side == side)
+        if idle := sorted({name for sheet in sheets for name in sheet.unsupported}):
+            yield f"These rules of {side} do nothing here: {', '.join(idle)}"
 
 
 def _sheet_of(model: ModelSchema, data: SceneSchema) -> str | None:

@@ -64,7 +64,11 @@ async def open_file(given: Opening) -> Response:
         raise RequestError("name a built-in scenario or a game, or send a file")
     draft = Draft(name=name, text=text)
     if (needed := map_named_in(parsed(text, name))) is None:
-        layout_of(text, name)
+        layout = layout_of(text, name)
+        if given.file:
+            notes = (
+                layout.scenario.warnings() if layout.scenario else list(layout.scene.table.notes)
+            )
     return reply({"draft": draft.model_dump(), "needs_map": needed, "notes": notes})
 
 

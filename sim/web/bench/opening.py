@@ -34,10 +34,15 @@ def new_scene(game: str) -> str:
         raise MissingError(unknown("game", game, game_names()))
     file = tomlkit.parse(_NEW.format(game=game))
     first = next(iter(kit.models({}).values()))
-    file["models"] = [
+    file["models"] = models = [
         {"id": "A", **first, "at": [30, 30]},
         {"id": "B", **first, "at": [70, 30], "facing": 180},
     ]
+    if layout_of(tomlkit.dumps(file), "table.toml").in_inches:
+        file["table"] = {"width": "44in", "depth": "30in"}
+        for model, x in zip(models, ("14in", "30in"), strict=True):
+            model["at"] = [x, "15in"]
+        file["models"] = models
     return tomlkit.dumps(file)
 
 

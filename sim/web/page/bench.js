@@ -131,7 +131,7 @@ export class Bench {
 
   async #open(opening) {
     const { draft, needs_map: needed, notes } = await ask("bench/open", opening);
-    const told = notes.map((fault) => drawNotice({ style: "advice", rule: "The map", fault }));
+    const told = notes.map((fault) => drawNotice({ style: "advice", rule: "Note", fault }));
     this.#notes.replaceChildren(...told);
     if (needed === null) {
       await this.#drafting.replace(draft);

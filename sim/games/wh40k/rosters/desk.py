@@ -12,6 +12,7 @@ from sim.games.wh40k.rosters.army import read_army
 from sim.games.wh40k.rosters.fielding import Wishes, expanded, fielded, labels
 from sim.games.wh40k.rosters.sizes import told
 from sim.games.wh40k.rosters.words import slug, unused
+from sim.games.wh40k.scenes_parading import paraded
 from sim.games.wh40k.schema import ScenarioSchema
 from terrain import FileError
 from terrain.validation import validated
@@ -56,4 +57,4 @@ def enlisted(data: Mapping[str, Any], rosters: Sequence[Path], source: Path) -> 
     return changed | {"sides": coming | staying}
 
 
-DESK = RosterDesk(review, enlisted, expanded, example="40k/crusade")
+DESK = RosterDesk(review, enlisted, expanded, paraded, example="40k/crusade")
