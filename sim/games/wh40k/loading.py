@@ -14,7 +14,8 @@ from sim.engine.errors import IllegalAnswerError
 from sim.engine.protocols import Game
 from sim.engine.scenario_files import faults_in_sides
 from sim.engine.table_files import table_of
-from sim.games.wh40k import armies, bare_lengths, deployment, formations
+from sim.games.wh40k import armies, deployment, formations
+from sim.games.wh40k.bare_lengths import explained, warnings
 from sim.games.wh40k.catalogue import faults_in_figures, with_built_ins
 from sim.games.wh40k.moving import placing
 from sim.games.wh40k.muster import muster
@@ -40,8 +41,8 @@ def load_scenario(game: Game, given: Mapping[str, Any], name: str, source: Path)
         raise FileError(f"{source}: {error}") from None
     scenario = Scenario(name, game, data, forces, *table_of(data.table, data.grounds, source))
     if fault := next(_faults_in_places(scenario), None):
-        raise FileError(bare_lengths.explained(f"{source}: {fault}", given))
-    scenario.fixed.notes += tuple(bare_lengths.warnings(given))
+        raise FileError(explained(f"{source}: {fault}", given))
+    scenario.fixed.notes += tuple(warnings(given))
     return scenario
 
 

@@ -55,7 +55,7 @@ def paraded(data: Mapping[str, Any], rosters: Sequence[Path], source: Path) -> d
     size = complex(table.width, table.depth)
     first = complex(np.mean(homes[0]))
     anchors = first, complex(np.mean(homes[1])) if homes[1] else size - first
-    things = [piece.outline for piece in table.features]
+    things: list[BaseGeometry] = [piece.outline for piece in table.features]
     things += [_disc(state.poses[id].at, cast[id].profile.reach) for id in kept]
     models = _stood(armies, anchors, things, size)
     full = complex(60, 44) * INCH

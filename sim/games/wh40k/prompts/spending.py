@@ -15,7 +15,7 @@ from sim.games.wh40k.moving import sites
 from sim.games.wh40k.prompts import stakes
 from sim.games.wh40k.prompts.walking import around
 from sim.games.wh40k.state import State
-from sim.games.wh40k.terms import ENOUGH, Use
+from sim.games.wh40k.terms import ENOUGH, Phase, Use
 
 # In which {0} is the unit that it happens to, and {1} its targets.
 _MOMENTS = {
@@ -61,7 +61,8 @@ def prompt(decision: Decision, view: State) -> Prompt:
     occasion: Occasion | None = decision.facts.get("occasion")
     roll = occasion.roll if occasion else None
     # Each roll may be re-rolled just after it is made, and a unit's attacks make dozens.
-    attacker = view.unit_of(roll.blow.aim.model) if roll and roll.blow else None
+    # Waving them away on overwatch would also lose the re-roll of the charge that follows.
+    many = roll and roll.blow and view.phase in (Phase.SHOOTING, Phase.FIGHT)
 
     def words(option: Any) -> str | None:
         if option not in offers:
@@ -72,7 +73,7 @@ def prompt(decision: Decision, view: State) -> Prompt:
 
     def detail(option: Any) -> str:
         if option not in offers:
-            return f"every roll until {attacker} has finished attacking" * (option == ENOUGH)
+            return "every roll until the next unit is selected" if option == ENOUGH else ""
         rule, effects = offers[option].source.clause, offers[option].effects
         if isinstance(rule, Rule) and rule.also and all(effect.mark for effect in effects):
             return gist_of_marks(view, rule)
@@ -104,7 +105,7 @@ def prompt(decision: Decision, view: State) -> Prompt:
         detail=detail,
         about=about,
         rolled=stakes.purpose_of(occasion) if occasion else {},
-        unlisted=[] if attacker else [ENOUGH],
+        unlisted=[] if many else [ENOUGH],
         routine=list(names) if ENOUGH in decision.facts["options"] else (),
     )
 
