@@ -58,7 +58,7 @@ def test_two_hundred_models_move_in_seconds():
         x, y, facing = each["pose"]
         battle.events.append(moved(1, each["model"], [x, y, facing], [x + 2, y, facing]))
     film = Film.of(battle, 1)
-    assert [step["title"] for step in film["steps"]] == ["Turn 1", "blue moves", "red moves"]
+    assert [step["title"] for step in film["steps"]] == ["Turn 1", "Moves of blue", "Moves of red"]
     assert end_of(film) - film["steps"][0]["start"] < 3000
 
 
