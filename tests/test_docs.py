@@ -10,7 +10,7 @@ from typer.main import get_command
 import sim
 from sim import files
 from sim.cli import app
-from sim.studies.standalone import as_toml
+from sim.standalone import as_toml
 from tests.manual import PAGES, ROOT, blocks, commands, lay_out_files
 
 # The scenario that a page's fragments of TOML are laid over.

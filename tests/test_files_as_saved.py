@@ -15,7 +15,7 @@ from sim.cli import app
 from sim.engine.forms import json_schema
 from sim.games import built_in_scenarios, example_scenes, game_names
 from sim.games.epic1.campaign.founding import EXAMPLE, found
-from sim.studies.standalone import as_toml
+from sim.standalone import as_toml
 from terrain import FileError, read_table
 from terrain.spelling import folded, words_in
 from tests.sim.wh40k import rostering

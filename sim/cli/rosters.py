@@ -38,7 +38,7 @@ def tell(review: "Review", file: str, *, as_json: bool) -> None:
 def copy_with(scenario: Path, rosters: list[Path], output: Path, *, whole: bool) -> str:
     """A scenario's text with rosters for its sides. Its comments stay where they can."""
     from sim import files, library
-    from sim.studies.standalone import as_toml, standing_alone
+    from sim.standalone import as_toml, standing_alone
     from terrain.files import read_text
 
     library.load(scenario, armies=rosters)
@@ -62,7 +62,7 @@ def copy_with(scenario: Path, rosters: list[Path], output: Path, *, whole: bool)
 def scene_with(scene: Path, rosters: list[Path]) -> str:
     """A scene's text with the rosters' models and figures spelt out, and any map too."""
     from sim import files, sources
-    from sim.studies.standalone import as_toml, standing_alone
+    from sim.standalone import as_toml, standing_alone
 
     warn(sources.scene(scene, armies=rosters).table.notes)
     return as_toml(standing_alone(files.with_armies(files.read_data(scene), rosters, scene), scene))

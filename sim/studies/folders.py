@@ -7,13 +7,13 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from sim.standalone import as_toml
 from sim.studies.changes import changes
 from sim.studies.errors import StudyError
 from sim.studies.journal import Journal, has_battles
 from sim.studies.locks import try_lock
 from sim.studies.own_commanders import unpack
 from sim.studies.plans import FORMAT, VERSION, Plan
-from sim.studies.standalone import as_toml
 from terrain.files import read_text, read_toml, write_text
 from terrain.parsing import check_json, check_version
 from terrain.validation import validated

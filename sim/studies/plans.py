@@ -10,9 +10,9 @@ from pydantic import BaseModel
 from sim import files, library
 from sim.engine.errors import UnknownNameError
 from sim.engine.protocols import Scenario
+from sim.standalone import standing_alone
 from sim.studies.changes import changes
 from sim.studies.own_commanders import sources_of
-from sim.studies.standalone import standing_alone
 
 FORMAT: Final = "hulldown-study"
 VERSION: Final = 1

@@ -14,7 +14,7 @@ from sim.engine.clerk import Event
 from sim.engine.protocols import Scenario
 from sim.engine.records import FORMAT, VERSION, Record
 from sim.games import built_in_scenarios, example_scenes
-from sim.studies.standalone import as_toml
+from sim.standalone import as_toml
 from sim.web.errors import MissingError
 from terrain import FileError
 from terrain.files import read_text

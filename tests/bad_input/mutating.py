@@ -5,7 +5,7 @@ import json
 import math
 import re
 
-from sim.studies.standalone import as_toml
+from sim.standalone import as_toml
 
 DATE = "1979-05-27"
 NUMBERS = [math.nan, math.inf, -math.inf, 0, -1, -0.5, 1e-300, 1e-7, 1e308, 10**400, 2**63, 99_999]

@@ -15,7 +15,7 @@ from sim.games.epic1 import scenery, squeezing
 from sim.games.epic1.missions import briefing
 from sim.games.epic1.sites import Site
 from sim.games.wh40k.moving.ushers import Usher
-from sim.studies.standalone import as_toml
+from sim.standalone import as_toml
 from terrain import FileError
 from tests.cli.conftest import hulldown  # noqa: F401
 

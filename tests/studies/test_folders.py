@@ -6,12 +6,12 @@ import pytest
 
 import sim
 from sim.games import built_in_scenarios
+from sim.standalone import as_toml
 from sim.studies.dealing import Dealer, Fixture
 from sim.studies.findings import Findings
 from sim.studies.folders import claimed
 from sim.studies.outcomes import Outcome
 from sim.studies.own_commanders import sources_of
-from sim.studies.standalone import as_toml
 from terrain import FileError
 from terrain.files import read_toml
 

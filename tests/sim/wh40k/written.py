@@ -1,6 +1,6 @@
 """A position of the harness as a scenario file."""
 
-from sim.studies.standalone import as_toml
+from sim.standalone import as_toml
 from tests.sim.wh40k.harness import scenario
 
 
