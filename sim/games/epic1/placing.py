@@ -10,6 +10,7 @@ import shapely
 from geometry import TOLERANCE, Contact, Pose
 from geometry.poses import bearing
 from sim.engine.errors import IllegalAnswerError
+from sim.engine.overlaps import OverlapError
 from sim.engine.paths import Path
 from sim.games.epic1.cards import Card
 from sim.games.epic1.contacts import (
@@ -52,11 +53,18 @@ def check_standing(field: Field, unit: Unit, pose: Pose, rule: str) -> None:
     above = unit.card.height if unit.card.infantry else -math.inf
     board, solid = field.board, TITAN | BARRIER if unit.card.titan else BODY
     contact = board.first_contact(unit.figure, pose, [1e-9], above=above, kinds=solid)
-    if unit.card.titan and not contact:
-        contact = under_its_feet(field, unit, pose)
     if contact:
-        struck = field.name_of(contact.obstacle, contact.model)
-        raise IllegalAnswerError(rule, f"{unit.id} overlaps {struck}")
+        raise overlapping(field, unit, unit.figure, pose, contact, rule)
+    if unit.card.titan and (contact := under_its_feet(field, unit, pose)):
+        raise overlapping(field, unit, field.forces.legs[unit.id], pose, contact, rule)
+
+
+def overlapping(
+    field: Field, unit: Unit, figure: int, pose: Pose, contact: Contact, rule: str
+) -> OverlapError:
+    met = contact.obstacle, contact.model
+    told = f"{unit.id} overlaps {field.name_of(*met)}"
+    return OverlapError(rule, told, field.board.layout, figure, pose, *met)
 
 
 def under_its_feet(field: Field, titan: Unit, pose: Pose) -> Contact | None:

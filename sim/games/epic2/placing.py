@@ -13,6 +13,7 @@ from geometry.batches import with_scratch
 from geometry.kernels import figures
 from geometry.kernels.layout import SHAPE, Points
 from sim.engine.errors import IllegalAnswerError
+from sim.engine.overlaps import OverlapError
 from sim.games.epic2 import gaits
 from sim.games.epic2.field import Field
 from sim.games.epic2.forces import Unit
@@ -47,8 +48,13 @@ def check_standing(field: Field, unit: Unit, pose: Pose, rule: str, high: bool =
     where = gaits.layout_for(field, going), unit.figure, gaits.gait_of(field, unit, high)
     blocked, struck = with_scratch(moving.in_the_way, *where, pose.at, pose.heading)
     if blocked:
-        fault = f"{unit} at ({pose.x:.2f}, {pose.y:.2f}) overlaps {named(field, going, struck)}"
-        raise IllegalAnswerError(rule, fault)
+        told = f"{unit} at ({pose.x:.2f}, {pose.y:.2f}) overlaps {named(field, going, struck)}"
+        if struck == moving.OFF_TABLE:
+            table = field.ground.table
+            over = field.board.overhang(unit.figure, pose, (table.width, table.depth))
+            raise IllegalAnswerError(rule, f"{told} by {over:.2f} cm")
+        met = (struck, None) if struck >= 0 else (None, ~struck)
+        raise OverlapError(rule, told, where[0], unit.figure, pose, *met)
     if bunker := full_bunker(field, unit, pose.at):
         raise IllegalAnswerError("Bunkers", f"{bunker} has no room for {unit}")
 

@@ -18,7 +18,7 @@ from sim.games.epic1.forces import Unit
 from sim.games.epic1.kernels.kinds import BARRIER, TITAN
 from sim.games.epic1.kernels.manoeuvres import AGAINST_IT, LEGS, fill_moves
 from sim.games.epic1.limits import check_end
-from sim.games.epic1.placing import check_standing, under_its_feet
+from sim.games.epic1.placing import check_standing, overlapping, under_its_feet
 from sim.games.epic1.state import State
 from sim.games.epic1.terms import MarkerKind, Order
 from sim.games.epic1.titans import clinches
@@ -96,8 +96,7 @@ def check_stride(state: State, titan: Unit, order: Order, path: Path) -> None:
     elif not under_its_feet(state, titan, path[0]) and (
         trodden := under_its_feet(state, titan, path[-1])
     ):
-        fault = f"{titan.id} overlaps {state.name_of(None, trodden.model)}"
-        raise IllegalAnswerError("Obstacles", fault)
+        raise overlapping(state, titan, state.forces.legs[titan.id], path[-1], trodden, "Obstacles")
 
 
 def _check_way(state: State, titan: Unit, order: Order, path: Path) -> None:

@@ -51,8 +51,9 @@ def check_site(state: State, work: Work, pose: Pose) -> None:
     for other in state.ground.table.features:
         kind = state.ground.kinds[other.kind]
         gap = piece.outline.distance(other.outline)
-        if not (gap or kind.raises or kind.road) and (piece.outline & other.outline).area > 0.01:
-            raise IllegalAnswerError(_RULE, f"{work.id} overlaps {other.id}")
+        shared = 0 if gap or kind.raises or kind.road else (piece.outline & other.outline).area
+        if shared > 0.01:
+            raise IllegalAnswerError(_RULE, f"{work.id} overlaps {other.id} by {shared:.2f} cm²")
         if other.kind == piece.kind and gap < work.figures.apart - TOLERANCE:
             raise IllegalAnswerError(
                 _RULE, f"{work.id} is {gap:.2f} cm from {other.id}, least {work.figures.apart:g} cm"
