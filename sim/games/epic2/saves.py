@@ -15,7 +15,6 @@ from sim.games.epic2.titans.grids import aspect_of
 from terrain import Feature
 
 _FLANKS = {"front": 0, "left": 1, "right": 1, "rear": 2}
-RUBBLE_HEIGHT = 0.5
 
 
 class Attack(NamedTuple):
@@ -89,7 +88,8 @@ def collapse(state: State, clerk: Clerk, piece: Feature, by: Unit | None) -> Non
         return
     units = [state.forces.units[model] for model in state.poses]
     inside = [u for u in units if any(each.id == piece.id for each in state.lies[u.id].pieces)]
-    rubble = Feature(piece.id, "rubble", piece.outline, min(piece.height, RUBBLE_HEIGHT))
+    height = min(piece.height, state.forces.data.options.rubble_height)
+    rubble = Feature(piece.id, "rubble", piece.outline, height)
     state.tell_ground(clerk, rubble, by=by and by.id, text=f"{piece.id} collapses into rubble.")
     for unit in sorted(units, key=lambda unit: unit.figure):
         turret = unit.can("emplaced") and unit.post == piece.id

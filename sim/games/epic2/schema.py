@@ -30,6 +30,7 @@ class Options(Schema):
     """Whether a weapon with no save modifier leaves a void shield standing."""
     free_choice: bool = False
     """Whether an army may ignore the limits on support and special cards."""
+    rubble_height: Size = 0.5
 
 
 class EntrySchema(Schema):

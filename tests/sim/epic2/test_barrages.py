@@ -162,6 +162,14 @@ def test_a_building_saves_on_two_dice_or_falls(kind, needs, short):
     assert game.state.ground.pieces["t1"].kind == ("rubble" if short else kind)
 
 
+@pytest.mark.parametrize(("options", "height"), [({}, 0.5), ({"rubble_height": "12mm"}, 1.2)])
+def test_the_height_of_rubble_is_an_option(options, height):
+    red = [bystander(178, 118)]
+    game = begun([battery(troop="basilisk")], red, terrain=[HOUSE], options=options)
+    game.fire(("B1a", "earthshaker", "t1"), dice=[6, 1, 1])
+    assert game.state.ground.pieces["t1"].height == pytest.approx(height)
+
+
 def test_those_in_a_falling_building_die_unless_they_pass_an_unmodified_save():
     red = [
         stand(61.5, y, troop)
