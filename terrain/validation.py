@@ -114,7 +114,7 @@ def _slips(faults: Iterable[_Fault], data: Any) -> Iterator[str]:
     """A change to a built-in entry, with its name misspelt, looks like a new one with gaps."""
     gaps = (f["loc"][:2] for f in faults if f["type"] == "missing" and len(f["loc"]) == 3)
     for section, name in islice(dict.fromkeys(gaps), _MOST_FAULTS_SHOWN):
-        entries = data.get(section) if isinstance(data, Mapping) else None
+        entries = data.get(section) if isinstance(data, Mapping) and section != "sides" else None
         if isinstance(entries, Mapping) and (meant := near_miss(name, entries.keys() - {name})):
             yield f"{section}.{name}: is taken for a new entry: did you mean {meant!r}?"
 

@@ -9,9 +9,7 @@ from sim.engine.catalogues import completed, laid_over
 from sim.engine.table_files import with_usual_table
 from sim.games.wh40k.effects.grammar import as_asked
 from sim.games.wh40k.effects.schema import Rule
-from sim.games.wh40k.figures import kind_of_weapon
 from sim.games.wh40k.schema import RulesSchema
-from sim.games.wh40k.traits import ANTI, OF_WEAPONS
 from terrain.files import read_toml
 from terrain.validation import unknown, validated
 
@@ -79,19 +77,17 @@ def _references(data: RulesSchema) -> Iterator[tuple[str, str, Any, Any]]:
         for term in entry.every_term:
             if term.name in askable:
                 what, known = askable[term.name]
-                yield place, what, [w for w in term.words if not w.startswith(ANTI)], known
+                yield place, what, term.words, known
     groups = {name.partition("/")[0] for name in data.stratagems if "/" in name}
     yield "options.stratagems", "group", data.options.stratagems, sorted(groups)
 
 
 def _askable(data: RulesSchema, marks: Any) -> dict[str, tuple[str, Any]]:
     """For each test that names something, what that is and the names that it may have."""
-    arms = [*map(kind_of_weapon, data.weapons), *OF_WEAPONS]
     return {
         **dict.fromkeys(("mode", "army", "chosen"), ("mode", [*map(as_asked, data.modes)])),
         **dict.fromkeys(("marked", "near"), ("mark", marks)),
         "model has": ("ability", [*map(as_asked, data.abilities)]),
-        "weapon has": ("weapon or ability", [*map(as_asked, arms)]),
     }
 
 

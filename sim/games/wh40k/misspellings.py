@@ -5,12 +5,14 @@ from functools import cache
 from typing import NamedTuple
 
 from sim.games.wh40k.catalogue import RULES, checked
-from sim.games.wh40k.effects.grammar import terms_of
-from sim.games.wh40k.effects.schema import Effect
+from sim.games.wh40k.effects.grammar import as_asked
+from sim.games.wh40k.effects.schema import Effect, Mode, Rule
+from sim.games.wh40k.figures import kind_of_weapon
 from sim.games.wh40k.rosters.words import is_a
 from sim.games.wh40k.schema import RulesSchema
 from sim.games.wh40k.traits import ANTI, OF_WEAPONS, trait
 from terrain.spelling import near_miss
+from terrain.validation import suggestion
 
 # Those that the core rules ask about, or that weapons are commonly Anti.
 _CORE = frozenset(
@@ -62,12 +64,14 @@ def _in_transports(data: RulesSchema, had: Set[str]) -> Iterator[str]:
 
 
 def _in_weapon_conditions(data: RulesSchema) -> Iterator[str]:
-    arms = {*OF_WEAPONS, *(name.rpartition("/")[2].partition("~")[0] for name in data.weapons)}
-    for section in RULES:
-        for name, rule in getattr(data, section).items():
-            for word in rule.asked("weapon has"):
-                if meant := near_miss(word, arms):
-                    yield f"{section}.{name}: no weapon has {word!r}: did you mean {meant!r}?"
+    """The weapon may be one of an army that is not in this battle."""
+    arms = {*map(as_asked, (*OF_WEAPONS, *map(kind_of_weapon, data.weapons)))}
+    for section in (*RULES, "modes"):
+        for name, entry in getattr(data, section).items():
+            for word in _asked(entry, "weapon has"):
+                if word not in arms and not word.startswith(ANTI):
+                    fix = suggestion(word, sorted(arms))
+                    yield f"{section}.{name}: no weapon has {word!r}: {fix}"
 
 
 @cache
@@ -89,15 +93,18 @@ def _questions(data: RulesSchema) -> Iterator[tuple[str, list[str]]]:
         yield f"weapons.{name}", _banes(abilities)
     for section in RULES:
         for name, rule in getattr(data, section).items():
-            yield f"{section}.{name}", [*rule.asked(*_ASKING), *_asked_by(rule.every_effect)]
+            yield f"{section}.{name}", [*_asked(rule, *_ASKING), *_asked_by(rule.every_effect)]
     for name, gift in data.enhancements.items():
         yield f"enhancements.{name}", gift.needs
     for name, army in data.detachments.items():
         yield f"detachments.{name}", [army.keyword or "", army.chapter or "", *army.battleline]
     for name, mode in data.modes.items():
-        asked = [term for effect in mode.effects for each in effect.only for term in terms_of(each)]
-        words = [word for term in asked if term.name in _ASKING for word in term.words]
+        words = _asked(mode, *_ASKING)
         yield f"modes.{name}", [mode.keyword or "", *words, *_asked_by(mode.effects)]
+
+
+def _asked(entry: Rule | Mode, *tests: str) -> list[str]:
+    return [word for term in entry.every_term if term.name in tests for word in term.words]
 
 
 def _asked_by(effects: list[Effect]) -> list[str]:

@@ -130,7 +130,6 @@ def test_a_users_own_stratagem_is_played(tmp_path):
         ('roll = "hit"', 'roll = "hitt"', "roll"),
         ('roll = "hit"', 'harm = "models"', "'harm' takes no 'add'"),
         ("core/more", "cor/more", "no army could have it"),
-        ('"ranged"', '"weapon has torent"', "torent.*torrent"),
         ('"is orks"', '"not melee"', "'melee' is asked of an attack"),
         ('roll = "hit", add = 1', 'harm = "models"', "'ranged' is asked of an attack"),
     ],
