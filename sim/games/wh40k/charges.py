@@ -1,7 +1,6 @@
 """The Charge phase."""
 
 from collections.abc import Callable
-from itertools import count
 from typing import Any
 
 from geometry import TOLERANCE
@@ -21,6 +20,7 @@ from sim.games.wh40k.throws import Throw
 _RULE = "Charging with a Unit"
 _AFTER_ADVANCING: Permit = "charge after advancing"
 _AFTER_FALLING_BACK: Permit = "charge after falling back"
+_BEYOND_ANY_CHARGE = 48
 
 
 def targets_of(state: State, unit: str) -> list[str]:
@@ -134,8 +134,11 @@ def least_move(state: State, unit: str, targets: tuple[str, ...]) -> int | None:
     left = tuple(filter(state.on_table, targets))
     if not (left and any(movement.up_to(state, unit, 1).values())):
         return None
-    errands = (Errand(unit, Gait.CHARGE, movement.up_to(state, unit, n), left) for n in count())
-    return next(n for n, errand in enumerate(errands) if moves.can_move(state, errand))
+    for least in range(_BEYOND_ANY_CHARGE):
+        reaches = movement.up_to(state, unit, least)
+        if moves.can_move(state, Errand(unit, Gait.CHARGE, reaches, left)):
+            return least
+    return None
 
 
 def _failure(reach: float, least: int | None) -> str:
