@@ -68,7 +68,7 @@ def _file(path):
 
 
 def _checked(path):
-    check(str(path), None, None, True)
+    check(str(path), as_json=True)
 
 
 def scenario(game, rng, folder, tell):

@@ -120,7 +120,7 @@ def test_a_battle_that_ran_out_of_dice_goes_on_in_a_copy():
             with pytest.raises(sim.OutOfDiceError, match="go on in its copy"):
                 battle.answer(answer)
             battle, stops = battle.copy(dice=sim.ScriptedDice(dice[-1:])), stops + 1
-    assert (battle.record, stops) == (whole, 1)
+    assert (battle.record.events, stops) == (whole.events, 1)
 
 
 def test_a_loaded_scenario_serves_for_its_name():

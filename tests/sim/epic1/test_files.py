@@ -99,7 +99,7 @@ def test_a_file_may_have_its_own_table_cards_and_forces(path):
         (
             "copies = 2",
             "at = [[5, 5, 0], [60, 45, 0]]",
-            "sides.red.detachments[1].at: R1b overlaps silo: move it",
+            "sides.red.detachments[1].at: R1b overlaps silo by 4.75 cm: move it",
         ),
         (
             "copies = 2",
