@@ -155,12 +155,58 @@ def test_a_slip_in_a_users_stratagem_is_refused_by_name(tmp_path, right, wrong, 
         ({"roll": "hit", "fix": 6, "add": 1}, {"when": ["rolled"]}, "give 'add' an effect"),
         ({"revive": "wounds"}, {"when": ["turn-end"], "army": True}, "give 'revive' a 'who'"),
         ({"grant": "stealth"}, {"when": [], "until": "turn"}, "leave out 'until'"),
+        ({"grant": "stealth", "who": "enemies", "where": ["melee"]}, {}, "'melee' is asked of"),
+        (
+            {"stat": "cost", "add": -1, "only": ["shocked"]},
+            {"when": ["paying"], "optional": True},
+            "'cost' takes no 'only'",
+        ),
     ],
 )
 def test_a_key_that_would_do_nothing_is_refused(effect, keys, told):
     rule = {"when": ["selected"], "effects": [effect]} | keys
     with pytest.raises(FileError, match=f"mine.*{told}"):
         play("B1 waits", "1", [us()], abilities={"mine": rule})
+
+
+PERMIT = {"permit": "shoot after advancing"}
+
+
+@pytest.mark.parametrize(
+    ("effect", "condition", "test"),
+    [
+        (PERMIT, "ranged", "ranged"),
+        (PERMIT, "model is infantry", "model is"),
+        ({"roll": "charge", "add": 1}, "shocked or other is monster", "other is"),
+        ({"stat": "oc", "add": 1}, "within 6", "within"),
+        ({"stat": "move", "add": 1}, "weapon has assault", "weapon has"),
+        ({"grant": "stealth"}, "not attack within 12", "attack within"),
+        ({"grant": "invulnerable 4+"}, "mortal", "mortal"),
+        ({"roll": "save", "add": 1}, "closest", "closest"),
+        ({"roll": "hit", "add": -1, "incoming": True}, "model is infantry", "model is"),
+        ({"roll": "hit", "add": 1}, "other model is infantry", "other model is"),
+        ({"roll": "hit", "add": 1}, "victim is character", "victim is"),
+    ],
+)
+def test_a_lasting_effect_may_not_ask_what_it_is_never_told(effect, condition, test):
+    own = {"effects": [effect | {"only": [condition]}]}
+    for section, rule in [
+        ("abilities", own),
+        ("abilities", own | {"when": ["selected"]}),
+        ("abilities", {"only": [condition], "effects": [effect]}),
+        ("modes", own),
+    ]:
+        with pytest.raises(FileError, match=f"mine.*'{test}' can never hold"):
+            play("B1 waits", "1", [us()], **{section: {"mine": rule}})
+
+
+def test_two_abilities_with_like_effects_add_up():
+    """So a Strength of 4 falls to 2."""
+    hex_ = {"when": ["battle-start"], "until": "battle"}
+    hex_["effects"] = [{"stat": "strength", "add": -1, "who": "enemies"}]
+    blue = [us(abilities=["hex"]), us(y=14, abilities=["jinx"])]
+    game = play("R1 shoots", "3", blue, abilities={"hex": hex_, "jinx": hex_})
+    assert game.last("wound-roll")["strength"] == 2
 
 
 def test_a_slip_in_a_modes_condition_is_refused():

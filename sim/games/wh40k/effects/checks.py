@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from sim.games.wh40k.effects.grammar import MOMENTS, OF_AN_ATTACK, terms_in
+from sim.games.wh40k.effects.scopes import IN_ATTACKS, unanswerable
 from sim.games.wh40k.traits import trait
 
 if TYPE_CHECKING:
@@ -39,7 +40,6 @@ _NEEDS: dict[tuple[str, str], tuple[str, Callable[["Effect"], bool]]] = {
     ("mode", "instead"): ("a unit as its 'who'", lambda effect: effect.who != "army"),
 }
 _ATTACK_ROLLS = ("hit", "wound")
-_OF_ATTACKS = ("attacks", "skill", "strength", "ap", "damage", *_ATTACK_ROLLS)
 _ADDED_TO = (*_ATTACK_ROLLS, "save", "advance", "charge", "battle-shock", "desperate-escape")
 _PRINTED = ("deadly demise", "firing deck", "one shot", "extra attacks", "psychic")
 # Dice are in the air at these, and so nothing may move or die.
@@ -110,6 +110,7 @@ def faults_in_lasting(effects: Sequence["Effect"], only: Sequence[str] = ()) -> 
         elif effect.who not in ("unit", "bearer", "others") or effect.until:
             yield "with no trigger as 'when', an effect is for its own unit, and has no 'until'"
         yield from _faults_in_effect(effect, ())
+        yield from unanswerable(effect, only)
 
 
 def faults_without_bearer(effects: Sequence["Effect"]) -> Iterator[str]:
@@ -142,10 +143,12 @@ def _faults_in_effect(effect: "Effect", when: Sequence[str]) -> Iterator[str]:
     at_once = list(when) == ["rolled"] and (effect.reroll or effect.fix)
     for key in sorted(given - {"roll", "reroll", "fix", "only"}) if at_once else ():
         yield f"a die is re-rolled or fixed at once: give {key!r} an effect of its own"
-    if at_once or not effect.key:
-        yield from _with_no_attack([*effect.only, *effect.plus, *effect.where])
+    lasts = effect.key and not at_once
+    yield from _with_no_attack([*([] if lasts else effect.only), *effect.plus, *effect.where])
     yield from _faults_in_change(effect, when)
     yield from _faults_in_timing(effect, when)
+    if lasts:
+        yield from unanswerable(effect, effect.only)
 
 
 def _with_no_attack(conditions: Sequence[str]) -> Iterator[str]:
@@ -165,9 +168,9 @@ def _circular(conditions: Sequence[str], starts: tuple[str, ...]) -> Iterator[st
 
 def _faults_in_change(effect: "Effect", when: Sequence[str]) -> Iterator[str]:
     what, roll = effect.stat or effect.roll, effect.roll
-    if effect.incoming and what not in _OF_ATTACKS:
-        yield f"'incoming' is for {_listed(_OF_ATTACKS)}"
-    by_model = effect.stat == "damage" if effect.incoming else roll in (None, "save", *_OF_ATTACKS)
+    if effect.incoming and what not in IN_ATTACKS:
+        yield f"'incoming' is for {_listed(IN_ATTACKS)}"
+    by_model = effect.stat == "damage" if effect.incoming else roll in (None, "save", *IN_ATTACKS)
     if effect.who in ("bearer", "others") and not by_model:
         yield f"this change to {what!r} is for a whole unit, not for {effect.who!r}"
     scaled = effect.set is not None or effect.multiply
@@ -175,6 +178,8 @@ def _faults_in_change(effect: "Effect", when: Sequence[str]) -> Iterator[str]:
         yield "a unit's own 'damage' takes only 'add'"
     if effect.stat == "cost" and (scaled or effect.add > -1):
         yield "'cost' takes only an 'add' of -1 or less"
+    if effect.stat == "cost" and effect.only:
+        yield "'cost' takes no 'only': give the conditions to the rule"
     if effect.grant and trait(effect.grant)[0] in _PRINTED:
         yield f"{effect.grant!r} cannot be granted: give it to a profile or a weapon"
     if roll and effect.add and roll not in _ADDED_TO:
