@@ -95,7 +95,7 @@ class Findings:
         return OddBattle(why, outcome.seed, commanders, self.told(outcome), replay)
 
     def told(self, outcome: Outcome) -> str:
-        result = f"{self.sides[outcome.winner]} wins" if outcome.winner else "a draw"
+        result = f"victory for {self.sides[outcome.winner]}" if outcome.winner else "a draw"
         return outcome.failure or f"{result} in turn {outcome.turns}"
 
     def _name_of(self, unit: Unit) -> str:

@@ -7,8 +7,8 @@ from sim.studies.summaries import PairedDifference, Summary
 
 _LABELS = {
     "draws": "Draws",
-    "first-player": "First player wins",
-    "second-player": "Second player wins",
+    "first-player": "Wins for the first player",
+    "second-player": "Wins for the second player",
     "first-player-edge": "First-player edge",
     "turns": "Mean turns",
 }
@@ -18,10 +18,10 @@ def label(summary: Summary, measure: str) -> str:
     """The key of a rate or a difference, in words."""
     kind, _, which = measure.partition(":")
     if kind == "wins":
-        return f"{summary.sides[which]} wins"
+        return f"Wins for {summary.sides[which]}"
     if kind == "commander":
-        return f"{summary.commanders[ord(which) - ord('A')]} ({which}) wins"
-    return f"Side from the {which} wins" if kind == "edge" else _LABELS[kind]
+        return f"Wins for {summary.commanders[ord(which) - ord('A')]} ({which})"
+    return f"Wins from the {which}" if kind == "edge" else _LABELS[kind]
 
 
 def telling(summary: Summary, measures: dict[str, Any]) -> list[str]:

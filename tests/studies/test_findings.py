@@ -89,8 +89,8 @@ def test_variants_are_compared_on_battles_that_both_finished(plan, skirmish):
     assert (change.base, change.variant, change.value) == (1 / 4, 3 / 4, 2 / 4)
     assert summary.differences["draws"].low < 0 < summary.differences["draws"].high
     assert [(odd.seed, odd.text) for odd in summary.odd_battles if odd.why == "changed"] == [
-        (1, "Red wins in turn 2 (the base: Blue wins in turn 2)"),
-        (2, "Red wins in turn 3 (the base: Blue wins in turn 3)"),
+        (1, "victory for Red in turn 2 (the base: victory for Blue in turn 2)"),
+        (2, "victory for Red in turn 3 (the base: victory for Blue in turn 3)"),
     ]
 
 
@@ -121,7 +121,7 @@ def test_names_stay_text_in_spreadsheets_and_charts(plan, skirmish, tmp_path):
     spreadsheets.write_csv(tmp_path / "all.csv", rows)
     with (tmp_path / "all.csv").open() as file:
         cells = {cell for row in csv.reader(file) for cell in row}
-    assert {"'@r", "'=boom", f"'{name} wins", "-5"} <= cells
+    assert {"'@r", "'=boom", f"Wins for {name}", "-5"} <= cells
     assert not [cell for cell in cells if cell.startswith(("=", "@"))]
     for picture in (
         results_picture(summary, found.lengths),

@@ -120,7 +120,8 @@ def _conceal(state: State, clerk: Clerk, detachments: list[str], site: Site) -> 
     """A counter for each detachment and a die's worth of dummies ("Hidden Set-Up")."""
     stand, dummies = state.forces.members(detachments[0])[0], clerk.roll()
     side, counters = stand.side, []
-    text = f"{state.scenario.name_of(side)} hides {', '.join(detachments)} among {dummies} dummies."
+    name = state.scenario.name_of(side)
+    text = f"Hidden by {name}: {', '.join(detachments)}, among {dummies} dummies."
     clerk.write(
         "concealed", state.turn, side=side, detachments=detachments, dice=[dummies], text=text
     )

@@ -21,9 +21,9 @@ def roll(state: State, clerk: Clerk, side: str, over: int) -> Asking[None]:
     """One side's roll for having overspent."""
     die = clerk.roll()
     loses = die >= (needs := points.loses_on(over))
-    news = "it loses a detachment" if loses else "it keeps its force"
+    news = "a detachment is lost" if loses else "nothing is lost"
     name = state.scenario.name_of(side)
-    text = f"{name} is {over} points over, rolls {die} against {needs}+: {news}."
+    text = f"The force of {name} is {over} points over, and rolls {die} against {needs}+: {news}."
     clerk.write(
         "over-the-top", state.turn, side=side, over=over, dice=[die], loses=loses, text=text
     )

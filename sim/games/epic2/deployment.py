@@ -50,10 +50,9 @@ def choose_edges(state: State, clerk: Clerk) -> Asking[None]:
         side, edges = state.first_player, long_edges(state.ground.table)
         edge = yield from one_of(side, "edge", None, edges, "Setting Up")
         state.edges = facing_off(sides, side, edge)
-    text = ", and ".join(
-        f"{state.scenario.name_of(s)} has the {e} edge" for s, e in state.edges.items()
-    )
-    state.tell(clerk, "edges", edges={s: str(e) for s, e in state.edges.items()}, text=f"{text}.")
+    each_edge = (f"{e} for {state.scenario.name_of(s)}" for s, e in state.edges.items())
+    text = f"Edges: {', '.join(each_edge)}."
+    state.tell(clerk, "edges", edges={s: str(e) for s, e in state.edges.items()}, text=text)
     for each in sides:
         state.tell(clerk, "zone", side=each, **zone_to_json(zone_of(state, each)))
 

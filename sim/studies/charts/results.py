@@ -43,7 +43,7 @@ def _shares(page: Page, summary: Summary) -> None:
         if count:
             sheet.draw(inks[side], [shapely.box(x, page.y - 26, x + width, page.y - 2)])
         x += width
-        name = FIGURE.fitted(summary.sides[side], room - 110) + " wins" if side else "Draws"
+        name = FIGURE.fitted(label(summary, f"wins:{side}"), room - 80) if side else "Draws"
         words = f"{name}: {count:,}"
         left = (page.room - FIGURE.width(words) - 18) * number / (len(counts) - 1)
         sheet.draw(inks[side], [shapely.box(left, page.y - 42, left + 13, page.y - 33)])

@@ -39,7 +39,8 @@ def draw_objectives(state: State, clerk: Clerk) -> Asking[None]:
         objective = OBJECTIVES[role][counter := cup[_draw(clerk, len(cup))]]
         mission = Mission(role, counter, points_for(base, objective.force_level))
         state.missions = {**state.missions, side: mission}
-        text = f"{state.scenario.name_of(side)} draws {objective.name}: {mission.points} points."
+        by = state.scenario.name_of(side)
+        text = f"Drawn by {by}: {objective.name}, for {mission.points} points."
         facts = {"side": side, "objective": counter, "points": mission.points}
         clerk.write("objective", state.turn, **facts, seen_by=[side], text=text)
 
@@ -145,7 +146,7 @@ def enlist(state: State, clerk: Clerk) -> Asking[None]:
     left_out = set(state.reserves_of(side)).difference(force)
     state.reserves = [name for name in state.reserves if name not in left_out]
     cost = _cost(state, side)(force)
-    text = f"{state.scenario.name_of(side)} fields {', '.join(force)}, for {cost} points."
+    text = f"Fielded by {state.scenario.name_of(side)}: {', '.join(force)}, for {cost} points."
     facts = {"side": side, "detachments": force, "cost": cost}
     clerk.write("enlisted", state.turn, **facts, seen_by=[side], text=text)
     if (over := cost - max(mission.points, min(picking.facts["prices"].values()))) > 0:

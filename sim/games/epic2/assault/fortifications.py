@@ -104,7 +104,7 @@ def fortify_next(state: State, clerk: Clerk) -> Asking[None]:
     if pose := (yield decision):
         _put_down(state, clerk, work, pose)
     else:
-        text = f"{state.scenario.name_of(work.side)} does without {work.id}."
+        text = f"{work.id} is left out by {state.scenario.name_of(work.side)}."
         casualties.leave_out(state, clerk, work.id, _turrets(state, work), text)
 
 
