@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from terrain.errors import TableError
+from terrain.errors import FileError, TableError
 from terrain.limits import LONGEST
 from terrain.maps import fitting, projection, tags
 from terrain.maps.export import TABLE_MEMBER
@@ -18,6 +18,7 @@ from terrain.maps.ledger import Ledger, counted, listed, overhangs
 from terrain.maps.options import MapOptions
 from terrain.maps.projection import LATLON, LONLAT, METRES, PLAIN
 from terrain.maps.values import members, number, words
+from terrain.parsing import check_version
 from terrain.spelling import folded
 from terrain.table import USUAL_DEPTH, USUAL_WIDTH, Feature, Table
 from terrain.validation import unknown
@@ -76,8 +77,10 @@ def _exported_size(data: object) -> tuple[float, float] | None:
     if TABLE_MEMBER not in members(data):
         return None
     table = members(members(data)[TABLE_MEMBER])
-    if table.get("version", 1) != 1:
-        raise TableError(f"{TABLE_MEMBER!r}: this release reads only version 1: upgrade Hulldown")
+    try:
+        check_version(table.get("version", 1), 1, repr(TABLE_MEMBER))
+    except FileError as error:
+        raise TableError(str(error)) from None
     width, depth = number(table.get("width")) or 0, number(table.get("depth")) or 0
     if min(width, depth) <= 0:
         raise TableError(f"{TABLE_MEMBER!r} needs the table's 'width' and 'depth' in centimetres")
