@@ -28,10 +28,12 @@ class _Program(JITCodeLibrary):  # type: ignore[misc]
     """A kernel that Python calls, with private copies of its helpers.
 
     LLVM may change a private function's arguments, and so drops the unused words of each array.
+    It must not be merely `internal`: that leaves a symbol, which the loader would give to any other
+    numba code that calls a function of the same name, with the arguments that it had before.
     """
 
     def _optimize_final_module(self) -> None:
-        _relink(self._final_module, Linkage.internal, only=Linkage.linkonce_odr)
+        _relink(self._final_module, Linkage.private, only=Linkage.linkonce_odr)
         super()._optimize_final_module()
 
 

@@ -1,12 +1,13 @@
-"""The benchmark of charges runs. Nothing here asserts a speed or a rate."""
+"""The benchmark of the search for charges, on a few positions."""
 
-import re
+import pytest
 
 from benchmarks import charges
 
 
-def test_every_position_is_counted(capsys, monkeypatch):
-    monkeypatch.setattr(charges, "brute_force", lambda state, errand: False)
+@pytest.mark.slow
+def test_brute_force_confirms_the_search(capsys):
     charges.main(3)
-    counts = re.findall(r"^\d target: .*: (\d+)$", capsys.readouterr().out, re.M)
-    assert sum(map(int, counts)) == 3
+    told = capsys.readouterr().out
+    assert "control: brute force agrees: 1" in told
+    assert "only by brute force" not in told

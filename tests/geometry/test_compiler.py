@@ -1,5 +1,6 @@
 """How kernels are compiled and cached."""
 
+import math
 import os
 import shutil
 import subprocess
@@ -81,6 +82,44 @@ def test_a_cached_helper_links_into_a_kernel_that_is_compiled_later(tmp_path):
         KERNEL.format(imports=imports, name="later", value="inner() + 1")
     )
     assert ask("outer") + ask("later") == ["1", "2"]
+
+
+SHARING = """
+import math, numba, numpy as np
+from geometry.kernels.compiler import kernel
+
+@kernel
+def shared(unused, values, x):
+    for value in values:
+{work}
+    return x
+
+@kernel
+def ours(unused, values):
+    return shared(unused, values, 1.0) + shared(unused, values, 2.0)
+
+@numba.njit
+def theirs(unused, values):
+    return shared(unused, values, 1.0) + shared(unused, values, 2.0)
+
+arrays = np.zeros(3), np.arange(1.0, 5.0)
+print(ours(*arrays), theirs(*arrays))
+"""
+
+
+def test_a_kernels_copy_of_a_function_never_stands_in_for_another_programs(tmp_path):
+    """LLVM changes the copy's arguments. The function is too long to be inlined."""
+    work = "        x += math.sin(x) / 9 + math.atan2(x, value) / 9\n" * 20
+    (tmp_path / "sharing.py").write_text(SHARING.format(work=work))
+    told = python("sharing.py", cwd=tmp_path, HULLDOWN_CACHE="off")
+
+    def expected(x):
+        for value in sorted([1, 2, 3, 4] * 20):
+            x += math.sin(x) / 9 + math.atan2(x, value) / 9
+        return x
+
+    assert told[0] == told[1]
+    assert float(told[0]) == pytest.approx(expected(1.0) + expected(2.0))
 
 
 @pytest.mark.parametrize("cache", ["off", "a-file/cache"])
