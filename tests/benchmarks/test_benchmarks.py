@@ -19,6 +19,7 @@ def quick(folder, *arguments):
     return command.main(["--quick", "-o", str(folder), *map(str, arguments)])
 
 
+@pytest.mark.slow
 def test_every_peer_agrees_in_every_scene(tmp_path, capsys):
     assert quick(tmp_path) == 0
     data, printed = json.loads((tmp_path / "benchmarks.json").read_text()), capsys.readouterr().out

@@ -16,6 +16,7 @@ from tests.render.battles import MARKUP, hostile, skirmish, stranger
 from tests.render.scenes import armies
 
 expect = pytest.importorskip("playwright.sync_api", reason="browser tests need playwright").expect
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture

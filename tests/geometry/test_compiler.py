@@ -59,6 +59,7 @@ def test_the_cache_is_used_until_a_helper_is_edited(tmp_path):
     assert ask() == ["compiling", "2"]
 
 
+@pytest.mark.slow
 def test_a_helper_gets_machine_code_only_inside_its_caller(tmp_path):
     ask = """
 from toy.outer import inner, outer
@@ -71,6 +72,7 @@ for form in (inner.linked, inner._called):
     assert python("-c", ask, cwd=tmp_path, HULLDOWN_CACHE="off") == ["1", "1", "False", "True"]
 
 
+@pytest.mark.slow
 def test_a_cached_helper_links_into_a_kernel_that_is_compiled_later(tmp_path):
     def ask(module):
         code = f"from toy.{module} import {module}; print({module}())"

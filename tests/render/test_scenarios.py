@@ -9,7 +9,7 @@ from matplotlib.text import Text
 import sim
 from sim.engine.records import Record
 from sim.render import measurement_picture, snapshot
-from tests.effort import EFFORT, TRIED
+from tests.effort import EFFORT, THOROUGH, TRIED
 from tests.render.scenes import (
     area,
     artists,
@@ -29,7 +29,7 @@ TURNS = 3 * EFFORT
 def test_every_scenario_is_drawn_with_all_its_models_and_no_words_in_each_others_way(name):
     battle = sim.play(name, 1, ("random", "random"), last_turn=TURNS).record
     cast = {each["id"]: each for each in battle.header["models"]}
-    for turn in sorted({*range(0, battle.turns, 3), battle.turns}):
+    for turn in sorted({*range(0, battle.turns * THOROUGH, 3), battle.turns}):
         poses = {}
         for event in (event for event in battle.events if event["turn"] <= turn):
             if event["event"] in ("placed", "moved"):
