@@ -12,6 +12,7 @@ demo: .venv/installed
 test test-slow: export PYTHONDONTWRITEBYTECODE =
 
 test: .venv/installed-dev
+	$(BIN)/python -m tests.compiling
 	$(BIN)/pytest -q -n auto --maxprocesses 4 -m "not slow"
 
 test-slow: .venv/installed-dev
